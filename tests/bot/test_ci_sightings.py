@@ -14,21 +14,73 @@ HOME = "https://ci.example"
 JOB = "01908131-7d9f-495e-a17b-80ed31276810"
 
 
-def run(number, event="pull_request", conclusion="failure"):
+def run(number, event="pull_request", conclusion="failure", **more):
     about = {"path": "ci.yml", "event": event, "status": "completed", "conclusion": conclusion}
-    return Run(id=number, check_suite_id=number, created_at=NOW, **about)
+    return Run(id=number, check_suite_id=number, created_at=NOW, **about | more)
 
 
-def job(number, suite, minute=0):
+def job(number, suite, minute=0, conclusion="failure", name="test"):
     start = NOW + timedelta(minutes=minute)
     times = {"started_at": start, "completed_at": start + timedelta(minutes=1)}
-    about = {"name": "test", "status": "completed", "conclusion": "failure"}
+    about = {"name": name, "status": "completed", "conclusion": conclusion}
     return CheckRun(id=number, check_suite={"id": suite}, **about, **times)
 
 
 def test_a_job_that_a_rerun_only_copied_is_one_attempt_under_its_newest_id():
-    seen = from_check_runs([job(3, 1, minute=9), job(2, 1), job(1, 1)], [run(1)], NOW)
+    jobs = [job(3, 1, minute=9), job(2, 1), job(1, 1)]
+    seen = from_check_runs(jobs, [run(1, run_attempt=3)], NOW)
     assert [(one.number, one.job) for one in seen] == [(1, "2"), (3, "3")]
+
+
+@pytest.mark.parametrize(
+    ("attempt", "jobs", "expected"),
+    [
+        (1, [(0, "failure"), (0, "success")], [["failed"], ["passed"]]),
+        (1, [(0, "failure"), (5, "success")], [["failed"], ["passed"]]),
+        (1, [(0, "failure"), (5, "skipped")], [["failed"]]),
+        # Its matrix was expanded only in the second attempt.
+        (2, [(0, "failure"), (0.5, "success")], [["failed"], ["passed"]]),
+        (2, [(0, "failure"), (5, "success")], [["failed", "passed"]]),
+        (
+            2,
+            [(0, "success"), (0, "failure"), (9, "success"), (0, "success")],
+            [["passed"], ["failed", "passed"]],
+        ),
+        (
+            2,
+            [(0, "failure"), (2, "failure"), (9, "success"), (0, "failure")],
+            [["failed"], ["failed", "passed"]],
+        ),
+    ],
+)
+def test_jobs_that_share_a_name_do_not_pass_for_reruns_of_each_other(attempt, jobs, expected):
+    checks = [job(number, 1, *each) for number, each in enumerate(jobs)]
+    histories = {}
+    for one in from_check_runs(checks, [run(1, run_attempt=attempt)], NOW):
+        histories.setdefault(one.source, []).append(one.outcome)
+    assert list(histories.values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("cancelled", "later", "stays"),
+    [
+        ("Julia ${{ matrix.version }} - ${{ matrix.os }}", "Julia 1.10 - ubuntu", False),
+        ("test", "test (1.10)", False),
+        ("Julia ${{ matrix.version }}", "Documentation", True),
+        ("test", "test on GPUs", True),
+    ],
+)
+def test_a_cancelled_matrix_gives_way_to_its_later_jobs(cancelled, later, stays):
+    jobs = [job(1, 1, 0, "cancelled", cancelled), job(2, 2, 5, "success", later)]
+    names = [one.name for one in from_check_runs(jobs, [run(1), run(2)], NOW)]
+    assert names == [cancelled] * stays + [later]
+
+
+def test_workflows_that_only_happen_to_run_on_the_commit_are_no_checks_of_it():
+    dependabot = run(2, "dynamic", path="dynamic/dependabot/dependabot-updates")
+    runs = [run(1, "issue_comment"), dependabot, run(3, "schedule"), run(4, "issues", path="a.yml")]
+    seen = from_check_runs([job(n, n) for n in (1, 2, 3)], runs, NOW)
+    assert [one.run for one in seen] == ["3"]
 
 
 def test_a_push_and_a_pull_request_run_are_different_checks():

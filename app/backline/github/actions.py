@@ -19,6 +19,7 @@ class Run(Model):
     status: str | None = None
     conclusion: str | None = None
     check_suite_id: int | None = None
+    run_attempt: int = 1
     created_at: datetime
     run_started_at: datetime | None = None
     html_url: str | None = None

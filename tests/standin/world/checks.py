@@ -146,6 +146,8 @@ class WorkflowRun:
         """Report a job, or finish it if it is waiting."""
         job = self.jobs.get(name)
         if job is None or job.conclusion:
+            # GitHub runs a job again only in a new attempt of its run.
+            self.attempt = max(self.attempt, 1 + sum(j.name == name for j in self.all_jobs))
             job = CheckRun(self.repo, self.head_sha, name, ACTIONS, self)
         return job.update(state, **details)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from backline.bot.ci.namesakes import is_expansion, places
 from backline.buildkite.models import Build, Job, parse_link
 from backline.ci.checks import Outcome
 from backline.ci.support.jobs import slug
@@ -21,6 +22,16 @@ _JOB_OUTCOMES = {
 }
 # Left out of the build by its own conditions, or until a person asks for them.
 _NOT_MEANT_TO_RUN = ("broken", "skipped", "blocked")
+_NOT_ABOUT_THE_COMMIT = (
+    "issue_comment",
+    "issues",
+    "discussion",
+    "discussion_comment",
+    "repository_dispatch",
+    "delete",
+    "fork",
+    "watch",
+)
 
 
 @dataclass(frozen=True)
@@ -44,28 +55,68 @@ def from_check_runs(
     checks: Sequence[CheckRun], runs: Sequence[Run], seen_at: datetime
 ) -> list[Sighting]:
     by_suite = {run.check_suite_id: run for run in runs}
-    found: dict[object, Sighting] = {}
+    runs = [run for run in runs if not _is_a_chore(run)]
+    found: list[Sighting] = []
+    of_runs: dict[tuple[Run, str], list[CheckRun]] = {}
     for check in sorted(checks, key=lambda each: each.id):
         run = by_suite.get(check.check_suite.id) if check.check_suite else None
-        conclusion = (check.conclusion or "unknown") if check.status == "completed" else None
-        one = Sighting(
-            key=f"check {check.id}",
-            kind=AttemptKind.CHECK_RUN,
-            number=check.id,
-            name=check.name,
-            source=_source(run, runs) if run else (check.app and check.app.slug) or "",
-            outcome=Outcome.of(conclusion),
-            reported=conclusion or check.status,
-            started_at=check.started_at or seen_at,
-            url=check.html_url,
-            run=str(run.id) if run else None,
-            job=str(check.id) if run else None,
-        )
+        if run is None:
+            found.append(_of_check(check, (check.app and check.app.slug) or "", seen_at))
+        elif not _is_a_chore(run):
+            of_runs.setdefault((run, check.name), []).append(check)
+    jobs = [
+        one
+        for (run, _), namesakes in of_runs.items()
+        for one in _of_namesakes(namesakes, run, _source(run, runs), seen_at)
+    ]
+    found += [one for one in jobs if not _was_expanded_since(one, jobs)]
+    return [*sorted(found, key=lambda one: one.number), *_unaccounted_runs(runs, jobs)]
+
+
+def _is_a_chore(run: Run) -> bool:
+    """TagBot, Dependabot and their like run on the default branch's head, and do not test it."""
+    return run.event in _NOT_ABOUT_THE_COMMIT or run.path.startswith("dynamic/dependabot/")
+
+
+def _of_check(check: CheckRun, source: str, seen_at: datetime) -> Sighting:
+    conclusion = (check.conclusion or "unknown") if check.status == "completed" else None
+    return Sighting(
+        key=f"check {check.id}",
+        kind=AttemptKind.CHECK_RUN,
+        number=check.id,
+        name=check.name,
+        source=source,
+        outcome=Outcome.of(conclusion),
+        reported=conclusion or check.status,
+        started_at=check.started_at or seen_at,
+        url=check.html_url,
+    )
+
+
+def _of_namesakes(
+    jobs: Sequence[CheckRun], run: Run, source: str, seen_at: datetime
+) -> list[Sighting]:
+    found: dict[object, Sighting] = {}
+    taken = places(jobs, run.run_attempt)
+    for job, place in zip(jobs, taken, strict=True):
+        one = _of_check(job, f"{source} ({place + 1})" if place else source, seen_at)
         # A rerun copies the run's other jobs under new ids, times and all. They did not run again.
-        took_time = run and check.completed_at and check.completed_at > one.started_at
-        identity = (one.run, one.name, one.started_at, check.completed_at) if took_time else one.key
-        found[identity] = replace(found.get(identity, one), job=one.job)
-    return [*found.values(), *_unaccounted_runs(runs, list(found.values()))]
+        took_time = job.completed_at and job.completed_at > one.started_at
+        identity = (place, one.started_at, job.completed_at) if took_time else one.key
+        found[identity] = replace(found.get(identity, one), run=str(run.id), job=str(job.id))
+    # Two jobs often share a name so that one is skipped whenever the other runs.
+    ran = [one for one in found.values() if one.outcome is not Outcome.SKIPPED]
+    return ran if ran and any(taken) else list(found.values())
+
+
+def _was_expanded_since(one: Sighting, jobs: Sequence[Sighting]) -> bool:
+    """Then nothing of its name will ever follow it, and it would be in the way for good."""
+    return one.outcome is Outcome.CANCELLED and any(
+        later.source == one.source
+        and later.number > one.number
+        and is_expansion(later.name, of=one.name)
+        for later in jobs
+    )
 
 
 def _source(run: Run, runs: Sequence[Run]) -> str:
