@@ -29,6 +29,7 @@ def read_commit(repository: Repository, revision: str) -> Commit:
     for name in (revision, f"refs/remotes/origin/{revision}"):
         if found := repository.objects.read(f"{name}^{{commit}}"):
             return _parse_commit(found.sha, found.content)
+    repository.objects.rule_out_loss()
     shallow = (repository.git_dir / "shallow").exists()
     advice = "; the clone is shallow, so try `git fetch --unshallow`" if shallow else ""
     raise InputError(revision, f"is not a commit, branch or tag of this repository{advice}")

@@ -13,9 +13,17 @@ from typing import Self
 from backline import fencing
 from backline.errors import InputError
 from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, GitTimeoutError, Remote, run_git
+from backline.vcs.objects import ObjectReader
 from backline.vcs.repository import Repository
 
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+_LEFTOVERS = (
+    "*.lock",
+    "refs/**/*.lock",
+    "packed-refs.new",
+    "objects/info/**/*.lock",
+    "objects/pack/tmp_*",
+)
 _SUBMODULE = b"160000"
 # These mean something in a refspec.
 _NOT_IN_A_REF = re.compile(r"[\x00-\x20:*^~?\[\\]|\.\.|^$")
@@ -61,6 +69,10 @@ def cache_name(location: str) -> str:
 
 
 class Mirror(Repository):
+    def __init__(self, git_dir: Path, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> None:
+        super().__init__(git_dir, timeout=timeout)
+        self.objects = ObjectReader(self.git_dir, should_be_whole=True)
+
     @classmethod
     def at(cls, folder: Path, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> Self:
         """The mirror in `folder`, made empty if there is none."""
@@ -71,12 +83,23 @@ class Mirror(Repository):
         mirror._beside(".used").touch()
         return mirror
 
+    def close(self) -> None:
+        super().close()
+        # Its reader may have made do without the object, and so would the next one.
+        if self.objects.has_met_damage:
+            self.repair()
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Exclude other threads and processes. The kernel frees the lock if its holder dies."""
         with self._flock(".flock", fcntl.LOCK_EX):
-            self._remove_stale_locks()
-            yield
+            self._remove_leftovers()
+            try:
+                yield
+            except GitError:
+                # Half a pack may be what fills the disk.
+                self._remove_leftovers()
+                raise
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -99,6 +122,7 @@ class Mirror(Repository):
 
     def repair(self) -> bool:
         """Empty the mirror if git finds it damaged, and say so. The next fetch fills it again."""
+        self.objects.has_met_damage = False
         with self.locked():
             try:
                 # Old histories hold malformed commits, which fail this too. That costs a fetch.
@@ -218,8 +242,8 @@ class Mirror(Repository):
             fcntl.flock(lock, how)
             yield
 
-    def _remove_stale_locks(self) -> None:
-        """We hold the mirror's own lock, so any of git's was left by a process that died."""
-        for pattern in ("*.lock", "refs/**/*.lock", "packed-refs.new", "objects/info/**/*.lock"):
-            for lock in list(self.git_dir.glob(pattern)):
-                lock.unlink(missing_ok=True)
+    def _remove_leftovers(self) -> None:
+        """We hold the mirror's own lock, so these were left by a git that failed or died."""
+        for pattern in _LEFTOVERS:
+            for file in list(self.git_dir.glob(pattern)):
+                file.unlink(missing_ok=True)
