@@ -3,7 +3,7 @@
 import shutil
 from datetime import timedelta
 
-from backline.bot import pacing
+from backline.bot import mirrors, pacing
 from backline.bot.jobs.engine import _client
 from backline.bot.mirrors import mirror_folder, trim_cache
 from backline.store.tables.core import ActivityRow, DeliveryRow, InboxRow, JobRow
@@ -158,6 +158,24 @@ def test_damaged_and_evicted_mirrors_are_fetched_afresh(world, github):
     assert not folder.exists() and not other.exists()
     service.ask(thread, f"/compat {LINE} Compiler@2")
     assert len(world.compat_pulls) == 1
+
+
+def test_a_full_disk_costs_no_attempt_and_a_start_makes_room(world, github, monkeypatch):
+    service, thread = world.install(job_attempts=1), world.thread()
+    service.settle()
+    service.stop()
+    folder = mirror_folder(service.context.settings, world.repo.id)
+    (folder / "ballast").touch()
+    for threshold in ("FULL_BYTES", "RESERVE_BYTES"):
+        monkeypatch.setattr(mirrors, threshold, 2**62)
+    service.start()
+    assert not (folder / "ballast").exists()
+
+    # Whatever git says: on a full disk it often leaves the cause out.
+    github.faults.fail("POST", "*/git-receive-pack")
+    service.ask(thread, f"/compat {LINE} Compiler@2")
+    assert len(world.compat_pulls) == 1
+    assert service.rows(JobRow, JobRow.error == "The service's disk is full.")
 
 
 def test_a_registration_is_seen_through_a_force_push_and_a_damaged_cache(world, github, tmp_path):

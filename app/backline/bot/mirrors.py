@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 MEGABYTE = 1024 * 1024
 # Left free for the database and for the next fetch, whatever the cache's limit.
 RESERVE_BYTES = 256 * MEGABYTE
+FULL_BYTES = MEGABYTE
 UPSTREAM_USE_SECONDS = 1800
 
 
@@ -38,8 +39,18 @@ def trim_cache(context: Context) -> None:
     with context.database.read() as session:
         ids = select(RepositoryRow.id).where(RepositoryRow.state != RepositoryState.REMOVED)
         wanted = {mirror_folder(settings, each) for each in session.scalars(ids)}
-    mirrors = [Mirror(folder) for folder in settings.data_dir.glob("mirrors/*.git")]
-    kept = [mirror for mirror in mirrors if mirror.git_dir in wanted or not mirror.evict()]
+    for folder in set(settings.data_dir.glob("mirrors/*.git")) - wanted:
+        Mirror(folder).evict()
+    make_room(settings)
+
+
+def is_out_of_space(settings: Settings) -> bool:
+    return shutil.disk_usage(settings.data_dir).free < FULL_BYTES
+
+
+def make_room(settings: Settings) -> None:
+    """Needs no database, which a full disk may keep from opening."""
+    kept = [Mirror(folder) for folder in settings.data_dir.glob("mirrors/*.git")]
     upstreams = [Mirror(folder) for folder in settings.data_dir.glob(f"{UPSTREAM_CLONES}/*.git")]
     # Their readers take no lock, so one that was opened lately counts as being in use.
     busy = {each for each in upstreams if time.time() - each.last_used() < UPSTREAM_USE_SECONDS}

@@ -14,7 +14,7 @@ from backline.bot.jobs.liveness import beating, worker_slot
 from backline.bot.jobs.queue import JobQueue
 from backline.bot.jobs.schedule import running_schedules
 from backline.bot.jobs.ticker import every
-from backline.bot.mirrors import trim_cache
+from backline.bot.mirrors import is_out_of_space, make_room, trim_cache
 from backline.bot.pacing import Pacer
 from backline.bot.registries import Registries
 from backline.github.client import GitHubApp, read_private_key
@@ -35,6 +35,8 @@ def open_context(
     logs.conceal(settings)
     # Mirrors of private repositories lie here.
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if is_out_of_space(settings):
+        make_room(settings)
     with ExitStack() as opened:
         database = opened.enter_context(closing(Database(settings.database)))
         github = None
@@ -58,6 +60,7 @@ def open_context(
 def working(context: Context) -> Iterator[None]:
     """Run jobs in the background until the block ends."""
     with (
+        context.database.explaining("used"),
         worker_slot(context.settings.data_dir / "workers") as slot,
         open_dispatcher(context, slot.worker_id) as dispatcher,
         # Outside the next, so that the heart beats on while the last jobs finish.

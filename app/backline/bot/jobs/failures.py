@@ -4,6 +4,7 @@ import errno
 from dataclasses import dataclass
 
 from backline.bot.logs import redact
+from backline.bot.mirrors import is_out_of_space
 from backline.bot.pushing import PushRefusedError
 from backline.bot.registries import RegistryUnavailableError
 from backline.errors import InputError
@@ -16,6 +17,7 @@ LONGEST_WAIT_SECONDS = 3600
 # Waiting out a rate limit or an outage of our own is no failed attempt, but even that must end.
 MAX_WAITS = 30
 _FINAL = (InputError, RefusedError, PushRefusedError)
+_SIGNS_OF_A_FULL_DISK = ("No space left", "Out of diskspace", "quota exceeded", "disk is full")
 _SAFE_TO_SHOW = (*_FINAL, GitHubError, GitError, RegistryUnavailableError)
 
 
@@ -41,13 +43,20 @@ def explain(error: Exception) -> str | None:
     return redact(str(error)) if isinstance(error, _SAFE_TO_SHOW) else None
 
 
+def true_cause(error: Exception, settings: Settings) -> Exception:
+    """git often says only that it could not write, and not why."""
+    if isinstance(error, GitError | RegistryUnavailableError) and is_out_of_space(settings):
+        return OSError(errno.ENOSPC, str(error))
+    return error
+
+
 def is_disk_full(error: Exception) -> bool:
     if isinstance(error, OSError):
         # `tempfile` tries to write in each folder, and reports that it has found none.
         is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         return is_full or "No usable temporary directory" in str(error)
     said = error.detail if isinstance(error, GitError) else outage(error) or ""
-    return any(sign in said for sign in ("No space left", "quota exceeded", "disk is full"))
+    return any(sign in said for sign in _SIGNS_OF_A_FULL_DISK)
 
 
 def next_try(error: Exception, attempt: int, waits: int, settings: Settings) -> Retry | None:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, select, update
 
 from backline.bot import mirrors
 from backline.bot.context import Context, Transaction
-from backline.bot.jobs.failures import UnknownJobError, explain, is_disk_full, next_try
+from backline.bot.jobs.failures import UnknownJobError, explain, is_disk_full, next_try, true_cause
 from backline.bot.jobs.model import Job, RepositorySuspendedError
 from backline.bot.jobs.ticker import log_failure
 from backline.bot.logs import bound
@@ -88,9 +88,10 @@ def _attempt(context: Context, row: JobRow) -> Exception | None:
         job.kind.run(context, job)
     except TakenOverError:
         raise
-    except RepositorySuspendedError as error:
-        return error
-    except Exception as error:
+    except RepositorySuspendedError as suspension:
+        return suspension
+    except Exception as raised:
+        error = true_cause(raised, context.settings)
         reason = explain(error)
         cause = outage(error) or reason or "internal error"
         log.warning("attempt %d failed: %s", row.attempt, cause, exc_info=reason is None)
