@@ -33,7 +33,9 @@ def web_address(url: str) -> str:
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False
+    )
 
     data_dir: Path = Field(default_factory=paths.data_dir)
     database_url: SecretStr | None = None
@@ -135,14 +137,16 @@ class Settings(BaseSettings):
     @field_validator("data_dir", "private_key_file")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
-        return path and path.expanduser().absolute()
+        return path and paths.user_path(path).absolute()
 
     @field_validator("log_level", "log_format", mode="before")
     @classmethod
     def _any_case(cls, level: object) -> str:
         return str(level).lower()
 
-    @field_validator("github_url", "github_api_url", "public_url")
+    @field_validator(
+        "github_url", "github_api_url", "public_url", "buildkite_url", "buildkite_api_url"
+    )
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         return url and web_address(url)

@@ -116,3 +116,12 @@ def test_an_address_can_become_neither_an_option_nor_a_path(mirror, tmp_path):
     assert all(
         os.sep not in cache_name(odd) and cache_name(odd)[0] != "." for odd in ("a/..", "../../x")
     )
+
+
+@pytest.mark.parametrize("algorithm", ["sha1", "sha256"])
+def test_a_file_is_removed_whatever_the_hash(origin, tmp_path, algorithm):
+    origin.git("init", "-q", "-b", "main", f"--object-format={algorithm}", tmp_path / "new")
+    commit = GitRepo(tmp_path / "new").commit("Start", {"kept": "", "gone": ""})
+    with Repository.open(tmp_path / "new") as repository:
+        tree = repository.write_tree(commit, {"gone": None})
+        assert [entry.path for entry in repository.list_files(tree)] == ["kept"]

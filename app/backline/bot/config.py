@@ -1,9 +1,11 @@
 """`.github/backline.toml`. Each feature declares its own tables as `Section`s."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from inspect import isclass
-from typing import ClassVar, Self, get_args
+from typing import TYPE_CHECKING, ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -12,8 +14,10 @@ from backline import tomlfile
 from backline.errors import InputError
 from backline.paths import CONFIG_FILE
 from backline.phrases import did_you_mean
-from backline.store.base import Json
-from backline.store.tables.core import RepositoryRow
+
+if TYPE_CHECKING:
+    from backline.store.base import Json
+    from backline.store.tables.core import RepositoryRow
 
 DEFAULTS_REPOSITORY = ".github"
 MAX_PROBLEMS = 20
@@ -37,6 +41,16 @@ class Section(BaseModel):
     def stored_in(cls, repository: RepositoryRow) -> Self:
         """The last good one, for where nothing may be fetched and a broken file stops nothing."""
         return cls.model_validate((repository.config or {}).get(cls.table, {}))
+
+    @classmethod
+    def alone_in(cls, tables: Json) -> Self:
+        """From a parsed file, judging no other feature's table: only what may be meant for this."""
+        own = {
+            name: values
+            for name, values in tables.items()
+            if name in cls.model_fields or did_you_mean(name[:MAX_QUOTED], [cls.table])
+        }
+        return cls.model_validate(_sound(_examine_tables(own, [cls])).get(cls.table, {}))
 
 
 @dataclass

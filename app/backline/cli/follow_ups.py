@@ -3,7 +3,7 @@
 from typing import Any
 
 from backline.cli.output import say
-from backline.cli.policy import read_policy
+from backline.cli.policy import Policy
 from backline.compat.findings import Plan, State
 from backline.compat.planner import Planner
 
@@ -11,7 +11,7 @@ Found = dict[tuple[str, str], list[dict[str, Any]]]
 """By branch and finding's key."""
 
 
-def find_follow_ups(planner: Planner, plan: Plan, *, of_all: bool) -> Found:
+def find_follow_ups(planner: Planner, plan: Plan, policy: Policy, *, of_all: bool) -> Found:
     """They cost a parse of the line's sources, so unasked they are for needed findings only."""
     wanted = [
         (line.branch, finding)
@@ -24,7 +24,7 @@ def find_follow_ups(planner: Planner, plan: Plan, *, of_all: bool) -> Found:
     # Late, because most plans need no Julia parser.
     from backline.source.after_bump import follow_ups_of
 
-    rules = read_policy(planner.survey.repository).upstreams
+    rules = policy.upstreams
     return {
         (branch, finding.key): [e.as_json() for e in follow_ups_of(planner, branch, finding, rules)]
         for branch, finding in wanted

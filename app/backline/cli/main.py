@@ -2,7 +2,9 @@
 
 import gc
 import importlib
+import io
 import pkgutil
+import shutil
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -34,18 +36,31 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # A registry is a great many small objects that stay; by default they are rescanned constantly.
     gc.set_threshold(50_000)
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A commit's subject may hold characters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     names = command_names()
-    # Import only the command that was asked for: start-up is most of a resolve's time.
-    app = build_app([name for name in arguments[:1] if name in names] or names)
     try:
+        # Import only the command that was asked for: start-up is most of a resolve's time.
+        app = build_app([name for name in arguments[:1] if name in names] or names)
         app(args=list(arguments), prog_name="backline")
     except Exception as error:
-        from backline.vcs.command import GitError
-
-        if not isinstance(error, InputError | GitError | OSError):
+        if (complaint := _complaint(error)) is None:
             raise
-        complain(str(error))
+        complain(complaint)
         sys.exit(BAD_INPUT)
+
+
+def _complaint(error: Exception) -> str | None:
+    """None for a fault of ours, which deserves its traceback."""
+    if isinstance(error, InputError | OSError):
+        return str(error)
+    # GitPython cannot even be imported without git.
+    if isinstance(error, ImportError) and shutil.which("git") is None:
+        return "git is not on the PATH; install git 2.39 or newer"
+    from backline.vcs.command import GitError
+
+    return str(error) if isinstance(error, GitError) else None
 
 
 def _show_version(wanted: bool) -> None:

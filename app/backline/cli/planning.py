@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from backline.cli.output import progress, say
-from backline.cli.policy import read_policy
+from backline.cli.policy import Policy, read_policy
 from backline.cli.registries import open_catalog
 from backline.cli.repositories import open_repository
 from backline.compat.findings import Edit, Finding, State
@@ -16,16 +17,21 @@ from backline.phrases import counted, listed
 _COLOURS = {State.NEEDED: "red", State.BLOCKED: "yellow", State.OPTIONAL: None}
 
 
+class Planning(NamedTuple):
+    planner: Planner
+    policy: Policy
+    doing: Callable[[str], None]
+    """Tells the person who is waiting."""
+
+
 @contextmanager
-def planning(
-    repo: str, registries: Sequence[str] | None
-) -> Iterator[tuple[Planner, Callable[[str], None]]]:
+def planning(repo: str, registries: Sequence[str] | None) -> Iterator[Planning]:
     with progress("Reading the repository") as doing, open_repository(repo) as repository:
         policy = read_policy(repository)
         found = survey(repository, rules=policy.lines)
         doing("Reading the registry")
         with Planner(found, open_catalog(registries), ignore=policy.ignore) as planner:
-            yield planner, doing
+            yield Planning(planner, policy, doing)
 
 
 def show_finding(finding: Finding, *, in_full: bool) -> None:

@@ -1,12 +1,13 @@
-"""What a repository's own `.github/backline.toml` says about planning."""
+"""What a repository's own `.github/backline.toml` says to a command.
+
+pydantic is imported late: it takes longer to load than a small repository takes to plan.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
-import rtoml
+from typing import TYPE_CHECKING, Any
 
 from backline import tomlfile
 from backline.compat.branches import LineRules
@@ -25,20 +26,26 @@ class Policy:
 
 
 def read_policy(repository: Repository) -> Policy:
-    """From the default branch, as the App reads it. Other features' tables are not judged."""
+    if not (tables := _read_tables(repository)):
+        return Policy()
+    from backline.bot.compat.config import CompatConfig, LinesConfig
+
+    compat = CompatConfig.alone_in(tables)
+    return Policy(LinesConfig.alone_in(tables).rules, compat.ignore, compat.rules)
+
+
+def never_released(repository: Repository) -> Sequence[str]:
+    if not (tables := _read_tables(repository)):
+        return ()
+    from backline.bot.release.config import ReleaseConfig
+
+    return ReleaseConfig.alone_in(tables).leave_out
+
+
+def _read_tables(repository: Repository) -> dict[str, Any]:
+    """From the default branch, as the App reads them."""
     branches = repository.branches()
     default = branches.get(repository.default_branch(branches) or "")
     limit = tomlfile.MAX_FILE_BYTES + 1
     content = repository.read_file(default.commit, CONFIG_FILE, limit) if default else None
-    if not content:
-        return Policy()
-    # Late, because pydantic takes longer to load than a small repository takes to plan.
-    from backline.bot.compat.config import CompatConfig, LinesConfig
-    from backline.bot.config import read_config
-
-    tables = tomlfile.parse_limited(content, CONFIG_FILE)
-    own = {name: tables.get(name, {}) for name in (LinesConfig.table, CompatConfig.table)}
-    own = read_config(rtoml.dumps(own).encode(), (LinesConfig, CompatConfig))
-    lines = LinesConfig.model_validate(own[LinesConfig.table])
-    compat = CompatConfig.model_validate(own[CompatConfig.table])
-    return Policy(lines.rules, compat.ignore, compat.rules)
+    return tomlfile.parse_limited(content or b"", CONFIG_FILE)

@@ -1,11 +1,11 @@
 """The `--registry` option."""
 
-import os
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
+from backline.cli.settings import configured_registries
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.locations import GENERAL_URL, plain_files
 from backline.julia.registry.registry import Registry
@@ -20,12 +20,6 @@ RegistryOption = Annotated[
         "Default: BACKLINE_REGISTRIES, else General.",
     ),
 ]
-
-
-def configured_registries() -> list[str]:
-    """Not through `Settings`, which takes longer to load than a resolve takes to run."""
-    parts = os.environ.get("BACKLINE_REGISTRIES", "").split(",")
-    return list(filter(None, map(str.strip, parts)))
 
 
 def open_catalog(locations: Sequence[str] | None) -> Catalog:

@@ -1,13 +1,14 @@
 """The `REPO` argument: a clone, or an address that is mirrored first."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from backline.cli.settings import git_timeout
 from backline.errors import InputError
-from backline.paths import data_dir
-from backline.vcs.command import GitError, Remote
+from backline.paths import data_dir, user_path
+from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, Remote
+from backline.vcs.commits import read_commit
 from backline.vcs.mirror import Mirror, cache_name, is_url
 from backline.vcs.repository import Repository
 
@@ -17,10 +18,11 @@ RepoArgument = Annotated[
 
 
 def open_repository(location: str) -> Repository:
+    timeout = git_timeout(DEFAULT_TIMEOUT_SECONDS)
     if not is_url(location):
-        return Repository.open(Path(location).expanduser())
+        return Repository.open(user_path(location), timeout=timeout)
     remote = Remote.parse(location)
-    mirror = Mirror.at(data_dir() / "clones" / cache_name(remote.url))
+    mirror = Mirror.at(data_dir() / "clones" / cache_name(remote.url), timeout=timeout)
     try:
         head = mirror.remote_head(remote)
         # Into origin's namespace, so that branches made with --into outlive the next fetch.
@@ -30,3 +32,12 @@ def open_repository(location: str) -> Repository:
     if head and head.branch:
         mirror.set_default_branch(head.branch)
     return mirror
+
+
+def commit_named(repository: Repository, name: str) -> str:
+    """Of a tag and a branch with one name, such as `2.16`, git would take the tag."""
+    if tagged := repository.commit_of(f"refs/tags/{name}"):
+        branch = next(filter(repository.commit_of, (f"heads/{name}", f"origin/{name}")), None)
+        if branch and repository.commit_of(branch) != tagged:
+            raise InputError(name, f"is a tag and a branch; write tags/{name} or {branch}")
+    return read_commit(repository, name).sha

@@ -7,7 +7,6 @@ from backline.source.syntax import MAX_SOURCE_BYTES, may_mention
 from backline.vcs.commits import read_folder
 from backline.vcs.repository import Repository
 
-_DIRECTORY = "40000"
 _MAX_ENTRIES = 200_000
 
 
@@ -69,7 +68,7 @@ class JuliaFiles:
             for name, entry in read_folder(self.repository, tree).items():
                 if (count := count + 1) > _MAX_ENTRIES:
                     raise UnreadableError(f"a tree has more than {_MAX_ENTRIES:,} entries")
-                if entry.mode == _DIRECTORY:
+                if entry.is_folder:
                     pending.append((f"{prefix}{name}/", entry.sha))
                 elif entry.is_file and name.endswith(".jl"):
                     yield prefix + name, entry.sha

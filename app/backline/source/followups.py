@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from backline.julia.version import Version
@@ -13,7 +13,7 @@ from backline.source.files import JuliaFiles, UnreadableError
 from backline.source.gates import GateKind, Spot, Subjects, find_spots, find_variables, squeezed
 from backline.vcs.command import GitError
 from backline.vcs.commits import read_commit
-from backline.vcs.repository import Repository
+from backline.vcs.repository import Repository, git_date
 
 _MAX_TEXT = 200
 _BLAMES_AT_ONCE = 4
@@ -193,11 +193,8 @@ def _origins(
         ).text
     except GitError:
         return {}
-    shallow = repository.git_dir / "shallow"
-    cut_off = shallow.read_text().split() if shallow.is_file() else []
+    cut_off = repository.shallow_commits()
     rows = re.findall(r"(?ms)^([0-9a-f]{40,64}) \d+ (\d+)\b.*?^committer-time (\d+)$", blame)
     return {
-        int(line): (datetime.fromtimestamp(int(seconds), UTC), sha)
-        for sha, line, seconds in rows
-        if sha not in cut_off
+        int(line): (git_date(seconds), sha) for sha, line, seconds in rows if sha not in cut_off
     }

@@ -13,7 +13,11 @@ from urllib.parse import unquote, urlsplit
 
 import git
 
+from backline.errors import InputError
+
 DEFAULT_TIMEOUT_SECONDS = 600.0
+# The system counts a wait in milliseconds, in 32 bits.
+_LONGEST_WAIT_SECONDS = 2_000_000
 
 # These override the repository's and the operator's own configuration.
 _HARDENED_CONFIG = {
@@ -70,7 +74,10 @@ class Remote:
     @classmethod
     def parse(cls, location: str) -> "Remote":
         """Lift `user:password@` out of an HTTP address, so that it stays out of argv."""
-        parts = urlsplit(location)
+        try:
+            parts = urlsplit(location)
+        except ValueError:
+            raise InputError(without_credentials(location), "is not a valid address") from None
         if parts.scheme not in ("http", "https") or parts.username is None:
             return cls(location)
         url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
@@ -147,7 +154,7 @@ def run_git(
     process = handle.proc
     assert process is not None
     try:
-        stdout, stderr = process.communicate(stdin, timeout=timeout)
+        stdout, stderr = process.communicate(stdin, min(timeout, _LONGEST_WAIT_SECONDS))
     except BaseException as error:
         # The whole group, or git's transport helpers would outlive it.
         with suppress(ProcessLookupError):

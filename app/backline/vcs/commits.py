@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from backline.errors import InputError
 from backline.vcs.repository import Identity, Repository, TreeEntry
 
-_DIRECTORY = "40000"
 _PERSON = re.compile(r"(.*?) ?<([^>]*)>(?: (\d+) ([+-]\d{4}))?")
 
 
@@ -26,11 +25,10 @@ class Commit:
 
 def read_commit(repository: Repository, revision: str) -> Commit:
     """The commit that a hash, tag or branch (else `origin`'s branch) names."""
-    for name in (revision, f"refs/remotes/origin/{revision}"):
-        if found := repository.objects.read(f"{name}^{{commit}}"):
-            return _parse_commit(found.sha, found.content)
+    if found := repository.commit_object(revision):
+        return _parse_commit(found.sha, found.content)
     repository.objects.rule_out_loss()
-    shallow = (repository.git_dir / "shallow").exists()
+    shallow = repository.shallow_commits()
     advice = "; the clone is shallow, so try `git fetch --unshallow`" if shallow else ""
     raise InputError(revision, f"is not a commit, branch or tag of this repository{advice}")
 
@@ -69,10 +67,10 @@ def changed_paths(repository: Repository, old: str | None, new: str | None) -> I
             sides = before.get(name), after.get(name)
             if sides[0] == sides[1]:
                 continue
-            folders = [side.sha if side and side.mode == _DIRECTORY else None for side in sides]
+            folders = [side.sha if side and side.is_folder else None for side in sides]
             if any(folders):
                 pending.append((f"{prefix}{name}/", folders[0], folders[1]))
-            if any(side and side.mode != _DIRECTORY for side in sides):
+            if any(side and not side.is_folder for side in sides):
                 yield prefix + name
 
 

@@ -13,6 +13,7 @@ from typing import Self
 from backline import fencing
 from backline.errors import InputError
 from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, GitTimeoutError, Remote, run_git
+from backline.vcs.commits import read_folder
 from backline.vcs.objects import ObjectReader
 from backline.vcs.repository import Repository
 
@@ -24,7 +25,6 @@ _LEFTOVERS = (
     "objects/info/**/*.lock",
     "objects/pack/tmp_*",
 )
-_SUBMODULE = b"160000"
 # These mean something in a refspec.
 _NOT_IN_A_REF = re.compile(r"[\x00-\x20:*^~?\[\\]|\.\.|^$")
 _SIGNS_OF_DAMAGE = re.compile(
@@ -228,9 +228,8 @@ class Mirror(Repository):
         tree = self.objects.read(f"{commit}:{folder}")
         if tree is None:
             return self._is_listed(commit, folder) if folder else bool(self.commit_of(commit))
-        entry = rb"(?s)(\d+) ([^\0]+)\0.{%d}" % (len(tree.sha) // 2)
-        modes = {n: mode for mode, n in re.findall(entry, tree.content) if tree.kind == "tree"}
-        return modes.get(name.encode("utf-8", "surrogateescape")) not in (None, _SUBMODULE)
+        entry = read_folder(self, tree.sha).get(name)
+        return entry is not None and not entry.is_submodule
 
     def _beside(self, suffix: str) -> Path:
         return self.git_dir.with_name(self.git_dir.name + suffix)

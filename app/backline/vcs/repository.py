@@ -1,15 +1,19 @@
 """A git repository seen through its object database: no command here touches a work tree."""
 
+import os
 import tempfile
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from backline.errors import InputError
 from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, Output, run_git
-from backline.vcs.objects import ObjectReader
+from backline.vcs.objects import GitObject, ObjectReader
+
+_LAST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,14 @@ class TreeEntry:
         """False for symbolic links and submodules."""
         return self.mode.startswith("100")
 
+    @property
+    def is_folder(self) -> bool:
+        return self.mode == "40000"
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == "160000"
+
 
 @dataclass(frozen=True)
 class Identity:
@@ -45,21 +57,27 @@ class Identity:
 BACKLINE = Identity("Backline", "backline@localhost")
 
 
+def git_date(seconds: str) -> datetime:
+    """git takes dates that are later than any that Python can hold."""
+    return datetime.fromtimestamp(min(int(seconds), _LAST_SECOND), UTC)
+
+
 class Repository:
     def __init__(self, git_dir: Path, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> None:
         self.git_dir = git_dir.absolute()
         self.timeout = timeout
         self.objects = ObjectReader(self.git_dir)
+        self._environment: Mapping[str, str] = {}
+        self._cwd = self.git_dir
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> Self:
         """Open a clone, bare or not, given its top folder."""
         for candidate in (path / ".git", path):
             if candidate.is_file() and candidate.name == ".git":
-                pointer = candidate.read_text().removeprefix("gitdir:").strip()
-                return cls((path / pointer).resolve())
+                return cls(_read_pointer(candidate), timeout=timeout)
             if (candidate / "HEAD").is_file():
-                return cls(candidate)
+                return cls(candidate, timeout=timeout)
         cause = "is not a git repository" if path.exists() else "does not exist"
         raise InputError(str(path), cause)
 
@@ -88,9 +106,21 @@ class Repository:
             stdin=stdin,
             accept=accept,
             config=config,
-            environment=environment,
+            environment={**self._environment, **(environment or {})},
             timeout=timeout or self.timeout,
+            cwd=self._cwd,
         )
+
+    @cached_property
+    def common_dir(self) -> Path:
+        """Where the objects are: a linked work tree has none of its own."""
+        pointer = self.git_dir / "commondir"
+        return _read_pointer(pointer) if pointer.is_file() else self.git_dir
+
+    def shallow_commits(self) -> list[str]:
+        """Where a shallow clone's history is cut off. Empty for a whole one."""
+        listing = self.common_dir / "shallow"
+        return listing.read_text().split() if listing.is_file() else []
 
     def branches(self) -> dict[str, Ref]:
         """Local branches, and `origin`'s where no local one has the name."""
@@ -112,10 +142,14 @@ class Repository:
         return next((name for name in guesses if name in branches), None)
 
     def commit_of(self, revision: str) -> str | None:
+        found = self.commit_object(revision)
+        return found.sha if found else None
+
+    def commit_object(self, revision: str) -> GitObject | None:
         """The commit that a hash, tag or branch (else `origin`'s branch) names."""
         for name in (revision, f"refs/remotes/origin/{revision}"):
             if found := self.objects.read(f"{name}^{{commit}}"):
-                return found.sha
+                return found
         return None
 
     def read_file(self, commit: str, path: str, limit: int | None = None) -> bytes | None:
@@ -147,7 +181,7 @@ class Repository:
         """The tree of `base` with `files` replaced, added or (for None) removed. Modes stay."""
         modes = {entry.path: entry.mode for entry in self.list_files(base, tuple(files))}
         rows = [
-            f"0 {'0' * 40}\t{path}\0"
+            f"0 {'0' * len(self._hash_of(base))}\t{path}\0"
             if content is None
             else f"{modes.get(path, '100644')} {self.write_blob(content)}\t{path}\0"
             for path, content in files.items()
@@ -219,10 +253,20 @@ class Repository:
             full_name, sha, date, tagged_sha, tagged_date = row.split("\0")
             if seconds := tagged_date or date:
                 name = full_name.removeprefix(prefix)
-                found[name] = Ref(
-                    name, tagged_sha or sha, datetime.fromtimestamp(int(seconds), UTC)
-                )
+                found[name] = Ref(name, tagged_sha or sha, git_date(seconds))
         return found
+
+    def _hash_of(self, name: str) -> str:
+        found = self.objects.read(name)
+        return found.sha if found else name
 
     def _symbolic_ref(self, name: str, prefix: str) -> str:
         return self.run("symbolic-ref", "-q", name, accept=(0, 1, 128)).text.removeprefix(prefix)
+
+
+def _read_pointer(file: Path) -> Path:
+    """The folder that one of git's small files names."""
+    target = os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()
+    if "\0" in target or not (file.parent / target).is_dir():
+        raise InputError(str(file), "points to no git repository")
+    return (file.parent / target).resolve()

@@ -11,10 +11,8 @@ import re
 import shutil
 import tempfile
 import zlib
-from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from backline.vcs.command import Output, run_git
 from backline.vcs.repository import Repository
 
 _SHA256_CONFIG = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
@@ -28,8 +26,8 @@ class Sandbox(Repository):
         super().__init__(Path(self._scratch.name), timeout=origin.timeout)
         self.origin = origin
         self.objects = origin.objects
-        self.work_tree = self.git_dir / "tree"
-        home = _common_dir(origin.git_dir)
+        self.work_tree = self._cwd = self.git_dir / "tree"
+        home = origin.common_dir
         settings = (home / "config").read_bytes() if (home / "config").is_file() else b""
         sha256 = re.search(rb"(?im)^\s*objectformat\s*=\s*sha256", settings)
         self._algorithm = "sha256" if sha256 else "sha1"
@@ -63,26 +61,6 @@ class Sandbox(Repository):
     def close(self) -> None:
         self._scratch.cleanup()
 
-    def run(
-        self,
-        *arguments: str,
-        stdin: bytes = b"",
-        accept: Collection[int] = (0,),
-        config: Mapping[str, str] | None = None,
-        environment: Mapping[str, str] | None = None,
-        timeout: float | None = None,
-    ) -> Output:
-        return run_git(
-            self.git_dir,
-            arguments,
-            stdin=stdin,
-            accept=accept,
-            config=config,
-            environment={**self._environment, **(environment or {})},
-            timeout=timeout or self.timeout,
-            cwd=self.work_tree,
-        )
-
     def throwaway_commit(self, tree: str, parent: str | None = None) -> str:
         """A commit that exists only here. Writing it ourselves saves a process."""
         parents = f"parent {parent}\n" if parent else ""
@@ -98,9 +76,3 @@ class Sandbox(Repository):
         """In a partial clone, which alone knows its remote, get the files that differ."""
         if self._is_partial:
             self.origin.run("diff-tree", "-r", "--shortstat", "--no-textconv", old, new)
-
-
-def _common_dir(git_dir: Path) -> Path:
-    """Where the objects are: a linked work tree has none of its own."""
-    pointer = git_dir / "commondir"
-    return (git_dir / pointer.read_text().strip()).resolve() if pointer.is_file() else git_dir

@@ -1,12 +1,11 @@
 """Repositories that are read without the App, to show what Backline would do."""
 
-from pathlib import Path
-
 from sqlalchemy import select
 
 from backline.bot.context import Context
 from backline.bot.core.installations import remove, restore
 from backline.bot.digests import digest
+from backline.paths import user_path
 from backline.store.base import insert_new
 from backline.store.tables.core import RepositoryRow
 from backline.vcs.command import Remote
@@ -34,7 +33,7 @@ def sync_watched(context: Context) -> None:
 def _remote(location: str) -> Remote:
     if is_url(location):
         return Remote.parse(location)
-    folder = Path(location).expanduser().resolve()
+    folder = user_path(location).resolve()
     Repository.open(folder).close()
     return Remote(str(folder))
 

@@ -8,6 +8,7 @@ import typer
 
 from backline.cli.output import say
 from backline.errors import InputError
+from backline.paths import user_path
 
 
 def command(
@@ -40,7 +41,7 @@ def command(
 
 
 def _url(location: str) -> str:
-    return location if "://" in location else f"sqlite:///{Path(location).expanduser().absolute()}"
+    return location if "://" in location else f"sqlite:///{user_path(location).absolute()}"
 
 
 @contextmanager

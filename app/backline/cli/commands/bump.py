@@ -35,7 +35,7 @@ def command(
         raise InputError("bump", "give --upstream NAME@VERSION, --julia VERSION, or both")
     query = Query(Target.parse(upstream) if upstream is not None else None, julia)
     bump, commit = None, None
-    with planning(repo, registry) as (planner, _):
+    with planning(repo, registry) as (planner, _, _):
         repository = planner.survey.repository
         repository.check_new_branch(into)
         plan = planner.plan_line(branch, query)

@@ -1,21 +1,20 @@
 """`backline floors`."""
 
-import os
 from contextlib import ExitStack
 from typing import Annotated
 
 import typer
 
 from backline.cli.output import JsonFlag, complain, print_json, progress, say
-from backline.cli.registries import RegistryOption, configured_registries, open_catalog
-from backline.cli.repositories import RepoArgument, open_repository
+from backline.cli.registries import RegistryOption, open_catalog
+from backline.cli.repositories import RepoArgument, commit_named, open_repository
+from backline.cli.settings import allows_private_upstreams, configured_registries
 from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
 from backline.paths import UPSTREAM_CLONES, data_dir
 from backline.source.floors import FloorReport, floors_between, floors_of_commit
 from backline.source.sources import CloneCache, Sources
 from backline.vcs.command import GitError
-from backline.vcs.commits import read_commit
 from backline.vcs.mirror import is_url
 from backline.vcs.repository import Repository
 
@@ -41,7 +40,7 @@ def command(
             for name, location in map(_split, source or ())
         }
         stack.enter_context(progress("Reading the upstreams' sources"))
-        cache = CloneCache(data_dir() / UPSTREAM_CLONES, _allows_private())
+        cache = CloneCache(data_dir() / UPSTREAM_CLONES, allows_private_upstreams())
         sources = stack.enter_context(Sources(_catalog(registry, bool(clones)), clones, cache))
         if base is None:
             report = floors_of_commit(repository, head, sources)
@@ -56,10 +55,10 @@ def command(
 def _range(repository: Repository, text: str) -> tuple[str | None, str]:
     """As in `git log`, a range is what HEAD has and BASE has not."""
     base, dots, head = text.replace("...", "..").rpartition("..")
-    tip = read_commit(repository, head or ("HEAD" if dots else head)).sha
+    tip = commit_named(repository, head or ("HEAD" if dots else head))
     if not dots:
         return None, tip
-    fork = repository.merge_base(read_commit(repository, base or "HEAD").sha, tip)
+    fork = repository.merge_base(commit_named(repository, base or "HEAD"), tip)
     if fork is None:
         raise InputError(text, "these commits have no history in common")
     return fork, tip
@@ -70,11 +69,6 @@ def _split(source: str) -> tuple[str, str]:
     if not name or not location:
         raise InputError(f"--source {source}", "must be written NAME=CLONE")
     return name.removesuffix(".jl"), location
-
-
-def _allows_private() -> bool:
-    value = os.environ.get("BACKLINE_ALLOW_PRIVATE_UPSTREAMS", "")
-    return value.strip().lower() in ("1", "true", "yes", "on")
 
 
 def _catalog(locations: list[str] | None, has_clones: bool) -> Catalog | None:

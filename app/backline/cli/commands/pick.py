@@ -9,7 +9,7 @@ from backline.backport import by_hand
 from backline.backport.picker import Options, Picker
 from backline.backport.results import Backport, Evidence, Outcome, Sign
 from backline.cli.output import ANSWER_IS_NO, JsonFlag, print_json, progress, say
-from backline.cli.repositories import RepoArgument, open_repository
+from backline.cli.repositories import RepoArgument, commit_named, open_repository
 
 _COLOURS = {Outcome.CONFLICT: "red", Outcome.RECONCILED: "yellow"}
 _SIGNS = {
@@ -46,9 +46,11 @@ def command(
     with open_repository(repo) as repository, Picker(repository, repository.user()) as picker:
         if into is not None:
             repository.check_new_branch(into)
-        options = Options((picker.commits(*including or ()),), markers, search_seconds)
+        names = (commit, onto, *(including or ()))
+        source, target, *earlier = (commit_named(repository, name) for name in names)
+        options = Options((picker.commits(*earlier),), markers, search_seconds)
         with progress(f"Picking {commit} onto {onto}"):
-            backport = picker.pick(picker.commits(commit), onto, options)
+            backport = picker.pick(picker.commits(source), target, options)
         result = backport.commit or backport.draft
         if into is not None and result:
             repository.create_branch(into, result)
@@ -56,10 +58,7 @@ def command(
         print_json(_as_json(backport))
     else:
         _report(backport)
-        if result:
-            say(f"Branch {into} is at {result}." if into else f"The result is {result}.")
-        else:
-            _advise(backport, into or f"backport-{backport.picks[-1].source[:9]}")
+        _conclude(backport, into)
     if backport.outcome is Outcome.CONFLICT:
         raise typer.Exit(ANSWER_IS_NO)
 
@@ -109,7 +108,10 @@ def _explain(evidence: Evidence) -> str:
     return f"{evidence.commit[:9]} on the target {_SIGNS[evidence.sign]}"
 
 
-def _advise(backport: Backport, branch: str) -> None:
+def _conclude(backport: Backport, into: str | None) -> None:
+    if result := backport.commit or backport.draft:
+        say(f"Branch {into} is at {result}." if into else f"The result is {result}.")
+        return
     if backport.prerequisites:
         say("It applies cleanly after these, which were tried:")
         for prerequisite in backport.prerequisites:
@@ -118,5 +120,6 @@ def _advise(backport: Backport, branch: str) -> None:
         say(f"To include them, add: {flags}")
     if backport.outcome is Outcome.CONFLICT:
         say("To finish by hand:")
+        branch = into or f"backport-{backport.picks[-1].source[:9]}"
         for line in by_hand.commands(backport, start=backport.onto, branch=branch):
             say(f"  {line}")

@@ -37,7 +37,7 @@ def command(
     query = Query(Target.parse(upstream) if upstream is not None else None, julia)
     if julia is not None and (caveat := find_julia(julia).caveat):
         complain(caveat)
-    with planning(repo, registry) as (planner, doing):
+    with planning(repo, registry) as (planner, policy, doing):
         if branch is None:
             if query.upstream and not planner.survey.lines and planner.survey.default:
                 planner.target(query.upstream, planner.survey.default)  # Refuses an unknown one.
@@ -45,7 +45,7 @@ def command(
         else:
             plan = Plan((planner.plan_line(branch, query),))
         in_full = branch is not None or upstream is not None
-        follow_ups = find_follow_ups(planner, plan, of_all=in_full)
+        follow_ups = find_follow_ups(planner, plan, policy, of_all=in_full)
     for line in plan.lines:
         if line.error:
             complain(f"{line.branch}: {line.error}")

@@ -5,6 +5,7 @@ from pathlib import Path
 from backline import tomlfile
 from backline.errors import InputError
 from backline.julia.registry.files import INDEX_FILE, FolderFiles, MemoryFiles
+from backline.paths import user_path
 
 GENERAL_URL = "https://github.com/JuliaRegistries/General.git"
 
@@ -23,7 +24,7 @@ def plain_files(location: str) -> FolderFiles | MemoryFiles | None:
 
 def plain_path(location: str) -> Path | None:
     """The folder or tarball that `location` means; None for a git address or a bare clone."""
-    path = Path(location).expanduser()
+    path = user_path(location)
     if (path / INDEX_FILE).is_file():
         return path
     if path.is_file():

@@ -18,6 +18,7 @@ from backline.julia.registry.files import CommitFiles
 from backline.julia.registry.locations import plain_path
 from backline.julia.registry.registry import Registry
 from backline.julia.registry.tarball import read_tarball
+from backline.paths import user_path
 from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, Remote
 from backline.vcs.mirror import Mirror, cache_name, is_url
 
@@ -37,7 +38,7 @@ class RegistrySource:
     ) -> None:
         """`password` gives a token for each request; without one, git's own settings apply."""
         if not is_url(location):
-            location = str(Path(location).expanduser().absolute())
+            location = str(user_path(location).absolute())
         self._remote = Remote.parse(location)
         self._password = password
         self.url = self._remote.url

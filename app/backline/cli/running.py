@@ -1,0 +1,32 @@
+"""What `serve` and `worker` share: running until a signal, and starting again after setup."""
+
+from __future__ import annotations
+
+import signal
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from backline.bot.context import Context
+
+
+def keep_running(run: Callable[[Context], None], stop: threading.Event, **given: object) -> None:
+    """`run` returns when `stop` is set, or when setup has created the App that it lacked."""
+    from backline.bot import logs
+    from backline.bot.service import open_context
+    from backline.settings import Settings
+
+    settings = Settings.load(**given)
+    logs.configure(settings.log_level, settings.log_format)
+    while True:
+        with open_context(settings) as context:
+            run(context)
+        if context.github or stop.is_set():
+            return
+        settings = Settings.load(**given)
+
+
+def on_stop_signal(action: Callable[[], None]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: action())
