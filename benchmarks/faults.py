@@ -5,27 +5,16 @@ python -m benchmarks.faults [--faults 1000] [--kills 200] [--seed 1] [--database
 
 import argparse
 import shutil
+import signal
 import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from backline.store.tables.core import JobRow
-from tests.faults.run import FaultRun
-from tests.service.databases import SqliteFiles, postgres_server
+from tests.faults.run import open_run
+from tests.faults.trouble import Trouble
+from tests.service.databases import postgres_server
 from tests.standin import GitHub
-
-
-def summarise(run, broken):
-    print("| Fault | Times |\n|---|---|")
-    for kind, count in sorted(run.trouble.counts.items()):
-        print(f"| {kind} | {count} |")
-    print(f"| all | {run.trouble.counts.total()}, {run.trouble.kills} of them kills |")
-    commands = sum(len(story.commands) for story in run.stories)
-    pulls = sum(len(story.expected_heads) for story in run.stories)
-    jobs = len(run.rows(JobRow))
-    print(f"{len(run.stories)} releases, {pulls} pull requests, {commands} commands, {jobs} jobs")
-    print("\n".join(broken) or "Every invariant holds.", flush=True)
 
 
 def main():
@@ -40,24 +29,29 @@ def main():
     folder = Path(tempfile.mkdtemp(prefix="backline-faults-"))
     print(f"Logs are in {folder}, which is kept if the run fails.", flush=True)
 
-    def report(run):
+    # So that the disks are unmounted and the processes ended.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    def report():
         faults, seconds = run.trouble.counts.total(), time.monotonic() - started
         print(f"{seconds:.0f} s: {faults} faults, {run.trouble.kills} of them kills", flush=True)
+
+    def is_enough():
+        has_faults = run.trouble.counts.total() >= options.faults
+        is_late = time.monotonic() - started > options.minutes * 60
+        return is_late or (has_faults and run.trouble.kills >= options.kills)
 
     with ExitStack() as stack:
         github = stack.enter_context(GitHub(folder / "github", validate=False))
         is_sqlite = options.database == "sqlite"
         postgres = None if is_sqlite else stack.enter_context(postgres_server(folder))
-        url = (postgres or SqliteFiles(folder)).blank()
-        run = FaultRun(github, folder, url, seed=options.seed, postgres=postgres)
-        broken = run.play(
-            faults=options.faults,
-            kills=options.kills,
-            at_once=options.at_once,
-            seconds=options.minutes * 60,
-            report=report,
+        run = stack.enter_context(
+            open_run(github, folder, Trouble, seed=options.seed, postgres=postgres)
         )
-        summarise(run, broken)
+        print(f"The full disk is {run.disk.name}.", flush=True)
+        broken = run.play(at_once=options.at_once, is_enough=is_enough, report=report)
+        print(run.summary())
+        print("\n".join(broken) or "Every invariant holds.")
     if broken:
         raise SystemExit(1)
     shutil.rmtree(folder)

@@ -16,6 +16,11 @@ def violations(run):
     for job in run.rows(JobRow):
         if (job.error or "").startswith("Internal error"):
             yield f"{job.kind}: {job.error}"
+        elif job.state == "failed" and job.comment_id:
+            yield f"{job.kind} failed, and whoever asked was not told: {job.error}"
+    for process in run.processes.values():
+        if tracebacks := process.log.read_text(errors="replace").count("Traceback (most recent"):
+            yield f"{process.log} shows {tracebacks} unforeseen errors"
 
 
 def _outcomes(run, story):

@@ -1,20 +1,23 @@
 """A seeded fault run: real `serve` and `worker` processes, while people go about their work."""
 
-import math
 import random
 import re
 import time
-from contextlib import ExitStack, closing
+from collections import Counter
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 
-from sqlalchemy import select
+from sqlalchemy import select, update
+from sqlalchemy.exc import OperationalError
 
+from backline.bot.core.upkeep import sweep
 from backline.bot.jobs.runner import UNFINISHED
 from backline.store.database import Database
-from backline.store.tables.core import CommandRow, JobRow
+from backline.store.tables.core import CommandRow, JobRow, ScheduleRow
+from tests.faults.disks import fillable
 from tests.faults.invariants import violations
 from tests.faults.story import Story
-from tests.faults.trouble import Trouble, marked
+from tests.faults.trouble import marked
 from tests.service.harness import QUICK, app_settings
 from tests.service.processes import Process
 from tests.service.releasing import MACHINE_USER
@@ -22,72 +25,93 @@ from tests.standin.julia import Ecosystem
 from tests.support.packages import RegistryFolder
 
 PATIENCE_SECONDS = 180
+LULL_SECONDS = 3
+COMMANDS = {"serve": ("serve", "--port", "0"), "worker": ("worker",)}
+
+
+@contextmanager
+def open_run(github, folder, trouble, *, seed, postgres=None, is_brief=False):
+    """On PostgreSQL the processes are two machines, each with its own disk. On SQLite, one."""
+    homes = {name: folder / (name if postgres else "data") for name in COMMANDS}
+    url = f"sqlite:///{homes['serve']}/backline.db"
+    if postgres:
+        url = postgres.prepared() if is_brief else postgres.blank()
+    with ExitStack() as opened:
+        disk = opened.enter_context(fillable(set(homes.values())))
+        database = opened.enter_context(closing(Database(url)))
+        run = FaultRun(github, folder, database, disk, postgres, seed=seed, is_brief=is_brief)
+        run.trouble = trouble(run, random.Random(f"trouble {seed}"))
+        for name, command in COMMANDS.items():
+            settings = run.settings() | {"database_url": url, "data_dir": homes[name]}
+            call = (marked, name, trouble.timeout_seconds, *command)
+            run.processes[name] = Process(folder / f"{name}.log", settings, *call)
+            run.start(name)
+            opened.callback(run.processes[name].end)
+        for process in run.processes.values():
+            process.wait_for("is at http|is running")
+        yield run
 
 
 class FaultRun:
     owners = ("acme", "apex")
-    ways = ("machine-user",)
     heartbeat_seconds = 1.5
-    sweep_seconds = 20
 
-    def __init__(self, github, folder, url, *, seed, postgres=None, is_brief=False):
-        self.github, self.folder, self.postgres, self.is_brief = github, folder, postgres, is_brief
-        self.database = Database(url)
-        self.stories, self._playing = [], {}
+    def __init__(self, github, folder, database, disk, postgres, *, seed, is_brief):
+        self.github, self.folder, self.database, self.disk = github, folder, database, disk
+        self.postgres, self.is_brief = postgres, is_brief
+        self.processes, self.stories, self._playing = {}, [], {}
         self._random, self._starting, self._retried = random.Random(seed), set(), set()
         self._registry = RegistryFolder(folder / "registry")
+        self._progressed_at = time.monotonic()
         self.julia = Ecosystem(github, folder / "registry")
         self.julia.automerge.version_wait = 0
-        self.trouble = Trouble(self, random.Random(self._random.random()))
-        self.count = self.trouble.count
         github.hourly_limit = 10**9
         for owner in self.owners:
             github.install(owner)
-        settings = QUICK | app_settings(github)
-        settings |= dict.fromkeys(("poll_seconds", "release_poll_seconds"), 2)
-        settings |= dict.fromkeys(("sweep_seconds", "pending_seconds"), self.sweep_seconds)
-        settings |= {
-            "database_url": url,
+
+    def settings(self):
+        # In the short run sweeps come only in lulls, so that a slow machine gets no more of them.
+        sweep_seconds = 600 if self.is_brief else 20
+        return {
+            **QUICK,
+            **app_settings(self.github),
+            **dict.fromkeys(("poll_seconds", "release_poll_seconds"), 2),
+            **dict.fromkeys(("sweep_seconds", "pending_seconds"), sweep_seconds),
             "registries": self.julia.registry.url,
-            "release_token": github.user(MACHINE_USER).token(),
+            "release_token": self.github.user(MACHINE_USER).token(),
             "heartbeat_seconds": self.heartbeat_seconds,
             "job_attempts": 5,
             "retry_seconds": 0.03,
             "log_level": "debug",
         }
-        # On PostgreSQL they are two machines, each with its own mirrors.
-        self.processes = {
-            name: Process(
-                folder / f"{name}.log",
-                settings | {"data_dir": folder / (name if postgres else "data")},
-                marked,
-                name,
-                *arguments,
-            )
-            for name, arguments in (("serve", ("serve", "--port", "0")), ("worker", ("worker",)))
-        }
 
-    def play(self, *, faults, kills, at_once=1, seconds=math.inf, report=lambda _run: None):
-        """Begin stories until faults or time suffice. Returns the invariants that do not hold."""
-        deadline = time.monotonic() + seconds
-        with closing(self.database), ExitStack() as running:
-            for name, process in self.processes.items():
-                self.start(name)
-                running.callback(process.end)
-            for process in self.processes.values():
-                process.wait_for("is at http|is running")
-            while True:
-                is_enough = self.trouble.counts.total() >= faults and self.trouble.kills >= kills
-                is_enough = is_enough or time.monotonic() > deadline
-                if not is_enough and len(self._playing) < at_once:
-                    self._begin_story()
-                if not self._playing:
-                    break
-                if self.is_brief and is_enough:
-                    self.trouble.is_on = False
-                self._step(report)
-            self._calm_down()
-            return list(violations(self))
+    def play(self, *, at_once, is_enough, report=lambda: None):
+        """Begin stories until it is enough. Returns the invariants that do not hold."""
+        while self._playing or not is_enough():
+            if len(self._playing) < at_once and not is_enough():
+                self._begin_story()
+            self._step(report)
+        self._calm_down()
+        self._jobs = len(self.rows(JobRow))
+        return list(violations(self))
+
+    def summary(self):
+        counts, ways = self.trouble.counts, Counter(story.way for story in self.stories)
+        commands = sum(len(story.commands) for story in self.stories)
+        pulls = sum(len(story.expected_heads) for story in self.stories)
+        lines = [
+            "| Fault | Times |\n|---|---|",
+            *(f"| {kind} | {count} |" for kind, count in sorted(counts.items())),
+            f"| all | {counts.total()}, {self.trouble.kills} of them kills |",
+            f"The full disk was {self.disk.name}.",
+            f"Releases: {', '.join(f'{count} {way}' for way, count in ways.items())}.",
+            f"{pulls} pull requests, {commands} commands, {self._jobs} jobs.",
+        ]
+        return "\n".join(lines)
+
+    def note(self, text):
+        with (self.folder / "run.log").open("a") as log:
+            log.write(f"{datetime.now(UTC):%FT%TZ} {text}\n")
 
     def start(self, name):
         self._starting.add(name)
@@ -128,18 +152,31 @@ class FaultRun:
         self._notice_starts()
         self.trouble.tick()
         self._retry_what_was_reported()
+        self._sweep_in_a_lull()
         for story, (steps, what, condition, since) in list(self._playing.items()):
             if not condition():
                 waited = time.monotonic() - since
                 assert waited < PATIENCE_SECONDS, self._describe(story, what)
                 continue
-            with (self.folder / "people.log").open("a") as log:
-                log.write(f"{datetime.now(UTC):%FT%TZ} {story.name} saw {what}\n")
+            self.note(f"{story.name} saw {what}")
+            self._progressed_at = time.monotonic()
             if following := next(steps, None):
                 self._playing[story] = (steps, *following, time.monotonic())
             else:
                 del self._playing[story]
-                report(self)
+                report()
+
+    def _sweep_in_a_lull(self):
+        """When everyone waits and nothing is due, skip the time until the next sweep."""
+        if time.monotonic() - self._progressed_at < LULL_SECONDS:
+            return
+        is_due = (JobRow.state.in_(UNFINISHED), JobRow.due_at <= datetime.now(UTC))
+        if not self.rows(JobRow, *is_due, JobRow.repository_id.is_not(None)):
+            self.note("a lull")
+            self._progressed_at = time.monotonic()
+            long_ago = {"fired_at": datetime(2000, 1, 1, tzinfo=UTC)}
+            with suppress(OperationalError), self.database.write() as session:
+                session.execute(update(ScheduleRow).filter_by(kind=sweep.name).values(long_ago))
 
     def _describe(self, story, what):
         said = [comment.body for thread in story.repo.issues for comment in thread.app_comments]

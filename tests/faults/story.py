@@ -8,10 +8,11 @@ from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import LineRow
 from backline.store.tables.core import CommandRow
 from backline.store.tables.release import ReleaseRow
-from tests.service.releasing import MACHINE_USER, RELAY
+from tests.service.releasing import MACHINE_USER, RELAY, handed_over
 from tests.service.world import CONFIG, LINE
 from tests.support.packages import project_toml, uuid_of
 
+WAYS = ("machine-user", "relay", "by-hand")
 FAILING_LOG = "Error: Process completed with exit code 1.\n"
 
 
@@ -20,6 +21,7 @@ class Story:
         self.run, self.random = run, random
         self.name, self.compiler, self.backend = (f"{n}{number}" for n in ("Widget", "Cc", "Be"))
         self.owner = run.owners[number % len(run.owners)]
+        self.number, self.way = number, WAYS[number % len(WAYS)]
         self.commands = []
         self.own_commits = {}
         """By pull request, the commits that people added to Backline's branch."""
@@ -29,16 +31,22 @@ class Story:
 
     def play(self):
         yield from self._begin()
-        parts = [self._strand(), self._backport("/backport"), self._backport("label")]
-        parts += [self._conflict(), self._upset()]
-        parts = parts[:2] if self.run.is_brief else parts
-        self.random.shuffle(parts)
-        for part in parts:
+        for part in self._parts():
             yield from part
         yield from self._release()
         yield "every command to be finished", self._is_answered
         yield "its jobs to end", lambda: not self.run.has_work(self.repo.id)
         self.repo.set_archived(True)
+
+    def _parts(self):
+        if self.run.is_brief:
+            return [[self._strand()], [self._backport("/backport")], []][self.number % 3]
+        parts = [self._backport("/backport"), self._backport("label")]
+        parts += [self._conflict(), self._upset()]
+        # A compat pull request sets the version. Without one, the release needs its own.
+        parts += [self._strand()] if self.number % 4 < 3 else []
+        self.random.shuffle(parts)
+        return parts
 
     def pulls(self, head):
         return [pull for pull in self.repo.pulls if pull.head == head]
@@ -48,7 +56,6 @@ class Story:
 
     def _begin(self):
         needs = {self.compiler: "1", self.backend: "1"}
-        way = self.random.choice(self.run.ways)
         self.run.register(self.backend, "1.0.0")
         self.run.register(self.backend, "2.0.0")
         self.run.register(self.compiler, "1.0.0", {self.backend: "1"})
@@ -58,7 +65,7 @@ class Story:
             "Project.toml": project_toml(self.name, "2.0.0", needs | {self.compiler: "2"}),
             "LICENSE": "MIT\n",
             "contested.txt": "main\n",
-            CONFIG: f'[release]\nway = "{way}"\n',
+            CONFIG: f'[release]\nway = "{self.way}"\n',
             ".github/workflows/backline-register.yml": RELAY,
         }
         with self.run.github.webhooks.held():
@@ -109,17 +116,28 @@ class Story:
         self.ask(source, f"/backport {LINE}")
         pull = yield from self._opened(f"backport-{source.number}-to-{LINE}")
         self.repo.force_push(LINE, before)
-        self.run.count("force-pushed branch")
+        self.run.trouble.count("force-pushed branch")
         yield "the slip to leave the backport", lambda: pull.read("slip.txt") is None
         self.repo.delete_branch(pull.head)
-        self.run.count("deleted branch")
+        self.run.trouble.count("deleted branch")
         yield "word of the closing", lambda: self._is(source, "closed")
 
     def _release(self):
+        project = self.repo.read("Project.toml", LINE)
+        if self.run.is_brief and '"1.0.0"' in project:
+            project = project.replace('"1.0.0"', '"1.0.1"')
+            self.repo.commit("Set the version", {"Project.toml": project}, branch=LINE)
+        thread, pasted = self.thread, []
+        self.ask(thread, f"/release {LINE}")
+        if '"1.0.0"' in project:
+            thread = yield from self._opened("backline/release/v1.0.1")
+            thread.merge("merge")
         self.repo.report_check(LINE, "test")
-        self.ask(self.thread, f"/release {LINE}")
 
         def is_released():
+            # The maintainer posts all that is handed over, so a repeat would register twice.
+            for command in handed_over(thread)[len(pasted) :]:
+                pasted.append(self.repo.comment_on_commit(self.repo.sha(LINE), command))
             self.run.julia.work()
             return self.run.rows(ReleaseRow, repository_id=self.repo.id, state="done")
 

@@ -1,10 +1,14 @@
 import pytest
 
-from tests.faults.run import FaultRun
+from tests.faults.run import open_run
+from tests.faults.trouble import WRITES, EachOnce
 
 
 # The run notices by itself when it is stuck, and says on what.
 @pytest.mark.timeout(600)
-def test_nothing_is_lost_or_repeated_among_faults(github, postgres, tmp_path):
-    run = FaultRun(github, tmp_path, postgres.prepared(), seed=1, postgres=postgres, is_brief=True)
-    assert run.play(faults=25, kills=6) == []
+def test_nothing_is_lost_or_repeated_among_faults(github, postgres, tmp_path, record_property):
+    with open_run(github, tmp_path, EachOnce, seed=1, postgres=postgres, is_brief=True) as run:
+        record_property("full disk", run.disk.name)
+        assert run.play(at_once=3, is_enough=lambda: len(run.stories) == 3) == []
+    print(run.summary())
+    assert all(run.trouble.counts[f"kill after {write}"] for write in WRITES)

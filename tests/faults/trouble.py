@@ -1,41 +1,64 @@
 """The faults. Each is counted only when it strikes."""
 
 import os
+import re
 import signal
 import sqlite3
+import tempfile
 import threading
 import time
 from collections import Counter
 from contextlib import closing, suppress
 from datetime import timedelta
+from fnmatch import fnmatchcase
 
+from backline.bot import mirrors
 from backline.bot.core import recovery
 from backline.github import transport
 from tests.service.processes import backline
 from tests.standin.errors import Refused
 from tests.standin.faults import SECONDARY_LIMIT, Disconnect, primary_limit
 
-TIMEOUT_SECONDS = 2
-REQUESTS_PER_FAULT = 10
 AGENT = "git/under-test-"
+_NO_ROOM = "No space left|disk is full|disk I/O error"
+WRITES = {
+    "a push": "*/git-receive-pack",
+    "opening a pull request": "*/pulls",
+    "a comment": "*/issues/*/comments",
+    "a command to Registrator": "*/commits/*/comments",
+    "starting the relay": "*/dispatches",
+}
 
 
-def marked(name, *arguments):
-    """The real command. Its requests say who sent them, and two long waits are shortened."""
+def marked(name, timeout_seconds, *arguments):
+    """The real command. Its requests say who sent them, and its waits and its disk are small."""
     os.environ["GIT_HTTP_USER_AGENT"] = transport.USER_AGENT = AGENT + name
-    transport.TIMEOUT_SECONDS = TIMEOUT_SECONDS
+    tempfile.tempdir = os.environ["BACKLINE_DATA_DIR"]
+    transport.TIMEOUT_SECONDS = timeout_seconds
     recovery.OVERLAP = timedelta(seconds=3)
+    mirrors.RESERVE_BYTES = mirrors.FULL_BYTES
     backline(*arguments)
+
+
+def _write_in(request):
+    if request.method == "GET" or request.path.endswith(("-upload-pack", "_tokens")):
+        return None
+    known = (name for name, pattern in WRITES.items() if fnmatchcase(request.path, pattern))
+    return next(known, "another write")
 
 
 class Trouble:
     """The seed fixes the stream of choices. Which request meets which depends on timing too."""
 
+    timeout_seconds = 2
+    time_out_weight = 0.5
+    requests_per_fault = 10
+
     def __init__(self, run, random):
         self.run, self.github, self.random = run, run.github, random
         self.counts = Counter()
         self.is_on = True
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._endings = []
         self._down_until = {}
         self._next = self._requests = 0
@@ -45,11 +68,13 @@ class Trouble:
 
     @property
     def kills(self):
-        return sum(count for kind, count in self.counts.items() if kind.startswith("kill"))
+        with self._lock:
+            return sum(count for kind, count in self.counts.items() if kind.startswith("kill"))
 
-    def count(self, kind):
+    def count(self, kind, where=""):
         with self._lock:
             self.counts[kind] += 1
+        self.run.note(f"{kind} {where}")
 
     def tick(self):
         """End the faults that have lasted long enough, and now and then begin another."""
@@ -57,42 +82,50 @@ class Trouble:
         for ending in [each for each in self._endings if each[0] <= now or not self.is_on]:
             self._endings.remove(ending)
             ending[1]()
-        for name, process in self.run.processes.items():
-            if not process.is_alive and now >= self._down_until.get(name, 0):
-                assert name in self._down_until, f"{name} died by itself: see {process.log}"
-                del self._down_until[name]
-                self.run.start(name)
-        if self.is_on and now >= self._next and self._requests >= REQUESTS_PER_FAULT:
+        with self._lock:
+            for name, process in self.run.processes.items():
+                if not process.is_alive and now >= self._down_until.get(name, 0):
+                    self._start_again(name, process)
+        if self.is_on and now >= self._next and self._requests >= self.requests_per_fault:
             # Paced by the service's own progress too, or a slow machine would make none.
             self._requests = 0
-            faults, weights = zip(*self._ambient().items(), strict=True)
-            if kind := self.random.choices(faults, weights)[0]():
-                self.count(kind)
-            self._next = time.monotonic() + self.random.uniform(0.3, 1.5)
+            self._strike()
+
+    def _start_again(self, name, process):
+        could_not_start = self.run.is_starting(name) and re.search(_NO_ROOM, process.said)
+        was_killed = self._down_until.pop(name, None)
+        assert was_killed or could_not_start, f"{name} died by itself: see {process.log}"
+        self.run.start(name)
+
+    def _strike(self):
+        faults, weights = zip(*self._ambient().items(), strict=True)
+        if kind := self.random.choices(faults, weights)[0]():
+            self.count(kind)
+        self._next = time.monotonic() + self.random.uniform(0.3, 1.5)
+
+    def _is_fatal(self, moment, _write):
+        return self.random.random() < (0.2 if moment == "after" else 0.04)
 
     def _on(self, moment, request):
         name = request.headers.get("user-agent", "").partition(AGENT)[2]
-        if not (self.is_on and name) or self.run.is_starting(name):
+        if not (self.is_on and name):
             return
-        is_write = request.method != "GET" and not request.path.endswith(
-            ("-upload-pack", "_tokens")
-        )
         self._requests += moment == "before"
-        dice = self.random.random()
-        if is_write and dice < (0.2 if moment == "after" else 0.04):
+        write = _write_in(request)
+        if write and self._is_fatal(moment, write):
             self._kill(name)
-            self.count(f"kill {moment} a write")
+            self.count(f"kill {moment} {write}", f"{name} {request.path}")
             if moment == "after" or self.random.random() < 0.5:
                 raise Disconnect
-        elif dice > (0.85 if is_write else 0.98):
+        elif self.random.random() < (0.15 if write else 0.02):
             self._spoil(moment, request)
 
     def _spoil(self, moment, request):
-        kinds = {"5xx": 6, "broken connection": 3, "time-out": 0.5}
+        kinds = {"5xx": 6, "broken connection": 3, "time-out": self.time_out_weight}
         if moment == "before" and request.kind == "api":
             kinds |= {"primary rate limit": 1, "secondary rate limit": 1}
         [kind] = self.random.choices(list(kinds), list(kinds.values()))
-        self.count(kind if "limit" in kind else f"{kind} {moment} taking effect")
+        self.count(kind if "limit" in kind else f"{kind} {moment} taking effect", request.path)
         status = self.random.choice([403, 429])
         if kind == "5xx":
             raise Refused(self.random.choice([500, 502, 503, 504]), "Server Error")
@@ -101,7 +134,7 @@ class Trouble:
         if kind == "secondary rate limit":
             raise Refused(status, SECONDARY_LIMIT, None, {"retry-after": "1"})
         if kind == "time-out":
-            self.github.faults.closing.wait(TIMEOUT_SECONDS + 0.2)
+            self.github.faults.closing.wait(self.timeout_seconds + 0.2)
         raise Disconnect
 
     def _ambient(self):
@@ -123,10 +156,11 @@ class Trouble:
         self._endings.append((time.monotonic() + seconds, ending))
 
     def _kill(self, name, for_seconds=0):
-        self._down_until[name] = max(self._down_until.get(name, 0), time.monotonic() + for_seconds)
-        if name == "serve":
-            self.github.webhooks.send_to(lambda *_: 503)
-        with suppress(ProcessLookupError):
+        with self._lock, suppress(ProcessLookupError):
+            until = time.monotonic() + for_seconds
+            self._down_until[name] = max(self._down_until.get(name, 0), until)
+            if name == "serve":
+                self.github.webhooks.send_to(lambda *_: 503)
             self.run.processes[name].send(signal.SIGKILL)
 
     def _living(self):
@@ -148,7 +182,8 @@ class Trouble:
 
         def end():
             drop.cancel()
-            self.counts["dropped webhook"] += drop.hits
+            for _ in range(drop.hits):
+                self.count("dropped webhook")
 
         self._later(2, end)
 
@@ -201,6 +236,7 @@ class Trouble:
                 (file := self.random.choice(files)).unlink()
                 if self.random.random() < 0.7:
                     file.write_bytes(self.random.randbytes(self.random.choice([0, 60])))
+                self.run.note(f"damaging {file}")
                 return "corrupt mirror"
         return None
 
@@ -217,8 +253,8 @@ class Trouble:
         if not names:
             return None
         process = self.run.processes[self.random.choice(names)]
-        process.set_disk_full(True)
-        self._later(0.7, lambda: process.set_disk_full(False))
+        self.run.disk.fill(process, self.random.choice([0, 0, 4096, 16384, 65536]))
+        self._later(self.random.uniform(0.7, 2), lambda: self.run.disk.empty(process))
         return "full disk"
 
     def _restart_database(self):
@@ -228,7 +264,46 @@ class Trouble:
             with self.run.postgres.stopped():
                 return "database restart"
         # SQLite has no server. The nearest thing is another program that holds its lock.
-        with closing(sqlite3.connect(self.run.database.url.database, timeout=30)) as connection:
+        file = self.run.database.url.database
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(file)) as connection:
             connection.execute("BEGIN IMMEDIATE")
             time.sleep(0.5)
-        return "database locked"
+            return "database locked"
+        return None
+
+
+class EachOnce(Trouble):
+    """For the short run, which must cost little and end alike on a machine of any speed.
+
+    The first write of each kind is followed by a kill, and the other faults take turns.
+    """
+
+    # A write that took this long by itself might land after its retry has looked for it.
+    timeout_seconds = 10
+    time_out_weight = 0
+    requests_per_fault = 25
+
+    def __init__(self, run, random):
+        super().__init__(run, random)
+        self._writes = set(WRITES)
+        self._left = [fault for fault in self._ambient() if fault != self._go_down]
+        random.shuffle(self._left)
+        self.github.faults.before("GET", "/app/hook/deliveries", self._time_out)
+
+    def _strike(self):
+        if self._left:
+            fault = self._left.pop()
+            if kind := fault():
+                self.count(kind)
+            elif fault not in (self._drop_webhook, self._reorder_webhooks):
+                self._left.insert(0, fault)
+
+    def _is_fatal(self, moment, write):
+        with self._lock:
+            if is_first := moment == "after" and write in self._writes:
+                self._writes.remove(write)
+            return is_first
+
+    def _time_out(self, request):
+        self.count("time-out before taking effect", request.path)
+        self.github.faults.closing.wait(self.timeout_seconds + 0.2)
