@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select, update
 
-from backline.bot.commands.parser import Call, parse
+from backline.bot.commands.parser import MAX_CALLS, Call, parse
 from backline.bot.commands.request import Request
 from backline.bot.comments import say_if_allowed
 from backline.bot.context import Transaction
@@ -59,7 +59,7 @@ def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: dateti
     # By when they were written, so that a backlog after downtime is no flood.
     window = {"author": author.login, "start": written_at - MINUTE, "end": written_at}
     lately = sum(map(len, tx.session.connection().scalars(_CALLS_BY_AUTHOR, window)))
-    throttled = lately >= tx.context.settings.commands_per_minute
+    throttled = lately + len(calls) > tx.context.settings.commands_per_minute
     if insert_new(
         tx.session,
         CommandRow,
@@ -116,7 +116,11 @@ def run(repo: Repo, comment_id: int) -> None:
         key = f"reply {comment_id} {position}"
         where = (repo, row.number, row.on_pull_request, comment_id)
         request = Request(*where, row.author, words, key, row.received_at, call.is_alone)
-        outcome = _carry_out(command, request, bool(row.may_write))
+        if position < MAX_CALLS:
+            outcome = _carry_out(command, request, bool(row.may_write))
+        else:
+            request.reply(render("commands/too_long.md", call=call, limit=MAX_CALLS))
+            outcome = f"Nothing: more than {MAX_CALLS} commands in one comment."
         with repo.context.transaction() as tx:
             _store(tx, comment_id, handled=position + 1)
             tx.record(repo.id, "command", f"{row.author} on #{row.number}: {call}", outcome)

@@ -43,12 +43,15 @@ class Call:
 
 
 def parse(comment: str, names: Collection[str]) -> list[Call]:
-    """The calls of the commands `names`, in order and without repeats."""
+    """The calls of the commands `names`, in order and without repeats.
+
+    One past the limit is kept, so that it can be refused aloud.
+    """
     if not any(f"/{name}" in comment.lower() for name in names):
         return []
     written = _REPEATED_MAIL.split(re.sub(r"\r\n?", "\n", comment).lstrip("\ufeff"), maxsplit=1)[0]
     calls = [call for line in _own_lines(written) for call in _calls_in(line, names)]
-    return list(dict.fromkeys(calls))[:MAX_CALLS]
+    return list(dict.fromkeys(calls))[: MAX_CALLS + 1]
 
 
 def _own_lines(comment: str) -> Iterator[str]:
