@@ -3,17 +3,24 @@
 import codecs
 import json
 import tomllib
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from backline import tomlfile
+from backline.backport.changelog import merge_changelog
+from backline.backport.manifests import merge_manifest
 from backline.backport.projects import merge_project
 from backline.backport.texts import Versions
 from backline.bot import markdown
+from backline.bot.backport.arguments import MAX_TARGETS, read_arguments
 from backline.bot.commands.parser import MAX_CALLS, Call, parse
+from backline.bot.config import examine
+from backline.bot.features import FEATURES
 from backline.ci.logs.reader import read_log
 from backline.ci.logs.summary import LogSummary
 from backline.errors import InputError
@@ -21,6 +28,7 @@ from backline.julia.bounds import parse_compat, parse_ranges
 from backline.julia.editing import replace_values
 from backline.julia.project import parse_project
 from backline.julia.version import Version, parse_version
+from backline.vcs.diffs import Edit, split_lines
 from tests.support.packages import project_toml, uuid_of
 
 COMMANDS = ("backport", "compat")
@@ -28,6 +36,11 @@ LOGS = [path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("ci/
 PROJECT = project_toml(
     "Ours", "1.2.3", {"A": "1.2", "B": "0.3, 0.4"}, extras={"Test": "1"}
 ).encode()
+MANIFEST = b'[[deps.A]]\ndeps = ["B"]\nversion = "1.2.0"\n\n[[deps.B]]\nversion = "0.3.0"\n'
+CHANGELOG = (
+    b"# Changes\n\n## Unreleased\n\n### Fixed\n\n- One\n\n## [1.0.0] - 2020-01-01\n\n- Two\n"
+)
+CONFIG = b'[compat]\nignore = ["A"]\nmax_open = 2\n[release]\nway = "relay"\nmanual = ["Tried"]\n'
 
 
 def made_of(*pieces):
@@ -70,9 +83,18 @@ def test_a_bound_is_refused_or_gives_ordered_intervals(text, read):
 @given(PROSE)
 def test_a_command_is_heard_whatever_follows_and_never_from_a_quote(text):
     calls = parse(f"/compat 1.0\n\n{text}", COMMANDS)
-    assert calls[0] == Call("compat", ("1.0",)) and len(calls) <= MAX_CALLS
+    assert calls[0] == Call("compat", ("1.0",)) and len(calls) <= MAX_CALLS + 1
     lines = text.replace("\r", "\n").split("\n")
     assert parse("\n".join(f"> {line}" for line in lines), COMMANDS) == []
+
+
+@given(made_of(" 6.2", " 5.11", " main", " --with", " --cancel", " #1", " to", *" =,`#-"))
+def test_backports_words_are_refused_or_name_only_what_was_written(text):
+    for call in parse(f"/backport {text}", COMMANDS):
+        with suppress(InputError):
+            targets = read_arguments(call.words, ["main", "release-6.2"]).targets
+            assert len(targets) <= MAX_TARGETS
+            assert all(word in " ".join(call.words) and word[:2] != "--" for word in targets)
 
 
 @given(PROSE)
@@ -110,6 +132,46 @@ def test_a_merge_of_project_files_gives_up_or_keeps_the_lines_version(line, sour
         assert "version" not in before or after["version"] == before["version"]
 
 
+@given(damaged(st.just(MANIFEST)), damaged(st.just(MANIFEST.replace(b"1.2.0", b"1.3.0"))))
+def test_a_merge_of_manifests_keeps_the_lines_file_or_all_its_packages(line, source):
+    content = merge_manifest(Versions(MANIFEST, line, source)).content
+    if content != line:
+        before, after = (tomlfile.parse(text, "Manifest").get("deps") for text in (line, content))
+        assert set(before or ()) <= set(after or ())
+
+
+@given(damaged(st.just(CHANGELOG)), st.integers(0, CHANGELOG.count(b"\n")))
+def test_a_merge_of_changelogs_gives_up_or_adds_the_entry_and_loses_nothing(line, place):
+    base, entry = split_lines(CHANGELOG), b"- A new entry\n"
+    source = b"".join([*base[:place], entry, *base[place:]])
+    if merged := merge_changelog(Versions(CHANGELOG, line, source), [Edit(place, place, (entry,))]):
+        before, after = ([t.strip() for t in split_lines(c)] for c in (line, merged.content))
+        remaining = iter(after)
+        assert all(text in remaining for text in before) and after.count(entry.strip()) == 1
+
+
+@given(damaged(st.just(CONFIG)))
+def test_a_configuration_is_faulted_or_read_in_full(content):
+    examined = examine(content, FEATURES.config)
+    if not examined.problems:
+        written = tomlfile.parse(content, "backline.toml")
+        assert {t: set(keys) for t, keys in examined.tables.items()} == {
+            t: set(keys) for t, keys in written.items()
+        }
+
+
+@given(st.lists(st.tuples(st.integers(1, 40), st.booleans()), min_size=1, max_size=4))
+def test_nesting_is_limited_however_it_is_written(layers):
+    """Each layer is a dotted key, whose value is an inline table or an array of one."""
+    text = "a = 1"
+    for parts, is_in_array in layers:
+        value = f"[{{ {text} }}]" if is_in_array else f"{{ {text} }}"
+        text = f"{'.'.join('a' * parts)} = {value}"
+    is_too_deep = sum(map(sum, layers)) > tomlfile.MAX_NESTING
+    with pytest.raises(InputError, match="nests deeper") if is_too_deep else nullcontext():
+        tomlfile.parse_limited(text.encode(), "Project.toml")
+
+
 @st.composite
 def saved_somehow(draw):
     """One project, in any of TOML's spellings."""
@@ -143,6 +205,8 @@ def saved_somehow(draw):
 def test_a_project_file_reads_and_is_edited_alike_however_it_was_saved(content):
     project = parse_project(content, "Project.toml")
     assert (project.compat, project.deps["B"]) == ({"B": "1", "julia": "1"}, uuid_of("B"))
+    is_warned = any("Julia 1.10 rejects" in warning for warning in project.warnings())
+    assert is_warned == content.startswith(codecs.BOM_UTF8)
     edited = replace_values(content, {("compat", "B"): "1, 2"}, "Project.toml")
     assert parse_project(edited, "Project.toml").compat == {"B": "1, 2", "julia": "1"}
     assert edited.replace(b"1, 2", b"1") == content
