@@ -25,6 +25,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--at-once", type=int, default=3, help="repositories in play")
     parser.add_argument("--database", choices=["postgresql", "sqlite"], default="postgresql")
+    parser.add_argument("--keep", action="store_true", help="keep the logs of a run that passes")
     options, started = parser.parse_args(), time.monotonic()
     folder = Path(tempfile.mkdtemp(prefix="backline-faults-"))
     print(f"Logs are in {folder}, which is kept if the run fails.", flush=True)
@@ -36,10 +37,11 @@ def main():
         faults, seconds = run.trouble.counts.total(), time.monotonic() - started
         print(f"{seconds:.0f} s: {faults} faults, {run.trouble.kills} of them kills", flush=True)
 
+    def has_struck_enough():
+        return run.trouble.counts.total() >= options.faults and run.trouble.kills >= options.kills
+
     def is_enough():
-        has_faults = run.trouble.counts.total() >= options.faults
-        is_late = time.monotonic() - started > options.minutes * 60
-        return is_late or (has_faults and run.trouble.kills >= options.kills)
+        return has_struck_enough() or time.monotonic() - started > options.minutes * 60
 
     with ExitStack() as stack:
         github = stack.enter_context(GitHub(folder / "github", validate=False))
@@ -52,9 +54,12 @@ def main():
         broken = run.play(at_once=options.at_once, is_enough=is_enough, report=report)
         print(run.summary())
         print("\n".join(broken) or "Every invariant holds.")
+        if not has_struck_enough():
+            print("Time ran out before as many faults had struck as were asked for.")
     if broken:
         raise SystemExit(1)
-    shutil.rmtree(folder)
+    if not options.keep:
+        shutil.rmtree(folder)
 
 
 if __name__ == "__main__":
