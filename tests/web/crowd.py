@@ -14,8 +14,8 @@ from backline.ci.support.table import Row, SupportTable
 from backline.compat.findings import Edit, Finding, Kind, LinePlan, State, Want
 from backline.compat.port import Port, PortCommit
 from backline.julia.bounds import VersionSet
+from backline.julia.resolver.holdups import Holdup
 from backline.julia.resolver.proof import Proof, Step
-from backline.julia.resolver.repair import Holdup
 from backline.julia.version import parse_version
 from backline.store.migrations import schema
 

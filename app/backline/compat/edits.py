@@ -9,7 +9,6 @@ from backline.compat.findings import Edit, Want
 from backline.julia.bounds import INFINITY, VersionSet, parse_compat
 from backline.julia.project import Bound
 from backline.julia.resolver.problem import Problem
-from backline.julia.resolver.repair import Leeway
 from backline.julia.stdlibs import stdlib_names
 from backline.julia.version import Version
 from backline.julia.workspace import Workspace
@@ -28,7 +27,7 @@ def protection(bound: Bound, version: Version | None = None) -> str | None:
     return None
 
 
-def routine_leeway(bounds: Iterable[Bound]) -> Leeway:
+def routine_leeway(bounds: Iterable[Bound]) -> dict[Bound, VersionSet]:
     """Newer series, for entries that nobody capped on purpose."""
     return {
         bound: VersionSet.of([*bound.allowed.intervals, (bound.allowed.ceiling, INFINITY)])
@@ -37,7 +36,7 @@ def routine_leeway(bounds: Iterable[Bound]) -> Leeway:
     }
 
 
-def full_leeway(bounds: Iterable[Bound]) -> Leeway:
+def full_leeway(bounds: Iterable[Bound]) -> dict[Bound, VersionSet]:
     """Anything that lowers no floor, of the entry or of a series within it."""
     leeway = {}
     for bound in bounds:

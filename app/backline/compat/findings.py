@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import Any
 
 from backline.compat.port import Port
+from backline.julia.resolver.holdups import Holdup
 from backline.julia.resolver.proof import Proof
-from backline.julia.resolver.repair import Holdup
 from backline.julia.version import Version
 
 

@@ -9,9 +9,10 @@ from backline.compat.edits import full_leeway, plan_edits, routine_leeway, with_
 from backline.compat.findings import Edit, Finding, Kind, State, Want
 from backline.julia.bounds import VersionSet
 from backline.julia.resolver.explain import explain
+from backline.julia.resolver.holdups import Holdup, find_holdups
 from backline.julia.resolver.problem import Pin, Problem, Requirement, pose
 from backline.julia.resolver.proof import Proof
-from backline.julia.resolver.repair import Holdup, Repair, find_holdups, find_repair
+from backline.julia.resolver.repair import Repair, find_repair
 from backline.julia.resolver.resolver import Question, Resolver
 from backline.julia.stdlibs import Julia, find_julia, known_julias
 from backline.julia.version import Version, dotted
@@ -93,9 +94,11 @@ class Prover:
     def newest_reachable(self, pin: Pin, julias: Sequence[Julia]) -> Version | None:
         """The newest version within the pin that some edit of ours lets in."""
         for julia in reversed(julias):
-            question = self.ask(julia, pin)
-            if solution := question.with_bounds(full_leeway(question.problem.bounds)).solution():
-                return solution[pin.uuid].version
+            loosened = self.ask(julia, pin).loosened(full_leeway)
+            if loosened.resolves():
+                versions = self.resolver.universe(julia).node(pin.uuid).versions
+                ends = {pin.uuid: pin.allowed.mask(versions).bit_length()}
+                return loosened.newest_below(ends, loosened.assumptions())[pin.uuid].version
         return None
 
     def closure(self) -> frozenset[str]:
@@ -109,8 +112,8 @@ class Prover:
     def remedy(self, julias: Sequence[Julia], *pins: Pin) -> Remedy:
         """For pins that fail on all of `julias`: the fewest edits that work on any, or blockers."""
         questions = [self.ask(julia, *pins) for julia in reversed(julias)]
-        if best := self._smallest_repair(questions):
-            return self._repaired(*best, julias)
+        if repair := _smallest_repair(questions):
+            return self._repaired(repair, julias)
         return _obstructed(questions, julias)
 
     def remedy_for_tests(
@@ -130,9 +133,10 @@ class Prover:
                 questions.append(question)
         if not questions:
             return None
-        if best := self._smallest_repair(questions):
-            wants = _chosen(best[0], (bound.uuid for bound in best[0].widened))
-            return Remedy(tuple(julias), explain(best[1]), wants, plan_edits(self.workspace, wants))
+        if repair := _smallest_repair(questions):
+            wants = _chosen(repair, (bound.uuid for bound in repair.widened))
+            edits = plan_edits(self.workspace, wants)
+            return Remedy(tuple(julias), explain(repair.question), wants, edits)
         return _obstructed(questions, julias)
 
     def _with_tests(self, julia: Julia) -> Problem | None:
@@ -152,20 +156,8 @@ class Prover:
             bounds=(*problem.bounds, *dict.fromkeys(bounds)),
         )
 
-    def _smallest_repair(self, questions: Sequence[Question]) -> tuple[Repair, Question] | None:
-        for leeway in (routine_leeway, full_leeway):
-            best = None
-            for question in questions:
-                repair = find_repair(question, leeway(question.problem.bounds))
-                if repair and (best is None or len(repair.widened) < len(best[0].widened)):
-                    best = (repair, question)
-                if best and len(best[0].widened) <= _unavoidable(question):
-                    break
-            if best:
-                return best
-        return None
-
-    def _repaired(self, repair: Repair, question: Question, julias: Sequence[Julia]) -> Remedy:
+    def _repaired(self, repair: Repair, julias: Sequence[Julia]) -> Remedy:
+        question = repair.question
         wants = _chosen(repair, (bound.uuid for bound in repair.widened))
         edits = plan_edits(self.workspace, wants)
         # The proof is of the edits as they will be written, not of the search that found them.
@@ -175,32 +167,24 @@ class Prover:
         return Remedy(tuple(proved), explain(question), wants, edits, installs)
 
 
+def _smallest_repair(questions: Sequence[Question]) -> Repair | None:
+    return find_repair(questions, routine_leeway) or find_repair(questions, full_leeway)
+
+
 def _chosen(repair: Repair, uuids: Iterable[str]) -> tuple[Want, ...]:
     return tuple(Want(uuid, *repair.solution[uuid]) for uuid in dict.fromkeys(uuids))
 
 
 def _obstructed(questions: Sequence[Question], julias: Sequence[Julia]) -> Remedy:
     """The fewest third parties whose releases would help, on whichever Julia that is."""
-    options = [(find_holdups(q, full_leeway(q.problem.bounds)), q) for q in questions]
-    holdups, question = min(options, key=lambda o: len({h.name for h in o[0]}) or float("inf"))
+    question, holdups = find_holdups(questions, full_leeway)
     blockers = tuple(dict.fromkeys(holdup.name for holdup in holdups)) or _lacking(question)
     return Remedy(tuple(julias), explain(question), holdups=holdups, blockers=blockers)
 
 
-def _unavoidable(question: Question) -> int:
-    """No repair on any Julia edits fewer entries than those that exclude the pins outright."""
-    excluding = sum(
-        bound.uuid == pin.uuid and bound.allowed.intersection(pin.allowed).is_empty
-        for bound in question.problem.bounds
-        for pin in question.pins
-    )
-    return max(excluding, 1)
-
-
 def _lacking(question: Question) -> tuple[str, ...]:
     """When no raised ceiling would help: the package that lacks a version that is wanted."""
-    loosened = question.with_bounds(full_leeway(question.problem.bounds))
-    clash = explain(loosened).clash if not question.fault else None
+    clash = explain(question.loosened(full_leeway), caps=False).clash
     not_third_parties = {
         *(sibling.name for sibling in question.problem.siblings.values()),
         *(stdlib.name for stdlib in question.problem.julia.stdlibs.values()),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from backline.compat.findings import Kind
 from backline.julia.bounds import VersionSet
-from backline.julia.resolver.repair import Holdup
+from backline.julia.resolver.holdups import Holdup
 from backline.julia.version import Version
 from backline.phrases import listed
 

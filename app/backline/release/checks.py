@@ -168,7 +168,7 @@ def _installs(
         pending = [
             -formula.at_least(uuid, formula.universe.node(uuid).versions.index(peer.version))
             for peer in peers
-            if formula.is_loaded(uuid := str(peer.project.uuid))
+            if (uuid := str(peer.project.uuid)) in question.reach().uuids
         ]
         if pending and not formula.solve([*question.assumptions(), *pending]):
             return False, f"{said} and another package of its wave each need the other first."

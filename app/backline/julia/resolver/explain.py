@@ -9,22 +9,22 @@ from backline.julia.registry.package import JULIA, Need
 from backline.julia.resolver.formula import TRUE, Edge, runs
 from backline.julia.resolver.problem import Pin, Requirement
 from backline.julia.resolver.proof import Proof, Step
-from backline.julia.resolver.repair import shrink
 from backline.julia.resolver.resolver import Question
+from backline.julia.resolver.search import minimal_clash
 from backline.julia.version import Version
 from backline.phrases import listed
 
 Fact = Pin | Bound | Requirement | Edge
 
 
-def explain(question: Question) -> Proof:
-    """For a question that does not resolve."""
+def explain(question: Question, *, caps: bool = True) -> Proof:
+    """For a question that does not resolve. Without `caps`, it spares third parties' ceilings."""
     if question.fault:
         return Proof((), question.fault)
     for limit, literal in question.limits.items():
         if literal == -TRUE:
             return _sibling_clash(question, limit)
-    return _Narrator(question).tell(_minimal_core(question))
+    return _Narrator(question).tell(_minimal_core(question, caps))
 
 
 def describe_versions(versions: Sequence[Version], mask: int) -> str:
@@ -43,7 +43,7 @@ def _sibling_clash(question: Question, limit: Bound | Pin) -> Proof:
     return Proof((step,), f"But {name} is at {version} here.", name)
 
 
-def _minimal_core(question: Question) -> list[Fact]:
+def _minimal_core(question: Question, caps: bool) -> list[Fact]:
     formula = question.formula
     facts: dict[int, Fact] = {}
     # Where two say the same, the later one is quoted: so a pin, and else the first file.
@@ -52,17 +52,15 @@ def _minimal_core(question: Question) -> list[Fact]:
             facts[question.presence[requirement.uuid]] = requirement
     facts |= {literal: limit for limit, literal in reversed(question.limits.items())}
     facts.pop(TRUE, None)
-    hard = [formula.all_caps, *question.context]
+    hard = [formula.all_caps if caps else TRUE, *question.context]
     hard += [each for pin in question.pins for each in _pin_literals(question, pin)]
     for edges in _widening_circles(question):
-        facts |= {formula.edges[edge]: edge for edge in edges}
+        facts |= {formula.edge(*edge): edge for edge in edges}
         soft = [literal for literal in facts if literal not in hard]
         if not formula.solve([*hard, *soft]):
             break
-    core = formula.core()
-    # Dropping the farthest facts first keeps the proof close to home.
-    needed = shrink(question, hard, [literal for literal in reversed(soft) if literal in core])
-    return [*question.pins, *(facts[literal] for literal in reversed(needed))]
+    # The nearest facts come first, which keeps the proof close to home.
+    return [*question.pins, *(facts[literal] for literal in minimal_clash(formula, hard, soft))]
 
 
 def _pin_literals(question: Question, pin: Pin) -> tuple[int, int]:
@@ -77,8 +75,7 @@ def _widening_circles(question: Question) -> Iterator[list[Edge]]:
     while circle or beyond:
         nodes = [formula.universe.node(uuid) for uuid in dict.fromkeys(circle) if uuid not in seen]
         seen.update(circle)
-        edges = (Edge(node.uuid, dependency) for node in nodes for dependency in node.needs)
-        yield [edge for edge in edges if edge in formula.edges]
+        yield [Edge(node.uuid, dependency) for node in nodes for dependency in node.needs]
         circle, beyond = [*beyond, *(uuid for node in nodes for uuid in node.strong)], []
 
 

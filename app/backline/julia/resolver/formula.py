@@ -3,9 +3,13 @@
 Each package is a ladder of variables: rung i means "installed, at candidate i or above". A range
 of versions is then two literals, and a registry's row is a clause or two however many versions it
 covers. Everything of ours enters as an assumption, so one formula answers many questions.
+
+Most of a closure is there only for ancient versions, so a package is assumed absent until a
+question fails for want of it. Either answer is then the one that the whole closure would give.
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -36,117 +40,144 @@ class Formula:
         self._solver = Cadical195(bootstrap_with=[[TRUE]])
         self._clauses: list[list[int]] = []
         self._last_variable = TRUE
-        self.edges: dict[Edge, int] = {}
-        """Assumed, each of these literals enforces its edge."""
-        self.caps: dict[str, int] = {}
-        """Without its literal, a package's bounds keep their floors and lose their ceilings."""
-        self.all_edges, self.all_caps = self.new_variable(), self.new_variable()
-        self._ladders: dict[str, tuple[int, int]] = {}
-        self._within: dict[tuple[str, VersionSet], int] = {}
-        self._waiting: dict[str, list[str]] = {}
+        self.all_edges, self.all_caps = self._new_variable(), self._new_variable()
+        self.old_series_capped = self._new_variable()
+        """Assumed, this lets a package lose its ceilings only in its newest series."""
+        self.core: set[int] = set()
+        """After a failed `solve`: assumptions that cannot hold together."""
+        self._edges: dict[tuple[str, str], int] = {}
+        self._caps: dict[str, int] = {}
+        self._ladders: dict[str, range] = {}
+        self._absent: dict[str, int] = {}
+        """For each package that is wanted but not loaded, the literal that keeps it out."""
+        self._within: dict[str, dict[VersionSet, int]] = defaultdict(dict)
+        self._waiting: dict[str, list[Node]] = defaultdict(list)
         self._sibling_versions: dict[str, dict[Version, int]] = {uuid: {} for uuid in siblings}
 
     def close(self) -> None:
         self._solver.delete()
 
-    def new_variable(self) -> int:
-        self._last_variable += 1
-        return self._last_variable
-
     def solve(self, assumptions: Sequence[int]) -> bool:
-        if self._clauses:
-            self._solver.append_formula(self._clauses)
-            self._clauses = []
-        self._solver.conf_budget(MAX_CONFLICTS)
-        answer: bool | None = self._solver.solve_limited(assumptions)
-        if answer is None:
-            raise InputError("resolver", f"gave up at its limit of {MAX_CONFLICTS:,} conflicts")
-        return answer
-
-    def core(self) -> set[int]:
-        """After a failed `solve`: assumptions that cannot hold together."""
-        return set(self._solver.get_core() or ())
+        last_conflict = self._conflicts() + MAX_CONFLICTS
+        while not self._solve_loaded(assumptions, last_conflict):
+            self.core = set(self._solver.get_core() or ())
+            missed = [uuid for uuid, literal in self._absent.items() if literal in self.core]
+            if not missed:
+                return False
+            for uuid in missed:
+                self._load(uuid)
+        return True
 
     def model(self) -> Sequence[int]:
+        """After a successful `solve`. A package that is loaded later is not in it."""
         model: list[int] = self._solver.get_model()
         return model
 
-    def index_in(self, model: Sequence[int], uuid: str) -> int:
-        """Which candidate the model installs; -1 for none."""
-        first, count = self._ladders[uuid]
-        return bisect_left(range(first, first + count), True, key=lambda v: model[v - 1] < 0) - 1
+    def rungs(self, uuid: str) -> range:
+        """For each candidate, the literal that installs the package at it or above."""
+        self._load(uuid)
+        return self._ladders[uuid]
 
     def at_least(self, uuid: str, index: int) -> int:
-        first, count = self._ladders[uuid]
-        return first + index if index < count else -TRUE
+        rungs = self.rungs(uuid)
+        return rungs[index] if index < len(rungs) else -TRUE
 
     def installed(self, uuid: str) -> int:
-        if uuid in self._sibling_versions:
-            return TRUE
-        self._load(uuid)
-        return self.at_least(uuid, 0)
-
-    def is_loaded(self, uuid: str) -> bool:
-        return uuid in self._ladders
+        return TRUE if uuid in self._sibling_versions else self.at_least(uuid, 0)
 
     def within(self, uuid: str, allowed: VersionSet) -> int:
-        """A literal that keeps a loaded package inside `allowed`, if it is installed."""
-        if (uuid, allowed) not in self._within:
-            literal = self._within[uuid, allowed] = self.new_variable()
-            node = self.universe.node(uuid)
-            for excluded in self._outside(uuid, node.everything & ~allowed.mask(node.versions)):
-                self._clauses.append([-literal, *excluded])
-        return self._within[uuid, allowed]
+        """A literal that keeps a package inside `allowed`, if it is installed."""
+        known = self._within[uuid]
+        if allowed not in known:
+            known[allowed] = self._new_variable()
+            if uuid in self._ladders:
+                self._add_limit(self.universe.node(uuid), allowed, known[allowed])
+        return known[allowed]
+
+    def edge(self, package: str, dependency: str) -> int:
+        """A literal that enforces this edge."""
+        if (package, dependency) not in self._edges:
+            self._edges[package, dependency] = self._member_of(self.all_edges)
+        return self._edges[package, dependency]
+
+    def cap(self, uuid: str) -> int:
+        """Without this literal, a package's bounds keep their floors and lose their ceilings."""
+        if uuid not in self._caps:
+            self._caps[uuid] = self._member_of(self.all_caps)
+        return self._caps[uuid]
 
     def sibling_at(self, uuid: str, version: Version) -> int:
         """A literal that holds third parties to this version of a package of ours."""
         known = self._sibling_versions[uuid]
         if version not in known:
-            known[version] = self.new_variable()
-            for dependent in self._waiting.get(uuid, ()):
-                self._add_constant_edge(
-                    self.universe.node(dependent), uuid, version, known[version]
-                )
+            known[version] = self._new_variable()
+            for dependent in self._waiting[uuid]:
+                self._add_constant_edge(dependent, uuid, version, known[version])
         return known[version]
 
-    def relaxed_only_on_newest(self, uuids: Iterable[str]) -> int:
-        """A literal that lets these packages lose their ceilings only in their newest series."""
-        literal = self.new_variable()
-        for uuid in uuids:
-            versions = self.universe.node(uuid).versions
-            if versions and (start := bisect_left(versions, versions[-1].series)):
-                outside_old = (-self.at_least(uuid, 0), self.at_least(uuid, start))
-                self._clauses.append([-literal, self.caps[uuid], *outside_old])
+    def _conflicts(self) -> int:
+        return int(self._solver.accum_stats()["conflicts"])
+
+    def _solve_loaded(self, assumptions: Sequence[int], last_conflict: int) -> bool:
+        if self._clauses:
+            self._solver.append_formula(self._clauses)
+            self._clauses = []
+        self._solver.conf_budget(max(last_conflict - self._conflicts(), 1))
+        answer: bool | None = self._solver.solve_limited([*assumptions, *self._absent.values()])
+        if answer is None:
+            raise InputError("resolver", f"gave up at its limit of {MAX_CONFLICTS:,} conflicts")
+        return answer
+
+    def _new_variable(self) -> int:
+        self._last_variable += 1
+        return self._last_variable
+
+    def _member_of(self, group: int) -> int:
+        literal = self._new_variable()
+        self._clauses.append([-group, literal])
         return literal
 
     def _load(self, root: str) -> None:
-        """Add a package and whatever it can install."""
+        """Add a package, and with it those that it will most likely install."""
         if root in self._ladders:
             return
-        nodes = [self._add_ladder(root)]
-        for node in nodes:
-            for uuid in node.strong:
-                if uuid not in self._ladders and uuid not in self._sibling_versions:
-                    nodes.append(self._add_ladder(uuid))
-        for node in nodes:
+        # All are read before any is added, so that a broken entry leaves the formula whole.
+        nodes = {root: self.universe.node(root)}
+        queue = [root]
+        for uuid in queue:
+            for likely in self.universe.likely_dependencies(nodes[uuid]):
+                if not (
+                    likely in nodes or likely in self._ladders or likely in self._sibling_versions
+                ):
+                    nodes[likely] = self.universe.node(likely)
+                    queue.append(likely)
+        for node in nodes.values():
+            self._add_ladder(node)
+        for node in nodes.values():
             for dependent in self._waiting.pop(node.uuid, ()):
-                self._add_edge(self.universe.node(dependent), node)
+                self._add_edge(dependent, node)
             for uuid in node.needs:
                 self._connect(node, uuid)
 
-    def _add_ladder(self, uuid: str) -> Node:
-        node = self.universe.node(uuid)
-        first, count = self._last_variable + 1, len(node.versions)
-        self._last_variable += count
-        self._ladders[uuid] = (first, count)
-        self._clauses += ([-rung - 1, rung] for rung in range(first, first + count - 1))
-        if count == 1:
+    def _add_ladder(self, node: Node) -> None:
+        first = self._last_variable + 1
+        self._last_variable += len(node.versions)
+        rungs = self._ladders[node.uuid] = range(first, self._last_variable + 1)
+        self._clauses += [[-rung - 1, rung] for rung in rungs[:-1]]
+        if len(rungs) == 1:
             # The solver's models cover only the variables that it has seen.
             self._clauses.append([first, TRUE])
-        if node.package:
-            self.caps[uuid] = self.new_variable()
-            self._clauses.append([-self.all_caps, self.caps[uuid]])
-        return node
+        if absent := self._absent.pop(node.uuid, None):
+            self._clauses.append([-absent])
+        for allowed, literal in self._within.get(node.uuid, {}).items():
+            self._add_limit(node, allowed, literal)
+        if rungs and (newest := bisect_left(node.versions, node.versions[-1].series)):
+            cap = self.cap(node.uuid)
+            self._clauses.append([-self.old_series_capped, cap, -first, rungs[newest]])
+
+    def _add_limit(self, node: Node, allowed: VersionSet, literal: int) -> None:
+        excluded = node.everything & ~allowed.mask(node.versions)
+        self._clauses += [[-literal, *run] for run in self._outside(node, excluded)]
 
     def _connect(self, node: Node, uuid: str) -> None:
         if uuid == JULIA:
@@ -154,18 +185,23 @@ class Formula:
         elif uuid in self._ladders:
             self._add_edge(node, self.universe.node(uuid))
         else:
-            # A sibling, whose version varies by line, or a weak dependency that nothing installs.
-            self._waiting.setdefault(uuid, []).append(node.uuid)
-            for version, literal in self._sibling_versions.get(uuid, {}).items():
-                self._add_constant_edge(node, uuid, version, literal)
+            self._waiting[uuid].append(node)
+            if uuid in self._sibling_versions:
+                for version, literal in self._sibling_versions[uuid].items():
+                    self._add_constant_edge(node, uuid, version, literal)
+            elif needing := sum(need.versions for need in node.needs[uuid] if not need.weak):
+                if uuid not in self._absent:
+                    self._absent[uuid] = self._new_variable()
+                guard = (-self.edge(node.uuid, uuid), -self._absent[uuid])
+                self._clauses += [[*guard, *run] for run in self._outside(node, needing)]
 
     def _add_edge(self, node: Node, target: Node) -> None:
         unbounded = self.universe.julia.ignores_bounds_on(target.uuid)
-        edge = self._edge_literal(node.uuid, target.uuid)
+        edge = self.edge(node.uuid, target.uuid)
         for need in node.needs[target.uuid]:
             demands = self._demands(node, need._replace(allowed=ANY) if unbounded else need, target)
-            for below, above in self._outside(node.uuid, need.versions):
-                self._clauses += ([-edge, below, above, *demand] for demand in demands)
+            for below, above in self._outside(node, need.versions):
+                self._clauses += [[-edge, below, above, *demand] for demand in demands]
 
     def _demands(self, node: Node, need: Need, target: Node) -> list[list[int]]:
         """Clauses that say that the target is as `need` wants it."""
@@ -176,33 +212,23 @@ class Formula:
         floor = self.at_least(target.uuid, lowest)
         demands = [[floor]] if not need.weak else [[-installed, floor]] if lowest else []
         above_floor = target.everything >> lowest << lowest
-        for excluded in self._outside(
-            target.uuid, above_floor & ~need.allowed.mask(target.versions)
-        ):
-            demands.append([-self.caps[node.uuid], *excluded])
+        for excluded in self._outside(target, above_floor & ~need.allowed.mask(target.versions)):
+            demands.append([-self.cap(node.uuid), *excluded])
         return demands
 
     def _add_constant_edge(self, node: Node, uuid: str, version: Version, condition: int) -> None:
         for need in node.needs[uuid]:
             if not need.allowed.admits(version):
-                cap = (
-                    self.caps.get(node.uuid, TRUE) if version.triple > need.allowed.floor else TRUE
-                )
-                guard = [-self._edge_literal(node.uuid, uuid), -condition, -cap]
-                self._clauses += ([*guard, *run] for run in self._outside(node.uuid, need.versions))
+                cap = self.cap(node.uuid) if version.triple > need.allowed.floor else TRUE
+                guard = (-self.edge(node.uuid, uuid), -condition, -cap)
+                self._clauses += [[*guard, *run] for run in self._outside(node, need.versions)]
 
-    def _edge_literal(self, package: str, dependency: str) -> int:
-        edge = Edge(package, dependency)
-        if edge not in self.edges:
-            self.edges[edge] = self.new_variable()
-            self._clauses.append([-self.all_edges, self.edges[edge]])
-        return self.edges[edge]
-
-    def _outside(self, uuid: str, versions: int) -> Iterable[tuple[int, int]]:
+    def _outside(self, node: Node, versions: int) -> Iterable[tuple[int, int]]:
         """For each run of the mask, two literals of which one holds outside it."""
-        first, count = self._ladders[uuid]
+        rungs = self._ladders[node.uuid]
         return [
-            (-first - start, first + end if end < count else -TRUE) for start, end in runs(versions)
+            (-rungs[start], rungs[end] if end < len(rungs) else -TRUE)
+            for start, end in runs(versions)
         ]
 
 

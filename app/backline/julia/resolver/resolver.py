@@ -1,18 +1,18 @@
 """Does it resolve, and to what."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple, Self
 
-from backline.errors import InputError
 from backline.julia.bounds import VersionSet
 from backline.julia.project import Bound
 from backline.julia.registry.catalog import Catalog
 from backline.julia.resolver.formula import TRUE, Formula
 from backline.julia.resolver.problem import Pin, Problem
-from backline.julia.resolver.universe import Node, Reach, Universe
+from backline.julia.resolver.search import best_in_turn, first_possible
+from backline.julia.resolver.universe import Reach, Universe
 from backline.julia.stdlibs import Julia
 from backline.julia.version import Version
 
@@ -24,6 +24,9 @@ class Installed(NamedTuple):
 
 Solution = Mapping[str, Installed]
 """By UUID, with the standard libraries and without the siblings."""
+
+Leeway = Callable[[Iterable[Bound]], Mapping[Bound, VersionSet]]
+"""Gives the bounds that may be edited, each with the most that it may come to admit."""
 
 
 class Resolver:
@@ -58,12 +61,7 @@ class Resolver:
         julia, siblings = problem.julia, frozenset(problem.siblings)
         if (julia, siblings) not in self._formulas:
             self._formulas[julia, siblings] = Formula(self.universe(julia), siblings)
-        try:
-            return Question(self._formulas[julia, siblings], problem, pins)
-        except InputError:
-            # A broken registry entry left the formula half built.
-            self._formulas.pop((julia, siblings)).close()
-            raise
+        return Question(self._formulas[julia, siblings], problem, pins)
 
 
 class Question:
@@ -90,26 +88,29 @@ class Question:
             if uuid not in self.problem.siblings and not universe.knows(uuid):
                 where = universe.catalog.description
                 return f"{file} depends on {name} ({uuid}), which is not in {where}."
-        return self.reach().fault if universe.has_faults else None
+        return self.reach().fault
 
     def reach(self) -> Reach:
         return self.formula.universe.reach(self.roots, self.problem.siblings)
 
-    def with_bounds(self, allowed: Mapping[Bound, VersionSet]) -> "Question":
-        bounds = (b._replace(allowed=allowed.get(b, b.allowed)) for b in self.problem.bounds)
+    def editable(self, leeway: Leeway) -> Mapping[Bound, VersionSet]:
+        """A sibling is taken as it lies, so the bounds on one are never edited."""
+        return leeway(b for b in self.problem.bounds if b.uuid not in self.problem.siblings)
+
+    def loosened(self, leeway: Leeway) -> "Question":
+        widest = self.editable(leeway)
+        bounds = (b._replace(allowed=widest.get(b, b.allowed)) for b in self.problem.bounds)
         return Question(self.formula, replace(self.problem, bounds=tuple(bounds)), self.pins)
 
     def resolves(self) -> bool:
-        return self.formula.solve(self.assumptions()) and self.fault is None
+        return self.fault is None and self.formula.solve(self.assumptions())
 
     def solution(self) -> Solution | None:
         return self.newest(self.assumptions()) if self.resolves() else None
 
-    def assumptions(self, *, without: Iterable[Bound] = (), caps: bool = True) -> list[int]:
-        """Everything, or all but some bounds of ours, or all but third parties' ceilings."""
-        dropped = set(without)
-        limits = (literal for each, literal in self.limits.items() if each not in dropped)
-        formula = self.formula
+    def assumptions(self, *, caps: bool = True) -> list[int]:
+        """Everything, or all but third parties' ceilings."""
+        formula, limits = self.formula, self.limits.values()
         third_parties = [formula.all_edges, formula.all_caps] if caps else [formula.all_edges]
         return list(
             dict.fromkeys((*third_parties, *self.context, *self.presence.values(), *limits))
@@ -129,8 +130,10 @@ class Question:
         model = formula.model()
         while queue:
             node = formula.universe.node(heappop(queue)[2])
-            index, model = self._highest(node, assumptions, model)
-            assumptions.append(formula.at_least(node.uuid, index))
+            rungs = formula.rungs(node.uuid)
+            place, model = first_possible(formula, assumptions, rungs[::-1], model)
+            index = len(rungs) - 1 - place
+            assumptions.append(rungs[index])
             solution[node.uuid] = Installed(node.name, node.versions[index])
             for uuid in node.strong:
                 needs = node.needs[uuid]
@@ -139,37 +142,21 @@ class Question:
                     heappush(queue, (True, rank[uuid], uuid))
         return solution
 
-    def newest_of(self, uuids: Sequence[str], assumptions: Sequence[int]) -> Solution:
-        """Like `newest`, for just these packages, which the assumptions must install."""
-        formula, assumptions, solution = self.formula, list(assumptions), {}
-        formula.solve(assumptions)
-        model = formula.model()
-        for node in map(formula.universe.node, uuids):
-            index, model = self._highest(node, assumptions, model)
-            assumptions.append(formula.at_least(node.uuid, index))
-            solution[node.uuid] = Installed(node.name, node.versions[index])
-        return solution
+    def newest_below(self, ends: Mapping[str, int], assumptions: Sequence[int]) -> Solution:
+        """The newest of each of these packages in turn.
 
-    def _highest(
-        self, node: Node, assumptions: list[int], model: Sequence[int]
-    ) -> tuple[int, Sequence[int]]:
+        The assumptions must install each, and keep it below the given index of its candidates.
+        """
         formula = self.formula
-        low, high = formula.index_in(model, node.uuid), len(node.versions) - 1
-        # The newest usually works; failing that, the model's is usually the best.
-        guesses = [high, low + 1]
-        while low < high:
-            guess = guesses.pop(0) if guesses else (low + high + 1) // 2
-            if formula.solve([*assumptions, formula.at_least(node.uuid, guess)]):
-                model = formula.model()
-                low = formula.index_in(model, node.uuid)
-            else:
-                high = guess - 1
-        return low, model
+        choices = [formula.rungs(uuid)[:end][::-1] for uuid, end in ends.items()]
+        places = best_in_turn(formula, assumptions, choices)
+        nodes = map(formula.universe.node, ends)
+        return {
+            node.uuid: Installed(node.name, node.versions[ends[node.uuid] - 1 - place])
+            for node, place in zip(nodes, places, strict=True)
+        }
 
     def _limit(self, limit: Bound | Pin) -> int:
         if sibling := self.problem.siblings.get(limit.uuid):
             return TRUE if limit.allowed.admits(sibling.version) else -TRUE
-        if not self.formula.is_loaded(limit.uuid):
-            # A weak dependency that nothing here can install.
-            return TRUE
         return self.formula.within(limit.uuid, limit.allowed)

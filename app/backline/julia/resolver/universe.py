@@ -42,8 +42,6 @@ class Universe:
         self.julia = julia
         self._nodes: dict[str, Node] = {}
         self.opened: set[str] = set()
-        self.has_faults = False
-        """False while no package that was read could make Pkg give up."""
         self._reaches: dict[tuple[frozenset[str], frozenset[str]], Reach] = {}
 
     def knows(self, uuid: str) -> bool:
@@ -52,9 +50,19 @@ class Universe:
     def node(self, uuid: str) -> Node:
         if uuid not in self._nodes:
             self.opened.add(uuid)
-            node = self._nodes[uuid] = self._load(uuid)
-            self.has_faults |= bool(node.unknown or self._stray_compat(node))
+            self._nodes[uuid] = self._load(uuid)
         return self._nodes[uuid]
+
+    def likely_dependencies(self, node: Node) -> list[str]:
+        """What the newest version that supports this Julia installs."""
+        julia = self.julia.version
+        unsupported = (n.versions for n in node.needs.get(JULIA, ()) if not n.allowed.admits(julia))
+        newest = 1 << (node.everything & ~sum(unsupported)).bit_length() >> 1
+        return [
+            uuid
+            for uuid in node.strong
+            if any(need.versions & newest and not need.weak for need in node.needs[uuid])
+        ]
 
     def reach(self, roots: Iterable[str], siblings: Collection[str]) -> Reach:
         """Follows strong dependencies of every version, as any of them may be chosen."""

@@ -1,0 +1,109 @@
+"""Searches that put many questions to one formula.
+
+Each has exactly one right answer, which the order of its arguments settles. So a plan does not
+depend on what the solver was asked before, and planning one line gives what planning all does.
+"""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+
+from backline.julia.resolver.formula import Formula
+
+Options = Sequence[int]
+"""Literals from the most wanted to the least. Each implies the next, and the last always holds."""
+
+
+def best_in_turn(formula: Formula, hard: Sequence[int], choices: Sequence[Options]) -> list[int]:
+    """For each choice, the place of its first option that can hold with the choices before it."""
+    fixed, places = list(hard), list[int]()
+    while rest := choices[len(places) :]:
+        # First options mostly hold together, so ask for all, and let a failure say where to stop.
+        wishes = [options[0] for options in rest]
+        while not formula.solve([*fixed, *wishes]):
+            wishes = _through_last_of(formula.core, wishes)[:-1]
+        fixed += wishes
+        places += [0] * len(wishes)
+        if len(wishes) < len(rest):
+            others = rest[len(wishes)][1:]
+            place, _ = first_possible(formula, fixed, others, formula.model())
+            fixed.append(others[place])
+            places.append(place + 1)
+    return places
+
+
+def first_possible(
+    formula: Formula, hard: Sequence[int], options: Options, model: Sequence[int]
+) -> tuple[int, Sequence[int]]:
+    """Given a model of `hard`: the place of the first option that can hold, and a model of that."""
+    low, high = 0, _first_true(options, model)
+    # The first usually works; failing that, the model's is usually the best.
+    guesses = [low, high - 1]
+    while low < high:
+        guess = guesses.pop(0) if guesses else (low + high) // 2
+        if formula.solve([*hard, options[guess]]):
+            model = formula.model()
+            high = _first_true(options, model)
+        else:
+            low = guess + 1
+    return high, model
+
+
+def minimal_clash(formula: Formula, hard: Sequence[int], soft: Sequence[int]) -> list[int]:
+    """Just after these failed together: the earliest of `soft` that it takes, and no spare one."""
+    needed: list[int] = []
+    core, untried = formula.core, list(soft)
+    while untried := _through_last_of(core, untried):
+        last = untried.pop()
+        if formula.solve([*hard, *needed, *untried]):
+            needed.insert(0, last)
+        else:
+            core = formula.core
+    return needed
+
+
+def fewest_to_drop(
+    formula: Formula, hard: Sequence[int], weights: Mapping[int, int]
+) -> set[int] | None:
+    """A correction set of least weight: the cheapest hitting set of the cores found so far."""
+    if not formula.solve(hard):
+        return None
+    cores: list[list[int]] = []
+    dropped: set[int] = set()
+    while found := _disjoint_cores(
+        formula, hard, [each for each in weights if each not in dropped]
+    ):
+        cores += found
+        dropped = _cheapest_hitting_set(cores, weights)
+    return dropped
+
+
+def _disjoint_cores(formula: Formula, hard: Sequence[int], soft: list[int]) -> list[list[int]]:
+    cores = []
+    while not formula.solve([*hard, *soft]):
+        core = [literal for literal in soft if literal in formula.core]
+        cores.append(minimal_clash(formula, hard, core) if len(core) > 1 else core)
+        soft = [literal for literal in soft if literal not in cores[-1]]
+    return cores
+
+
+def _cheapest_hitting_set(cores: list[list[int]], weights: Mapping[int, int]) -> set[int]:
+    """Of two that weigh the same, the one that spares the later literals."""
+    forced = {core[0] for core in cores if len(core) == 1}
+    open_cores = [core for core in cores if forced.isdisjoint(core)]
+    if not open_cores:
+        return forced
+    from pysat.examples.hitman import Hitman
+
+    members = [literal for literal in weights if any(literal in core for core in open_cores)]
+    costs = {each: (weights[each] << len(members)) + (1 << n) for n, each in enumerate(members)}
+    with Hitman(bootstrap_with=open_cores, weights=costs, htype="sorted") as hitman:
+        return forced | set(hitman.get())
+
+
+def _through_last_of(core: set[int], literals: list[int]) -> list[int]:
+    """The shortest start of `literals` that has all of them that are in the core."""
+    return literals[: max(map(literals.index, core.intersection(literals)), default=-1) + 1]
+
+
+def _first_true(options: Options, model: Sequence[int]) -> int:
+    return bisect_left(options, True, key=lambda literal: model[abs(literal) - 1] == literal)
