@@ -48,7 +48,7 @@ def early(world):
 
 
 def test_the_finding_is_shown_early_and_acted_on_only_once_it_is_merged(world, registry):
-    registry.propose("Backend", "3.0.0", {}, files={"B/Backend/Compat.toml": "not toml ["})
+    first = registry.propose("Backend", "3.0.0", {}, files={"B/Backend/Compat.toml": "not toml ["})
     registration = registry.propose("Compiler", "1.1.0", {"Backend": "2"})
     [finding] = early(world)
     assert (finding["kind"], finding["state"]) == ("stranded", "needed")
@@ -60,6 +60,12 @@ def test_the_finding_is_shown_early_and_acted_on_only_once_it_is_merged(world, r
     asked = len(world.github.requests)
     early(world)
     assert [request.status for request in world.github.requests[asked:]] == [304]
+
+    # The first closes once its page is read, so ours slides onto that page unseen.
+    world.github.page_cap = 1
+    world.github.faults.after("GET", "/repos/registries/*/pulls", lambda _: first.close())
+    assert (early(world), first.state) == ([finding], "closed")
+    world.github.page_cap = 100
 
     theirs = world.repo.propose("Move", widget(Compiler="1.1", Backend="2"), base=LINE)
     reply = world.service.ask(theirs, f"/compat {LINE}")

@@ -52,6 +52,12 @@ def get_pull(repository: Api, number: int) -> Pull:
     return Pull.model_validate(repository.get(f"/pulls/{number}"))
 
 
+def find_pull(repository: Api, number: int) -> Pull | None:
+    """None if it is gone: GitHub hides the pull requests of an account that it has flagged."""
+    found = repository.find(f"/pulls/{number}")
+    return Pull.model_validate(found) if found else None
+
+
 def list_pulls(repository: Api, state: str = "open", **filters: str) -> list[Pull]:
     return [
         Pull.model_validate(item) for item in repository.pages("/pulls", state=state, **filters)

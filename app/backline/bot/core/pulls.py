@@ -39,9 +39,13 @@ def on_pull_request(tx: Transaction, event: Event, repository: RepositoryRow) ->
 
 @repository_job("pulls.read")
 def read_pull(repo: Repo, number: int) -> None:
-    pull = pulls.get_pull(repo.api, number)
+    pull = pulls.find_pull(repo.api, number)
     with repo.context.transaction() as tx:
-        follow(tx, repo.id, pull)
+        if pull:
+            follow(tx, repo.id, pull)
+        elif (row := tx.session.get(PullRow, (repo.id, number))) and row.state == "open":
+            # If GitHub shows it again, the sweep finds it among the open ones.
+            row.state, row.closed_at = "closed", tx.now
 
 
 @repository_job("pulls.sweep")

@@ -12,7 +12,7 @@ from backline.bot.jobs.model import service_job
 from backline.bot.signals import PendingChanged
 from backline.github.client import Api
 from backline.github.errors import GitHubError, RefusedError
-from backline.github.pulls import Pull
+from backline.github.pulls import Pull, find_pull
 from backline.github.registry_pulls import open_pulls_page
 from backline.julia.registry.changes import Change, ChangeKind
 from backline.julia.registry.source import RegistrySource
@@ -59,9 +59,19 @@ def _list_as_anyone(context: Context, source: RegistrySource, name: str) -> list
         return []
     try:
         api = context.github.installation(row.installation_id).api
-        return list(_listed(context, api, source.url, name))
+        return _all_open(context, api, source.url, name)
     except RefusedError:
-        return list(_listed(context, Api(context.github.plain.send), source.url, name))
+        return _all_open(context, Api(context.github.plain.send), source.url, name)
+
+
+def _all_open(context: Context, api: Api, url: str, name: str) -> list[Json]:
+    """When one closes between two pages' requests, another slides past unseen. So ask about it."""
+    found = {each["number"]: each for each in _listed(context, api, url, name)}
+    with context.database.read() as session:
+        known = session.scalars(select(PendingRow.number).filter_by(registry_url=url)).all()
+    missed = (find_pull(Api(api.send, f"/repos/{name}"), n) for n in known if n not in found)
+    still_open = (_registration(pull) for pull in missed if pull and pull.state == "open")
+    return [*found.values(), *filter(None, still_open)]
 
 
 def _listed(context: Context, api: Api, url: str, name: str) -> Iterator[Json]:
