@@ -26,6 +26,11 @@ def test_jobs_with_statuses_of_their_own_are_compared_and_retried(world, buildki
     service = world.install(**buildkite.settings())
     assert verdict(service, pull.head_sha)["state"] == "unknown"
 
+    # Two commits are due, and the first to meet the limit pauses the other.
+    buildkite.failing, asked = 429, len(buildkite.requests)
+    wait(service, 121)
+    assert len(buildkite.requests) == asked + 1
+
     buildkite.failing = None
     wait(service, 121)
     assert build.jobs["CPU"].state == "scheduled"

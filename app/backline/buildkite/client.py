@@ -27,8 +27,14 @@ Admit = Callable[[str, str, Mapping[str, Any] | None], None]
 class Buildkite:
     """Raises `InputError` for a refusal, and otherwise the same errors as calls to GitHub."""
 
-    def __init__(self, api_url: str, token: str, repository: str, admit: Admit) -> None:
-        """`admit(method, path, body)` may stop a request by raising."""
+    def __init__(
+        self, api_url: str, token: str, repository: str, admit: Admit, pause: Callable[[int], None]
+    ) -> None:
+        """`admit(method, path, body)` may stop a request by raising.
+
+        `pause(seconds)` is told of a rate limit, which holds for every user of the token.
+        """
+        self._pause = pause
         self._repository = repository
         self._admit = admit
         self._authorisation = {"Authorization": f"Bearer {token}"}
@@ -104,7 +110,8 @@ class Buildkite:
             with self._http.stream(method, path, headers=headers, **options) as response:
                 status = response.status_code
                 if status == httpx.codes.TOO_MANY_REQUESTS:
-                    raise RateLimitedError(_seconds_to_wait(response.headers), of="Buildkite")
+                    self._pause(seconds := _seconds_to_wait(response.headers))
+                    raise RateLimitedError(seconds, of="Buildkite")
                 if response.is_server_error:
                     raise UnavailableError(f"Buildkite answered {status}")
                 if not response.is_success:
