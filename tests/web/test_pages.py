@@ -148,16 +148,19 @@ def test_a_dry_run_and_a_dead_worker_are_plain_to_see(site):
 def test_a_release_asks_for_a_person_only_when_it_cannot_go_on_by_itself(site):
     crowd.populate(site.context, [3])
 
-    def topic(state, way=None, **item):
+    def topic(state, way=None, problem=None, **item):
         gate = [{"key": "ci", "title": "CI", "state": "pending", "evidence": []} | item]
         with site.context.database.write() as session:
-            session.execute(update(ReleaseRow).values(state=state, way=way, gate=gate))
+            session.execute(
+                update(ReleaseRow).values(state=state, way=way, gate=gate, problem=problem)
+            )
         [matter] = site.visitor().get("/api/v1/attention").json()["items"]
         return matter["topic"]
 
     assert topic("checking") == topic("registering", "relay", key="manual:Test") == "waiting"
     assert topic("checking", key="manual:Test") == topic("registering", "by-hand") == "person"
     assert (topic("drafted"), topic("stopped")) == ("person", "stopped")
+    assert {topic(each, problem="Refused") for each in ("proposed", "checking")} == {"stopped"}
 
 
 def test_outside_text_stays_text_on_every_route(site):

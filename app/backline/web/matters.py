@@ -30,7 +30,7 @@ from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalR
 from backline.store.tables.core import JobRow, JobState, PullRow, RepositoryRow, RepositoryState
 from backline.store.tables.release import FOLLOWED, ReleaseRow, ReleaseState
 from backline.web.access import View
-from backline.web.sections import compat, core
+from backline.web.sections import compat, core, pulls
 
 
 class Topic(StrEnum):
@@ -146,7 +146,6 @@ def _pulls() -> Select[Any]:
         else_="open",
     )
     about = {"branch": PullRow.base, "number": PullRow.number, "detail": HeadRow.summary}
-    at_head = and_(HeadRow.repository_id == PullRow.repository_id, HeadRow.sha == PullRow.head_sha)
     # People's own pull requests are followed only for their CI, and are theirs to look after.
     is_ours = PullRow.feature != "ci"
     listed_as_backport = select(BackportRow.number).where(
@@ -164,7 +163,7 @@ def _pulls() -> Select[Any]:
             **about,
             at=PullRow.opened_at,
         )
-        .outerjoin_from(PullRow, HeadRow, at_head)
+        .outerjoin_from(PullRow, HeadRow, pulls.AT_HEAD)
         .where(PullRow.state == "open", is_ours, ~listed_as_backport.exists())
     )
 
@@ -172,6 +171,7 @@ def _pulls() -> Select[Any]:
 def _releases() -> Select[Any]:
     row, gate = ReleaseRow, cast(ReleaseRow.gate, Text)
     is_checking = row.state == ReleaseState.CHECKING
+    is_stopped = (row.state == ReleaseState.STOPPED) | row.problem.is_not(None)
     is_by_hand = and_(row.state == ReleaseState.REGISTERING, row.way == Way.BY_HAND)
     task = case(
         (row.state == ReleaseState.DRAFTED, "Publish its draft on GitHub."),
@@ -180,17 +180,17 @@ def _releases() -> Select[Any]:
         (is_by_hand, "Its packages are registered by hand."),
     )
     topic = case(
-        (row.state == ReleaseState.STOPPED, Topic.STOPPED.value),
+        (is_stopped, Topic.STOPPED.value),
         (task.is_not(None), Topic.PERSON.value),
         else_=Topic.WAITING.value,
     )
     detail = func.coalesce(row.problem, task)
     about = {"branch": row.branch, "detail": detail, "at": row.requested_at, "key": row.version}
-    # A proposed one is listed by its pull request.
-    states = [state for state in FOLLOWED if state is not ReleaseState.PROPOSED]
+    status = case((is_stopped, ReleaseState.STOPPED.value), else_=row.state)
     title = literal("Release ") + row.version
-    rows = _rows(topic, "release", row.state, row.repository_id, title, **about)
-    return rows.where(row.state.in_(states))
+    rows = _rows(topic, "release", status, row.repository_id, title, **about)
+    # A proposed one is listed by its pull request, if that could be opened.
+    return rows.where(row.state.in_(FOLLOWED), is_stopped | (row.state != ReleaseState.PROPOSED))
 
 
 _PARTS = (*_bad_input(), _findings(), _backports(), _pulls(), _releases())

@@ -12,6 +12,7 @@ from cryptography.fernet import Fernet
 from sqlalchemy import ColumnElement, delete, select, update
 
 from backline.bot.context import Context
+from backline.bot.setup.manifest import SIGN_IN_PATH
 from backline.github.errors import GitHubError, RefusedError
 from backline.github.models import Repository
 from backline.github.users import Authoriser, Grant, own_login, readable_repositories
@@ -20,7 +21,6 @@ from backline.store.tables.signin import SessionRow
 
 log = logging.getLogger(__name__)
 
-CALLBACK = "/auth/callback"
 LIFETIME = timedelta(days=14)
 CHECK_EVERY = timedelta(minutes=2)
 """The longest that a person still sees a repository after losing access to it."""
@@ -52,7 +52,9 @@ class Sessions:
             return None
         home = settings.public_url.rstrip("/")
         client = settings.client_id, settings.client_secret.get_secret_value()
-        authoriser = Authoriser(context.github.plain, settings.github_url, *client, home + CALLBACK)
+        authoriser = Authoriser(
+            context.github.plain, settings.github_url, *client, home + SIGN_IN_PATH
+        )
         return cls(context, authoriser, home)
 
     @property

@@ -10,9 +10,10 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
+from backline.bot.setup.manifest import SIGN_IN_PATH
 from backline.github.errors import GitHubError, RefusedError
 from backline.web.access import ServiceContext
-from backline.web.sessions import CALLBACK, LIFETIME, Sessions
+from backline.web.sessions import LIFETIME, Sessions
 
 log = logging.getLogger(__name__)
 router = APIRouter(include_in_schema=False)
@@ -41,7 +42,7 @@ def sign_in(sessions: SignIn, then: Annotated[str, Query(alias="next")] = "/") -
     return response
 
 
-@router.get(CALLBACK)
+@router.get(SIGN_IN_PATH)
 def come_back(request: Request, sessions: SignIn, state: str = "", code: str = "") -> Response:
     attempt = request.cookies.get(sessions.cookie_name(ATTEMPT), "").split(".", 2)
     is_ours = state and secrets.compare_digest(state.encode(), attempt[0].encode())

@@ -1,7 +1,6 @@
 """Followed pull requests and their CI."""
 
 from datetime import datetime
-from typing import Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel
@@ -13,6 +12,8 @@ from backline.web.access import View
 from backline.web.paging import Listing, Page, Word, matching
 
 router = APIRouter()
+
+AT_HEAD = and_(HeadRow.repository_id == PullRow.repository_id, HeadRow.sha == PullRow.head_sha)
 
 
 class PullRequest(BaseModel):
@@ -60,22 +61,11 @@ def pulls(view: View) -> Select[PullRow, RepositoryRow, HeadRow]:
     return (
         select(PullRow, RepositoryRow, HeadRow)
         .join_from(PullRow, RepositoryRow)
-        .outerjoin(HeadRow, _at_head(HeadRow))
+        .outerjoin(HeadRow, AT_HEAD)
         .where(view.sees(PullRow.repository_id))
         .order_by(PullRow.state != "open", PullRow.opened_at.desc(), PullRow.number.desc())
         .order_by(PullRow.repository_id)
     )
-
-
-def checks(view: View) -> Select[CheckRow, RepositoryRow]:
-    rows = select(CheckRow, RepositoryRow).join_from(
-        CheckRow, RepositoryRow, CheckRow.repository_id == RepositoryRow.id
-    )
-    return rows.where(view.sees(CheckRow.repository_id)).order_by(CheckRow.name, CheckRow.id)
-
-
-def _at_head(table: type[HeadRow | CheckRow]) -> Any:
-    return and_(table.repository_id == PullRow.repository_id, table.sha == PullRow.head_sha)
 
 
 @router.get("/pull-requests", summary="Followed pull requests, the newest first")
@@ -90,10 +80,17 @@ def list_pull_requests(listing: Listing, state: Word = None) -> Page[PullRequest
     return listing.of(rows, item, view.count(PullRow.repository_id).where(*chosen))
 
 
-@router.get("/checks")
+@router.get("/checks", summary="Checks, by repository, commit and name")
 def list_checks(listing: Listing, sha: Word = None) -> Page[Check]:
     def item(row: CheckRow, repository: RepositoryRow) -> Check:
         return Check(**vars(row), repository=repository.full_name)
 
-    rows = checks(listing.view)
-    return listing.of(rows.where(*matching((CheckRow.sha, sha))), item)
+    view, chosen = listing.view, matching((CheckRow.sha, sha))
+    # In the index's order, so that only one commit's checks are sorted at a time.
+    rows = (
+        select(CheckRow, RepositoryRow)
+        .join_from(RepositoryRow, CheckRow, CheckRow.repository_id == RepositoryRow.id)
+        .where(*view.conditions, *chosen)
+        .order_by(RepositoryRow.id, CheckRow.sha, CheckRow.name, CheckRow.id)
+    )
+    return listing.of(rows, item, view.count(CheckRow.repository_id).where(*chosen))
