@@ -1,5 +1,6 @@
 """What must hold before anything is registered, and what is only ever offered."""
 
+from tests.service.ci import failing
 from tests.service.releasing import ALONE, LINE, NEEDED, Releasing, handed_over
 from tests.standin.buildkite import Buildkite
 
@@ -55,8 +56,9 @@ def test_ci_pipelines_and_ticks_must_all_hold_for_one_commit(github, start_servi
         scene.ask("/backline retry")
         assert (len(repo.dispatches), [b.commit for b in builds]) == (2, [first, second, second])
         builds[-1].job("gpu")
-        scene.wait(60)
+        scene.wait(600)
         assert handed_over(scene.thread) == []
+        assert "@maintainer, v1.2.1 has passed every check" in scene.thread.app_comments[-1].body
         tick(scene.status)
         service.settle()
     assert (scene.release["state"], scene.release["commit"]) == ("registering", second)
@@ -116,6 +118,33 @@ def test_only_what_was_asked_for_goes_through(github, start_service, tmp_path):
     assert (scene.release["state"], scene.release["commit"]) == ("registering", unasked)
 
 
+def test_a_failure_that_the_last_release_has_too_lets_the_release_through(
+    github, start_service, tmp_path
+):
+    scene = Releasing(github, tmp_path / "registry", ALONE)
+    repo, head = scene.repo, scene.fix(version="1.2.1")
+    service = scene.install(start_service).service
+    scene.ask()
+    scene.wait(31 * 60)
+    service.sweep()
+    told = scene.thread.app_comments[-1].body
+    assert told.startswith("@maintainer, v1.2.1 does not pass") and "only on pull requests" in told
+
+    repo.report_job(head, "test", "failure", log=failing("old"))
+    service.settle()
+    assert scene.gate["ci"] == "failed"
+    assert f"/backline baseline {LINE} runs Top 1.2.0 today" in scene.status.body
+    scene.ask(f"/backline baseline {LINE}")
+    control = repo.pulls[-1]
+    assert 'version = "1.2.0"' in control.read("Project.toml")
+    repo.report_job(control.head_sha, "test", "failure", log=failing("old"))
+    service.settle()
+    assert "1 also fails on Top 1.2.0" in scene.status.body
+    scene.finish()
+    assert (scene.release["state"], scene.registered()) == ("done", {"Top": scene.tree("Top")})
+    assert control.state == "closed"
+
+
 def test_without_a_julia_package_a_github_release_is_drafted(github, start_service):
     service = start_service(features=NEEDED)
     repo = github.create_repository("acme/tool", {"setup.py": ""})
@@ -139,6 +168,10 @@ def test_without_a_julia_package_a_github_release_is_drafted(github, start_servi
     [draft] = repo.releases
     assert (draft.tag_name, draft.target_commitish, draft.draft) == ("v1.2.11", commit, True)
     assert (draft.make_latest, "Mend a leak (#7" in draft.body) == ("false", True)
+    assert "publish without “Set as the latest release”" in thread.app_comments[0].body
+    service.advance(600)
+    service.sweep()
+    assert "@maintainer, v1.2.11 has passed the gate" in thread.app_comments[-1].body
 
     repo.publish_release(draft)
     service.settle()

@@ -8,12 +8,13 @@ from backline.bot.markdown import Markdown
 from backline.bot.repo import Repo
 
 MAX_TITLE = 200
+Conclusion = Literal["success", "failure", "neutral", "action_required"]
 
 
 @dataclass(frozen=True)
 class Report:
     name: str
-    conclusion: Literal["success", "failure", "neutral", "action_required"] | None
+    conclusion: Conclusion | None
     """None while it is in progress."""
     title: str
     summary: Markdown

@@ -43,8 +43,8 @@ def say(repo: Repo, number: int, key: str, content: Markdown) -> None:
         session.merge(row)
 
 
-def say_if_allowed(repo: Repo, number: int, key: str, content: Markdown) -> None:
-    """For a remark that must not stop the job: the thread may be locked, gone, or an issue."""
+def say_if_allowed(repo: Repo, number: int, key: str, content: Markdown) -> bool:
+    """For a remark that must not stop the job. False if the thread is locked, gone, or an issue."""
     try:
         say(repo, number, key, content)
     except WithheldError:
@@ -59,6 +59,15 @@ def say_if_allowed(repo: Repo, number: int, key: str, content: Markdown) -> None
             shown = select(ActivityRow.id).filter_by(repository_id=repo.id, **unsaid)
             if tx.session.scalar(shown.limit(1)) is None:
                 tx.record(repo.id, **unsaid)
+        return False
+    return True
+
+
+def say_on_commit(repo: Repo, sha: str, key: str, content: Markdown) -> None:
+    """Once, and never edited."""
+    marker, earlier = marker_for(key), comments.list_commit_comments(repo.api, sha)
+    if not any((each.body or "").endswith(marker) for each in earlier):
+        comments.comment_on_commit(repo.api, sha, markdown.body(content, marker))
 
 
 def _edit(repo: Repo, comment_id: int, body: str) -> bool:
@@ -74,8 +83,7 @@ def _edit(repo: Repo, comment_id: int, body: str) -> bool:
 
 def _adopt(repo: Repo, number: int, marker: str, body: str) -> int | None:
     for comment in comments.list_comments(repo.api, number):
-        is_ours = comment.user is not None and comment.user.login == repo.app.login
-        if is_ours and (comment.body or "").endswith(marker):
+        if comment.author.login == repo.app.login and (comment.body or "").endswith(marker):
             if comment.body != body:
                 comments.edit_comment(repo.api, comment.id, body)
             return comment.id

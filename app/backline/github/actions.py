@@ -1,8 +1,9 @@
-"""The runs, logs and reruns of GitHub Actions."""
+"""GitHub Actions: starting workflows, and their runs, logs and reruns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import datetime
+from urllib.parse import quote
 
 import httpx
 
@@ -47,3 +48,21 @@ def rerun_job(repository: Api, job: str) -> None:
 
 def rerun_failed_jobs(repository: Api, run: str) -> None:
     repository.write("POST", f"/actions/runs/{run}/rerun-failed-jobs")
+
+
+def dispatch(repository: Api, event_type: str, payload: Mapping[str, object]) -> None:
+    repository.write("POST", "/dispatches", event_type=event_type, client_payload=dict(payload))
+
+
+def dispatch_workflow(repository: Api, file: str, branch: str) -> None:
+    repository.write("POST", f"{_workflow(file)}/dispatches", ref=f"refs/heads/{branch}")
+
+
+def dispatched_runs(repository: Api, file: str, sha: str) -> list[Run]:
+    path = f"{_workflow(file)}/runs"
+    items = repository.pages(path, "workflow_runs", head_sha=sha, event="workflow_dispatch")
+    return list(map(Run.model_validate, items))
+
+
+def _workflow(file: str) -> str:
+    return f"/actions/workflows/{quote(file, safe='')}"

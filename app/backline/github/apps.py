@@ -1,7 +1,6 @@
 """The App itself: creating it from a manifest, and what GitHub has on record about it."""
 
 from contextlib import closing
-from datetime import datetime
 from urllib.parse import quote
 
 from githubkit import UnauthAuthStrategy
@@ -9,7 +8,7 @@ from pydantic import Field, SecretStr
 
 from backline.github.client import Api
 from backline.github.errors import UnavailableError
-from backline.github.models import Account, Model
+from backline.github.models import Model
 from backline.github.transport import Transport
 
 
@@ -19,15 +18,6 @@ class App(Model):
     html_url: str
     permissions: dict[str, str] = Field(default_factory=dict)
     events: tuple[str, ...] = ()
-
-
-class Grant(Model):
-    """An installation, with what its owner has approved."""
-
-    account: Account = Account()
-    html_url: str = ""
-    permissions: dict[str, str] = Field(default_factory=dict)
-    suspended_at: datetime | None = None
 
 
 class NewApp(App):
@@ -50,15 +40,6 @@ def convert_manifest(api_url: str, code: str) -> NewApp:
 
 def get_app(app: Api) -> App:
     return App.model_validate(app.get("/app"))
-
-
-def list_grants(app: Api) -> list[Grant]:
-    return [Grant.model_validate(item) for item in app.pages("/app/installations")]
-
-
-def installation_on(app: Api, full_name: str) -> int | None:
-    found = app.find(f"/repos/{full_name}/installation")
-    return int(found["id"]) if found else None
 
 
 def webhook_address(app: Api) -> str | None:

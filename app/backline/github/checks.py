@@ -33,6 +33,7 @@ class Status(Model):
     id: int
     context: str
     state: str
+    description: str | None = None
     target_url: str | None = None
     created_at: datetime
 
@@ -46,6 +47,11 @@ def list_check_runs(repository: Api, sha: str) -> list[CheckRun]:
 def list_statuses(repository: Api, sha: str) -> list[Status]:
     """Every one that was ever posted."""
     return [Status.model_validate(item) for item in repository.pages(f"/commits/{sha}/statuses")]
+
+
+def latest_statuses(repository: Api, sha: str) -> list[Status]:
+    """The newest of each context."""
+    return list(map(Status.model_validate, repository.pages(f"/commits/{sha}/status", "statuses")))
 
 
 def annotation_messages(repository: Api, check_run: int) -> list[str]:

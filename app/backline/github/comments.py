@@ -1,4 +1,4 @@
-"""Comments on issues and pull requests."""
+"""Comments on issues, pull requests and commits."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -11,15 +11,24 @@ class Comment(Model):
     id: int
     body: str | None = None
     user: Account | None = None
+    html_url: str = ""
     created_at: datetime | None = None
 
+    @property
+    def author(self) -> Account:
+        return self.user or Account()
 
-class ThreadComment(Comment):
+
+class DatedComment(Comment):
+    """As a list shows it."""
+
+    created_at: datetime
+
+
+class ThreadComment(DatedComment):
     """As the repository's list shows it, where the thread is not given."""
 
-    html_url: str = ""
     issue_url: str
-    created_at: datetime
     updated_at: datetime
 
     @property
@@ -43,8 +52,8 @@ def list_recent_comments(repository: Api, since: datetime) -> Iterator[ThreadCom
     return map(ThreadComment.model_validate, items)
 
 
-def list_comments(repository: Api, number: int) -> Iterator[Comment]:
-    return map(Comment.model_validate, repository.pages(f"/issues/{number}/comments"))
+def list_comments(repository: Api, number: int) -> Iterator[DatedComment]:
+    return map(DatedComment.model_validate, repository.pages(f"/issues/{number}/comments"))
 
 
 def create_comment(repository: Api, number: int, body: str) -> Comment:
@@ -58,3 +67,11 @@ def edit_comment(repository: Api, comment_id: int, body: str) -> None:
 def react(repository: Api, comment_id: int, reaction: str) -> None:
     """Safe to repeat: GitHub keeps one reaction of a kind per account."""
     repository.write("POST", f"/issues/comments/{comment_id}/reactions", content=reaction)
+
+
+def list_commit_comments(repository: Api, sha: str) -> Iterator[DatedComment]:
+    return map(DatedComment.model_validate, repository.pages(f"/commits/{sha}/comments"))
+
+
+def comment_on_commit(repository: Api, sha: str, body: str) -> None:
+    repository.write("POST", f"/commits/{sha}/comments", body=body)

@@ -1,4 +1,4 @@
-"""Signing a person in through the App, and asking GitHub what they can read."""
+"""Acting as a person: signing them in through the App, and asking what they can read."""
 
 import base64
 import hashlib
@@ -49,8 +49,7 @@ class Authoriser:
         return self._grant(now, grant_type="refresh_token", refresh_token=refresh_token)
 
     def api(self, grant: Grant) -> Api:
-        headers = {"Authorization": f"Bearer {grant.access_token}"}
-        return Api(partial(self.transport.send, headers=headers))
+        return as_user(self.transport, grant.access_token)
 
     def _grant(self, now: datetime, **fields: str) -> Grant:
         path = "/login/oauth/access_token"
@@ -70,6 +69,11 @@ class Authoriser:
             return Grant.model_validate(answer | {"expires_at": expiry})
         except (ValueError, TypeError, AttributeError):
             raise UnavailableError(f"GitHub's answer for {path} holds no token") from None
+
+
+def as_user(transport: Transport, token: str) -> Api:
+    """Nothing is repeated or paced."""
+    return Api(partial(transport.send, headers={"Authorization": f"Bearer {token}"}))
 
 
 def own_login(user: Api) -> str:

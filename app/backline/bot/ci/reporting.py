@@ -2,12 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
 
 from sqlalchemy import select
 
 from backline.bot import check_runs
-from backline.bot.check_runs import Report
+from backline.bot.check_runs import Conclusion, Report
 from backline.bot.ci.config import CiConfig
 from backline.bot.ci.explaining import explain
 from backline.bot.ci.heads import Subject, recall, save_head
@@ -25,7 +24,6 @@ from backline.store.tables.core import CommentRow, PullRow
 
 COMMENT = "ci"
 
-Conclusion = Literal["success", "failure", "neutral", "action_required"]
 _CONCLUSIONS: dict[State, Conclusion | None] = {
     State.GREEN: "success",
     State.FAILING: "failure",

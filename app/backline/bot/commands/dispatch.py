@@ -19,7 +19,6 @@ from backline.errors import InputError
 from backline.github import comments, installations
 from backline.github.comments import Comment
 from backline.github.errors import RefusedError
-from backline.github.models import Account
 from backline.github.webhooks import Event
 from backline.store.base import insert_new
 from backline.store.tables.core import CommandRow, RepositoryRow
@@ -51,7 +50,7 @@ def on_comment(tx: Transaction, event: Event, repository: RepositoryRow) -> None
 
 def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: datetime) -> None:
     """Take on the comment's commands, unless that has been done."""
-    author = comment.user or Account()
+    author = comment.author
     names = {name.split()[0] for name in tx.context.features.commands}
     calls = [] if author.is_bot else parse(comment.body or "", names)
     if not calls:
@@ -156,7 +155,7 @@ def _carry_out(command: Command, request: Request, may_write: bool) -> str:
     if command.permission is Permission.WRITE and not may_write:
         # One answer per person and thread, however often they ask.
         once = replace(request, reply_key=f"refusal {request.author}")
-        once.reply(render("commands/refused.md", author=request.author, command=command))
+        once.reply_in_thread(render("commands/refused.md", author=request.author, command=command))
         return "Nothing: this command needs write access."
     try:
         return command.run(request)

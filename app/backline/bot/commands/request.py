@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from backline.bot.comments import say_if_allowed
+from backline.bot.comments import say_if_allowed, say_on_commit
 from backline.bot.markdown import Markdown
 from backline.bot.repo import Repo
+from backline.bot.wording import render
 from backline.errors import InputError
+from backline.github.errors import RefusedError
+from backline.github.installations import may_write
 from backline.phrases import did_you_mean
 
 
@@ -28,8 +32,19 @@ class Request:
     """The command has its line to itself."""
 
     def reply(self, content: Markdown) -> None:
-        """A repeat edits the same comment."""
-        say_if_allowed(self.repo, self.number, self.reply_key, content)
+        """In the thread. Failing that, a maintainer is mentioned on the default branch's tip."""
+        repo = self.repo
+        if self.reply_in_thread(content) or not may_write(repo.api, self.author):
+            return
+        if tip := repo.branches.get(repo.default_branch or ""):
+            text = render("commands/elsewhere.md", request=self, content=content)
+            # Commit comments can be switched off. The activity page has the outcome.
+            with suppress(RefusedError):
+                say_on_commit(repo, tip.commit, self.reply_key, text)
+
+    def reply_in_thread(self, content: Markdown) -> bool:
+        """A repeat edits the same comment. False if GitHub refuses, as it does in most issues."""
+        return say_if_allowed(self.repo, self.number, self.reply_key, content)
 
 
 def find_branch(word: str, branches: Collection[str]) -> str:

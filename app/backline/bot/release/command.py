@@ -6,7 +6,6 @@ from backline.bot.commands.request import Request, find_branch
 from backline.bot.feature import Command, Permission
 from backline.bot.markdown import Markdown
 from backline.bot.release import pipelines, registering, reporting, steps, ticks
-from backline.bot.release.answering import answer, reply_in_thread
 from backline.bot.release.candidates import find_candidate
 from backline.bot.release.records import end, find_releases, name_of, save
 from backline.bot.wording import render
@@ -27,14 +26,6 @@ CANCEL = "--cancel"
 
 
 def _release(request: Request) -> str:
-    try:
-        return _carry_out(request)
-    except InputError as error:
-        answer(request, render("commands/bad_input.md", error=error, command=RELEASE_COMMAND))
-        return f"Nothing: {error}"
-
-
-def _carry_out(request: Request) -> str:
     repo, typed = request.repo, _branch_word(request.words)
     repo.read_config()
     under_way = {row.branch: row for row in find_releases(repo, ReleaseRow.state.in_(UNDER_WAY))}
@@ -67,7 +58,7 @@ def _start(request: Request, branch: str) -> str:
     repo = request.repo
     candidate = find_candidate(repo, branch)
     if candidate.version is None:
-        answer(request, render("release/nothing.md", branch=branch, remarks=candidate.plan.remarks))
+        request.reply(render("release/nothing.md", branch=branch, remarks=candidate.plan.remarks))
         return f"Nothing: {branch} has nothing unreleased."
     if not candidate.plan.files and not _can_be_followed(request):
         return _refuse_unseen(request, branch)
@@ -92,11 +83,11 @@ def _go_on(request: Request, row: ReleaseRow) -> str:
 
 def _can_be_followed(request: Request) -> bool:
     """A release must not run unseen. The status comment takes this one's place."""
-    return request.on_pull_request or reply_in_thread(request, render("release/looking.md"))
+    return request.on_pull_request or request.reply_in_thread(render("release/looking.md"))
 
 
 def _refuse_unseen(request: Request, branch: str, problem: str | None = None) -> str:
-    answer(request, render("release/unseen.md", branch=branch, problem=problem))
+    request.reply(render("release/unseen.md", branch=branch, problem=problem))
     return "Nothing: Backline cannot comment on that issue. Ask on a pull request."
 
 
@@ -117,7 +108,7 @@ def _ask_again(request: Request, row: ReleaseRow) -> str:
 
 def _cancel(request: Request, branch: str, row: ReleaseRow | None) -> str:
     if row is None:
-        answer(request, render("release/not_under_way.md", branch=branch))
+        request.reply(render("release/not_under_way.md", branch=branch))
         return f"Nothing: no release of {branch} is under way."
     # Enqueued first, as the sweep does not come back to a release that has ended.
     request.repo.context.enqueue(steps.advance(request.repo.id, release_id=row.id))
@@ -127,7 +118,7 @@ def _cancel(request: Request, branch: str, row: ReleaseRow | None) -> str:
 
 
 def _point_to(request: Request, row: ReleaseRow) -> None:
-    answer(request, _summary(request, [row], []))
+    request.reply(_summary(request, [row], []))
 
 
 def _summary(request: Request, rows: list[ReleaseRow], unreleased: list[UnreleasedRow]) -> Markdown:

@@ -4,18 +4,20 @@ from backline.bot import markdown
 from backline.bot.release.records import end, find_releases, save
 from backline.bot.repo import Repo
 from backline.errors import InputError
-from backline.github import releasing
+from backline.github import releases
 from backline.release.tags import TagPlan
 from backline.store.tables.release import ReleaseRow, ReleaseState
+
+_NOT_THE_LATEST = "A higher version exists, so publish without “Set as the latest release”."
 
 
 def draft(repo: Repo, row: ReleaseRow, plan: TagPlan) -> None:
     tag = str(plan.tag)
-    existing = releasing.find_release(repo.api, tag)
+    existing = releases.find_release(repo.api, tag)
     is_ours = existing and existing.author and existing.author.login == repo.app.login
     if existing and not (existing.draft and is_ours):
         raise InputError(tag, "already has a GitHub release. Publish or delete that one")
-    written = releasing.write_release(
+    written = releases.write_release(
         repo.api,
         existing.id if existing else None,
         tag_name=tag,
@@ -23,13 +25,16 @@ def draft(repo: Repo, row: ReleaseRow, plan: TagPlan) -> None:
         name=tag,
         body=markdown.body(plan.notes.markdown()),
         draft=True,
-        make_latest="true" if plan.is_latest else "false",
+        # GitHub refuses to make a draft the latest, and may forget being told that it is not.
+        **({} if plan.is_latest else {"make_latest": "false"}),
     )
     for earlier in find_releases(
         repo, ReleaseRow.tag == tag, ReleaseRow.state == ReleaseState.DRAFTED
     ):
         end(repo, earlier, "A later request has taken its draft over.")
     row.state, row.url = ReleaseState.DRAFTED, written.html_url
+    if not plan.is_latest:
+        row.remarks = [*row.remarks, _NOT_THE_LATEST]
     save(repo, row, f"Drafted a GitHub release at {plan.commit[:9]}.")
 
 
@@ -40,5 +45,5 @@ def notice_publication(repo: Repo, row: ReleaseRow) -> None:
         row.state, row.commit = ReleaseState.DONE, published.commit
         row.url = f"{repo.context.settings.github_url}/{repo.row.full_name}/releases/tag/{tag}"
         save(repo, row, "Published.", released=True)
-    elif releasing.find_release(repo.api, tag) is None:
+    elif releases.find_release(repo.api, tag) is None:
         end(repo, row, "Its draft was deleted.")

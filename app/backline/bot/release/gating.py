@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from backline.bot.ci.config import CiConfig
 from backline.bot.ci.standing import standing, watch
 from backline.bot.release import drafting, pipelines, proposing, registering, reporting
 from backline.bot.release.candidates import Candidate, find_candidate
@@ -14,6 +15,12 @@ from backline.bot.repo import Repo
 from backline.release.facts import Way
 from backline.release.gate import Gate, Item, ItemState
 from backline.store.tables.release import UNDER_WAY, ReleaseRow, ReleaseState
+
+_WITHOUT_CI = (
+    "If CI runs only on pull requests, let it run on pushes to this branch, "
+    "or name a workflow for Backline to start: workflows, under [release].",
+    "If no CI runs here, set require_ci = false under [release].",
+)
 
 
 def prepare(repo: Repo, row: ReleaseRow) -> bool:
@@ -104,7 +111,10 @@ def _check_ci(repo: Repo, row: ReleaseRow) -> Item:
     elif found and not repo.config(ReleaseConfig).require_ci:
         state, evidence = ItemState.PASSED, (*evidence, "The configuration requires none.")
     else:
-        evidence = (*evidence, "If no CI runs here, set require_ci = false under [release].")
+        evidence = (*evidence, *_WITHOUT_CI)
+        # Many a line runs CI on pull requests only, and nobody should wait on that unawares.
+        if found and _age(repo, row) >= repo.config(CiConfig).policy.missing_after:
+            state = ItemState.FAILED
     if state is ItemState.PASSED and _is_young(repo, row):
         state, evidence = ItemState.PENDING, (*evidence, "Other checks may be about to start.")
     return Item("ci", "CI has no new or unknown failure", state, evidence)
@@ -115,5 +125,8 @@ def _is_young(repo: Repo, row: ReleaseRow) -> bool:
 
     The commit's own date is no guide, as it may have been pushed only now.
     """
-    wait = timedelta(seconds=repo.context.settings.release_poll_seconds)
-    return repo.context.clock() < row.commit_at + wait
+    return _age(repo, row).total_seconds() < repo.context.settings.release_poll_seconds
+
+
+def _age(repo: Repo, row: ReleaseRow) -> timedelta:
+    return repo.context.clock() - row.commit_at

@@ -7,12 +7,12 @@ from backline.bot.core.polling import snapshot
 from backline.bot.release.records import AGREED, PULLS, attempt_of
 from backline.bot.release.ways import machine_login
 from backline.bot.repo import Repo
-from backline.github import releasing
+from backline.github.checks import latest_statuses
 from backline.github.client import Api
+from backline.github.comments import DatedComment, list_comments, list_commit_comments
 from backline.github.errors import RefusedError
 from backline.github.installations import may_write
 from backline.github.pulls import Pull
-from backline.github.releasing import DatedComment
 from backline.release.facts import Comment, Facts, RegistryPull, Status, Way, registered_in
 from backline.release.machine import linked_pulls
 from backline.release.registrator import PullLink, mentions_registrator
@@ -49,7 +49,7 @@ def read_comments(repo: Repo, commit: str) -> list[Comment]:
         is_order = mentions_registrator(comment.body) and not found.author.is_bot
         return replace(comment, can_write=is_order and can_write(comment.author))
 
-    return list(map(convert, releasing.commit_comments(repo.api, commit)))
+    return list(map(convert, list_commit_comments(repo.api, commit)))
 
 
 def _read_pull(repo: Repo, link: PullLink) -> RegistryPull | None:
@@ -72,10 +72,10 @@ def _read_pull(repo: Repo, link: PullLink) -> RegistryPull | None:
     )
     if pull.outcome != "open":
         return found
-    comments = releasing.pull_comments(registry, pull.number) if answer.get("comments", 1) else []
+    comments = list_comments(registry, pull.number) if answer.get("comments", 1) else []
     statuses = (
         Status(each.context, each.state, each.created_at, each.description or "")
-        for each in releasing.latest_statuses(registry, pull.head.sha)
+        for each in latest_statuses(registry, pull.head.sha)
     )
     return replace(found, statuses=tuple(statuses), comments=tuple(map(_comment, comments)))
 

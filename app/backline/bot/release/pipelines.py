@@ -9,7 +9,7 @@ from backline.bot.release.records import save
 from backline.bot.repo import Repo
 from backline.buildkite.client import Buildkite
 from backline.errors import InputError
-from backline.github import releasing
+from backline.github import actions
 from backline.github.errors import RefusedError
 from backline.release.gate import Item, ItemState, PipelineRun, pipeline_items
 from backline.store.base import Json
@@ -89,8 +89,8 @@ def _runs(repo: Repo, name: str, commit: str) -> list[_Run]:
             for build in _buildkite(repo, name).builds(name, commit)
             if _MARK in (build.meta_data or {})
         ]
-    runs = releasing.dispatched_runs(repo.api, name, commit)
-    return [_Run(run.id, _run_state(run), run.html_url) for run in runs]
+    runs = actions.dispatched_runs(repo.api, name, commit)
+    return [_Run(run.id, _run_state(run), run.html_url or "") for run in runs]
 
 
 def _start(repo: Repo, row: ReleaseRow, name: str, after: int) -> None:
@@ -101,7 +101,7 @@ def _start(repo: Repo, row: ReleaseRow, name: str, after: int) -> None:
         if "/" in name:
             _buildkite(repo, name).start_build(name, row.commit, row.branch, **_FULL_BUILD)
         else:
-            releasing.dispatch_workflow(repo.api, name, row.branch)
+            actions.dispatch_workflow(repo.api, name, row.branch)
     except (InputError, RefusedError):
         row.pipelines[name] = {"again": True}
         raise
@@ -115,7 +115,7 @@ def _buildkite(repo: Repo, pipeline: str) -> Buildkite:
     return client
 
 
-def _run_state(run: releasing.WorkflowRun) -> ItemState:
+def _run_state(run: actions.Run) -> ItemState:
     if run.status != "completed":
         return ItemState.PENDING
     return ItemState.PASSED if run.conclusion == "success" else ItemState.FAILED

@@ -12,7 +12,7 @@ from backline.bot.release.records import AGREED, attempt_of, save, set_attempt
 from backline.bot.release.ways import machine_user
 from backline.bot.repo import Repo
 from backline.errors import InputError
-from backline.github import releasing
+from backline.github import actions, comments
 from backline.github.errors import RefusedError
 from backline.release.facts import Cause, Stop, Way, new_attempt, prepare_release
 from backline.release.machine import (
@@ -66,7 +66,7 @@ def _carry_out(repo: Repo, row: ReleaseRow, action: Action) -> Stop | None:
         if isinstance(action, PostComment):
             _post(repo, row, action)
         elif isinstance(action, Dispatch) and _may_send(repo, row, action.package):
-            releasing.dispatch(repo.api, action.event_type, action.payload)
+            actions.dispatch(repo.api, action.event_type, action.payload)
             _note_asked(repo, row, action.package)
         elif isinstance(action, HandOver):
             reporting.hand_over(repo, row, action)
@@ -80,7 +80,7 @@ def _carry_out(repo: Repo, row: ReleaseRow, action: Action) -> Stop | None:
 def _post(repo: Repo, row: ReleaseRow, action: PostComment) -> None:
     account = machine_user(repo)
     if _may_send(repo, row, action.package):
-        releasing.comment_on_commit(account, action.commit, action.body)
+        comments.comment_on_commit(account, action.commit, action.body)
         _note_asked(repo, row, action.package)
         time.sleep(repo.context.settings.write_interval_seconds)
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from itertools import groupby
-from typing import Literal
 
 from backline.bot import check_runs, markdown
 from backline.bot.comments import say, say_if_allowed
@@ -19,6 +19,8 @@ from backline.release.machine import HandOver, TagState
 from backline.store.tables.release import ReleaseRow, ReleaseState
 
 CHECK_NAME = "Backline release gate"
+ATTENTION_SPAN = timedelta(minutes=10)
+"""After this, whoever asked no longer watches the comment being edited."""
 _ROOM_FOR_COMMANDS = markdown.MAX_BODY - 5_000
 
 
@@ -58,6 +60,15 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         notify(repo, row, f"stop {attempt_of(row).started_at}", "stopped.md")
     elif has_wrong_tags(row):
         notify(repo, row, "tags", "tags.md")
+    elif _waits_for_a_person(row) and repo.context.clock() - row.requested_at > ATTENTION_SPAN:
+        notify(repo, row, f"turn {row.state}", "your_turn.md")
+
+
+def _waits_for_a_person(row: ReleaseRow) -> bool:
+    if row.state != ReleaseState.CHECKING or row.problem:
+        return row.state == ReleaseState.DRAFTED
+    left = [item for item in gate_of(row).items if item.state is not ItemState.PASSED]
+    return bool(left) and all(item.key.startswith(ticks.PREFIX) for item in left)
 
 
 def notify(repo: Repo, row: ReleaseRow, key: str, template: str, **values: object) -> None:
@@ -67,7 +78,7 @@ def notify(repo: Repo, row: ReleaseRow, key: str, template: str, **values: objec
 
 def publish_gate(repo: Repo, row: ReleaseRow, sha: str) -> None:
     gate = gate_of(row)
-    conclusion: Literal["success", "failure", "neutral"] | None = None
+    conclusion: check_runs.Conclusion | None = None
     passed = sum(item.state is ItemState.PASSED for item in gate.items)
     title = f"{name_of(row)}: {passed} of {len(gate.items)} items pass"
     if gate.state is ItemState.PASSED:

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from backline.bot.repo import Repo
 from backline.errors import InputError
-from backline.github import releasing
 from backline.github.client import Api
 from backline.github.errors import RefusedError
 from backline.github.installations import may_write
-from backline.github.users import own_login
+from backline.github.users import as_user, own_login
 from backline.release.facts import Way
 from backline.release.gate import Item, judged
 from backline.release.registrator import RELAY_EVENT
@@ -47,7 +46,7 @@ def _account(repo: Repo) -> Api:
     text = token.get_secret_value().strip()
     if not re.fullmatch(r"[!-~]+", text):
         raise InputError(_TOKEN, "is not a token")
-    return repo.dry_run.guarded(releasing.as_user(repo.app, text))
+    return repo.dry_run.guarded(as_user(repo.app.plain, text))
 
 
 def _machine_user_faults(repo: Repo) -> list[str]:

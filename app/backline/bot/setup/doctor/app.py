@@ -12,6 +12,7 @@ from backline.github import apps
 from backline.github.client import Api
 from backline.github.deliveries import Attempt, list_attempts
 from backline.github.errors import RefusedError
+from backline.github.installations import InstallationInfo, list_installations
 from backline.phrases import counted, listed
 from backline.settings import Settings
 
@@ -50,7 +51,7 @@ def check_app(api: Api, settings: Settings, features: Features) -> Iterator[Resu
     if extra := surplus(app.permissions):
         yield warning("permissions", f"not needed: {listed(extra)}", f"{_PERMISSIONS}, drop them.")
     yield _events(app, features)
-    yield from _installations(app, apps.list_grants(api), settings)
+    yield from _installations(app, list_installations(api), settings)
     yield from _webhook(api, settings)
 
 
@@ -70,18 +71,18 @@ def _events(app: apps.App, features: Features) -> Result:
 
 
 def _installations(
-    app: apps.App, grants: Sequence[apps.Grant], settings: Settings
+    app: apps.App, grants: Sequence[InstallationInfo], settings: Settings
 ) -> Iterator[Result]:
     install = f"Install it at {app.html_url}/installations/new"
-    owners = {grant.account.login.lower() for grant in grants}
+    owners = {grant.owner.lower() for grant in grants}
     for name in settings.organisations:
         if name.lower() not in owners:
             yield warning(f"installation {name}", "is allowed, but there is none", install)
     if not grants and not settings.organisations:
         yield failed("installations", "there are none", install)
     for grant in grants:
-        check = f"installation {grant.account.login}"
-        if not settings.serves(grant.account.login):
+        check = f"installation {grant.owner}"
+        if not settings.serves(grant.owner):
             yield warning(check, "is ignored", "To serve it, add it to BACKLINE_ORGANISATIONS.")
         elif grant.suspended_at:
             yield warning(check, "is suspended", f"Unsuspend it at {grant.html_url}")

@@ -11,9 +11,9 @@ from backline.bot.service import SYSTEM_CLOCK
 from backline.bot.setup.doctor import app, machine
 from backline.bot.setup.doctor.results import Result, failed, warning
 from backline.errors import InputError
-from backline.github import apps
 from backline.github.client import GitHubApp, read_private_key
 from backline.github.errors import GitHubError
+from backline.github.installations import installation_on
 from backline.julia.registry.locations import plain_files
 from backline.julia.registry.registry import Registry
 from backline.settings import Settings
@@ -86,7 +86,7 @@ def _remote(location: str, settings: Settings, github: GitHubApp | None) -> Remo
         return remote
     name = remote.url[len(home) :].rstrip("/").removesuffix(".git")
     try:
-        found = apps.installation_on(github.api, name)
+        found = installation_on(github.api, name)
         return replace(remote, password=github.installation(found).token()) if found else remote
     except GitHubError:
         # The App's own checks have said why.
