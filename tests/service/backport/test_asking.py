@@ -1,6 +1,6 @@
 from backline.bot.backport.sweep import sweep
 from backline.bot.features import FEATURES
-from tests.service.backport.project import NEW, OLD, subjects, text, three
+from tests.service.backport.project import NEW, OLD, WITH_CI, subjects, text, three
 
 
 def test_a_comment_opens_a_pull_request_for_each_target_within_15_requests(project, github):
@@ -52,7 +52,10 @@ def test_what_cannot_be_done_is_explained_and_the_rest_goes_ahead(project):
     assert "needs write access" in service.ask(fix, "/backport 2.0", by="stranger")
     assert f"the newest lines are {NEW} and {OLD}" in service.ask(fix, "/backport")
     service.ask(repo.open_issue("Broken"), "/backport 2.0")
-    assert "is an issue" in service.api("activity")[0]["outcome"]
+    service.ask(repo.issues[-1], "/backline help", by="stranger")
+    [answer] = repo.commit_comments
+    assert answer.body.startswith("@maintainer, Backline may not write in #3")
+    assert "is an issue" in answer.body
     eleven = " ".join(f"1.{minor}" for minor in range(11))
     assert "at most 10 branches, not 11" in service.ask(fix, f"/backport {eleven}")
     assert "is not merged" in service.ask(fix, f"/backport 2.0 --with #{unmerged.number}")
@@ -80,11 +83,14 @@ def test_labels_ask_wait_for_the_merge_and_cancel(project):
     repo.commit("Diverge", {"a.txt": text(l3="old")}, branch=OLD)
     repo.grant("triager", "triage")
     fix = repo.propose("Fix", {"a.txt": text(l3="fixed")})
+    rejected = repo.propose("Rejected", {"c.txt": "no"})
+    rejected.close()
     project.install()
 
+    rejected.label("backport 2.0")
     fix.label("backport pending")
     project.service.settle()
-    assert fix.app_comments == []
+    assert fix.app_comments == rejected.app_comments == []
     fix.label("backport 2.0", by="triager")
     assert "triager, who has no write access" in project.status(fix)
     fix.unlabel("backport 2.0")
@@ -133,3 +139,14 @@ def test_the_sweep_makes_up_for_lost_webhooks_but_not_for_the_past(project, gith
         service.sweep()
     states = [project.states(pull)[NEW] for pull in (waiting, labelled)]
     assert (sorted(states), ancient.app_comments) == (["closed", "merged"], [])
+
+
+def test_a_pull_request_that_github_hides_counts_as_closed(project):
+    spam = project.repo.propose("Spam", {"c.txt": "c"}, base=OLD)
+    service = project.install(features=WITH_CI)
+    project.ask(spam, "/backport 2.0")
+    project.repo.issues.remove(spam)
+    project.repo.commit("Move on", {"d.txt": "d"}, branch=NEW)
+    service.sweep()
+    assert project.states(spam) == {NEW: "abandoned"}
+    assert [pull["state"] for pull in service.api("pull-requests")] == ["closed"]

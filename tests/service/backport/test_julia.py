@@ -23,7 +23,7 @@ def test_the_description_says_what_the_backport_does_to_the_line(github, start_s
         service.ask(source, "/backport 1.0")
         pull = repo.pulls[-1]
         repo.report_check(pull.head_sha, "test", "success")
-        service.settle()
+        service.advance(60)
         assert (pull.base, pull.state) == (LINE, "open")
         return pull
 

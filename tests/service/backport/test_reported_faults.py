@@ -207,6 +207,8 @@ def test_auto_merge_needs_real_green_at_the_tested_commit(project, github):
     push = github.faults.before("PUT", "*/merge", lambda _: overtaken.commit("Mine", {"d": "d"}))
     for pull in (reconciled, overtaken):
         repo.report_check(pull.head_sha, "test", "success")
+    assert (project.backports(), push.hits) == ([reconciled, overtaken], 0), "slow checks may come"
+    service.advance(60)
     assert (project.backports(), push.hits) == ([reconciled, overtaken], 1)
 
 
@@ -224,9 +226,15 @@ def test_more_commits_than_github_lists(project, github):
         repo.refs_moved("maintainer")
         pulls.append(repo.open_pull(f"long-{size}", title=f"{size} steps"))
         pulls[-1].merge(method)
+    files = [{f"{n}.txt": f"number {n}\n"} for n in range(12)]
+    pulls.append(repo.propose("Shortened", *files))
+    repo.commit("Take some early", files[2] | files[5] | files[9], by="other")
+    pulls[-1].merge("rebase")
     project.install()
-    assert [len(project.backport(pull).commits) for pull in pulls] == [101, 251]
-    assert len(github.requested("GET", "*/commits/*/pulls")) < 25
+    for pull, landed in zip(pulls, (101, 251, 9), strict=True):
+        before = len(github.requested("GET", "*/commits/*/pulls"))
+        assert len(project.backport(pull).commits) == landed
+        assert len(github.requested("GET", "*/commits/*/pulls")) - before <= 2
 
 
 def test_a_fork_that_is_gone_is_not_needed(project):

@@ -86,6 +86,8 @@ def read_labels(work: Work, source: SourceRow, added: str | None = None) -> None
     for each in remarks:
         triggers.pop(each["label"], None)
     doubtful = [label for label in present if label not in triggers or label == added]
+    # There is nothing to say on a closed pull request. Its labels count if it is reopened.
+    doubtful = [] if source.state == "closed" else doubtful
     labellings = last_labellings(work.repo.api, source.number) if doubtful else {}
     for label in doubtful:
         labelling = labellings.get(label.lower())

@@ -1,10 +1,12 @@
 """Source pull requests, and the commits that each stands for."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from backline.backport.changes import MergedPull, Series
 from backline.backport.messages import pull_number
 from backline.backport.picker import Picker
+from backline.bot.backport.counting import likely_landed
 from backline.bot.backport.ledger import Ledger
 from backline.bot.repo import Repo
 from backline.errors import InputError
@@ -17,6 +19,8 @@ from backline.vcs.commits import changed_paths, read_commit
 INDEX_DELAY = timedelta(minutes=10)
 # GitHub lists no more of a pull request's commits, so a count from here on may be short.
 MAX_COUNTED = 250
+# Asking GitHub about this many costs no more than confirming a guess.
+FEW_COMMITS = 3
 
 
 class Sources:
@@ -27,12 +31,17 @@ class Sources:
     def read(self, number: int) -> SourceRow:
         """As GitHub shows it now."""
         pull = get_detailed_pull(self._repo.api, number)
-        if pull is None:
+        source = self._ledger.source(number)
+        if pull:
+            source = source or SourceRow(
+                repository_id=self._repo.id, number=number, membership={}, triggers={}, remarks=[]
+            )
+            _copy(pull, source, self._repo.row.full_name.partition("/")[0])
+        elif source is None:
             raise InputError(f"#{number}", "is not a pull request of this repository")
-        source = self._ledger.source(number) or SourceRow(
-            repository_id=self._repo.id, number=number, membership={}, triggers={}, remarks=[]
-        )
-        _copy(pull, source, self._repo.row.full_name.partition("/")[0])
+        elif source.state == "open":
+            # GitHub hides the pull requests of an account that it has flagged.
+            source.state = "closed"
         self._ledger.save(source)
         return source
 
@@ -91,8 +100,7 @@ class Sources:
                 answers[sha] = source.number in numbers
             return bool(answers[sha])
 
-        count = source.triage.get("commits")
-        size = count if count and count < MAX_COUNTED else None
+        size = self._size(source, belongs)
         with Picker(self._repo.git) as picker:
             pull = MergedPull(source.number, source.merge_commit, source.head_sha, belongs, size)
             series = picker.merged_pull(pull)
@@ -100,6 +108,24 @@ class Sources:
             source.membership = answers
             self._ledger.save(source)
         return series
+
+    def _size(self, source: SourceRow, belongs: Callable[[str], bool]) -> int | None:
+        """The most commits that it can have landed. The closer, the fewer questions to GitHub."""
+        git, count = self._repo.git, source.triage.get("commits") or MAX_COUNTED
+        last = read_commit(git, str(source.merge_commit))
+        limit = count if count < MAX_COUNTED else None
+        is_one_commit = len(last.parents) > 1 or pull_number(last.subject) == source.number
+        if count <= FEW_COMMITS or is_one_commit:
+            return limit
+        self._repo.fetch_heads([(source.number, source.head_sha)])
+        if git.commit_of(source.head_sha):
+            base = source.triage.get("base_commit")
+            guess = max(1, likely_landed(git, last.sha, source.head_sha, base))
+            if limit is None or guess < limit:
+                oldest, before = (git.commit_of(f"{last.sha}~{n}") for n in (guess - 1, guess))
+                if (guess == 1 or belongs(str(oldest))) and not (before and belongs(before)):
+                    return guess
+        return limit
 
     def _require_indexed(self, source: SourceRow) -> None:
         """Otherwise a rebase merge would pass for a squash, and lose all but its last commit."""
@@ -125,5 +151,6 @@ def _copy(pull: DetailedPull, source: SourceRow, owner: str) -> None:
         ],
         "assignees": [account.login for account in pull.assignees or ()],
         "commits": pull.commits,
+        "base_commit": pull.base.sha,
         "milestone": pull.milestone and pull.milestone.number,
     }

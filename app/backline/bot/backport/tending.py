@@ -1,5 +1,7 @@
 """Looking after a pull request of ours: its checks, its description, its merge, its branch."""
 
+from datetime import timedelta
+
 from backline.bot.backport import advice, batch, branches, drafts, picking, status
 from backline.bot.backport.decorating import decorate
 from backline.bot.backport.work import Work, backport_job
@@ -8,10 +10,12 @@ from backline.github.errors import RefusedError
 from backline.github.pull_details import merge_at
 from backline.github.pulls import Pull
 from backline.store.tables.backport import BackportRow, BackportState, BranchRow
+from backline.store.tables.ci import HeadRow
 from backline.store.tables.core import PullRow
 
 # Rebasing keeps each commit's author and origin.
 MERGE_METHODS = ("rebase", "squash", "merge")
+CHECKS_APPEAR_WITHIN = timedelta(minutes=1)
 
 
 @backport_job("tend")
@@ -71,7 +75,7 @@ def _merge_if_due(work: Work, branch: BranchRow, pull: Pull) -> bool:
     rows, head = work.ledger.carried_by(branch), pull.head.sha
     if pull.draft or head != branch.head_sha or not may_merge_itself(work, branch, rows):
         return False
-    if not _is_green(work, head):
+    if not _is_green(work, head) or _waits_for_slow_checks(work, branch, head):
         return False
     method = work.config.merge_method
     try:
@@ -81,6 +85,16 @@ def _merge_if_due(work: Work, branch: BranchRow, pull: Pull) -> bool:
         work.ledger.save(rows[0])
         return False
     return True
+
+
+def _waits_for_slow_checks(work: Work, branch: BranchRow, head: str) -> bool:
+    """The quickest check can pass before the slowest has shown itself."""
+    with work.repo.context.transaction() as tx:
+        age = tx.now - tx.session.get_one(HeadRow, (work.repo.id, head)).seen_at
+        if age < CHECKS_APPEAR_WITHIN:
+            delay = CHECKS_APPEAR_WITHIN.total_seconds()
+            tx.enqueue(tend(work.repo.id, branch_id=branch.id), delay=delay)
+    return age < CHECKS_APPEAR_WITHIN
 
 
 def _is_green(work: Work, head: str) -> bool:
