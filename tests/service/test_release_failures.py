@@ -61,6 +61,13 @@ def test_every_failure_stops_it_and_a_retry_resumes_it(github, start_service, tm
 
     question.edit("Is this right? [noblock]")
     scene.ask("/backline retry")
+    with github.faults.fail("GET", POSTS[1], times=None):
+        scene.wait(60)
+        scene.service.run(sweep_releases(scene.repo.id))
+    [held_up] = [c.body for c in scene.thread.app_comments if "was held up" in c.body]
+    assert held_up.startswith("@maintainer") and "answered 502" in held_up
+    assert scene.service.failures()
+    scene.service.run(sweep_releases(scene.repo.id))
     scene.wait(3 * 3600 + 60)
     assert stopped_for(scene, "has not been merged")
     assert (scene.commands, scene.registered()) == ([""] * 5, {})

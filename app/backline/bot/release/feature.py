@@ -1,14 +1,14 @@
 from backline.bot.feature import Feature
-from backline.bot.release import command, events, steps
+from backline.bot.release import command, events, stalling, steps
 from backline.bot.release.config import ReleaseConfig
 from backline.bot.release.offers import offer
 from backline.bot.release.records import FEATURE
 from backline.bot.release.unreleased import list_unreleased
-from backline.bot.signals import CiChanged, PullChanged, RegistryMoved
+from backline.bot.signals import CiChanged, JobFailed, PullChanged, RegistryMoved
 
 RELEASE = Feature(
     FEATURE,
-    jobs=(steps.advance, steps.sweep_releases, steps.tick, offer, list_unreleased),
+    jobs=(steps.advance, steps.sweep_releases, steps.tick, stalling.tell, offer, list_unreleased),
     reactions={
         "push": events.on_push,
         "commit_comment": events.on_commit_comment,
@@ -16,6 +16,7 @@ RELEASE = Feature(
     },
     listeners={
         CiChanged: events.on_ci_changed,
+        JobFailed: stalling.on_job_failed,
         PullChanged: events.on_pull_changed,
         RegistryMoved: events.on_registry_moved,
     },
