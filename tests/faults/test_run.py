@@ -9,6 +9,7 @@ from tests.faults.trouble import WRITES, EachOnce
 def test_nothing_is_lost_or_repeated_among_faults(github, postgres, tmp_path, record_property):
     with open_run(github, tmp_path, EachOnce, seed=1, postgres=postgres, is_brief=True) as run:
         record_property("full disk", run.disk.name)
-        assert run.play(at_once=3, is_enough=lambda: len(run.stories) == 3) == []
-    print(run.summary())
+        broken = run.play(at_once=3, is_enough=lambda: len(run.stories) == 3)
+    print(run.summary(), *broken, sep="\n")
+    assert broken == []
     assert all(run.trouble.counts[f"kill after {write}"] for write in WRITES)
