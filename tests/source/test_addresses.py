@@ -6,6 +6,7 @@ from backline.cli.registries import open_catalog
 from backline.source.addresses import Refusal, check_address
 from backline.source.files import UnreadableError
 from backline.source.sources import CloneCache, Sources
+from backline.vcs.mirror import Mirror
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo
 from tests.support.packages import project_toml, uuid_of
@@ -57,6 +58,15 @@ def test_the_command_clones_a_private_upstream_only_if_allowed(server, tmp_path,
     assert run().json["floors"][0]["needs"] == "1.1.0"
     server.paths.clear()
     assert (run().json["floors"][0]["needs"], server.paths) == ("1.1.0", [])
+
+
+def test_a_clone_is_not_evicted_while_it_is_read(server, tmp_path):
+    catalog = open_catalog([server.register("127.0.0.1", "/.git")])
+    with Sources(catalog, cache=CloneCache(tmp_path / "cache", allow_private=True)) as sources:
+        sources.open("Dep", uuid_of("Dep"))
+        [mirror] = map(Mirror, tmp_path.glob("cache/*.git"))
+        assert not mirror.evict()
+    assert mirror.evict()
 
 
 def test_git_goes_to_the_checked_address_and_follows_no_redirect(server, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from backline.cli.registries import open_catalog
 from backline.julia.version import Version
+from backline.source.files import JuliaFiles
 from backline.source.floors import floors_of_commit
 from backline.source.sources import Sources
 from backline.source.upstream import Wanted
@@ -191,7 +192,11 @@ def test_monorepos_on_both_sides(tmp_path):
     ]
 
 
-def test_few_versions_are_read_yet_a_reverted_name_is_found_where_it_first_came(dep, tmp_path):
+def test_few_versions_are_read_yet_a_reverted_name_is_found_where_it_first_came(
+    dep, tmp_path, monkeypatch
+):
+    listed, listing = [], JuliaFiles.listing
+    monkeypatch.setattr(JuliaFiles, "listing", lambda *a: listed.append(a) or listing(*a))
     registry = RegistryFolder(tmp_path)
     with Repository.open(dep) as clone:
         old, new = (clone.objects.read(f"{tag}:").sha for tag in ("v1.0.0", "v1.2.0"))
@@ -201,6 +206,6 @@ def test_few_versions_are_read_yet_a_reverted_name_is_found_where_it_first_came(
         upstream = sources.open("Dep", uuid_of("Dep"))
         for name in ("old", "unknown"):
             assert upstream.first_with(upstream.versions, Wanted(name, True)) is None
-        assert upstream.versions_read == 2
+        assert len(listed) == 2
         assert upstream.first_with(upstream.versions, Wanted("fresh", True)) == Version(1, 2)
-        assert upstream.versions_read == 4
+        assert len(listed) == 4

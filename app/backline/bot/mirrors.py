@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 import os
 import shutil
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,7 +25,6 @@ MEGABYTE = 1024 * 1024
 # Left free for the database and for the next fetch, whatever the cache's limit.
 RESERVE_BYTES = 256 * MEGABYTE
 FULL_BYTES = MEGABYTE
-UPSTREAM_USE_SECONDS = 1800
 
 
 def mirror_folder(settings: Settings, repository_id: int) -> Path:
@@ -51,17 +49,14 @@ def is_out_of_space(settings: Settings) -> bool:
 def make_room(settings: Settings) -> None:
     """Needs no database, which a full disk may keep from opening."""
     kept = [Mirror(folder) for folder in settings.data_dir.glob("mirrors/*.git")]
-    upstreams = [Mirror(folder) for folder in settings.data_dir.glob(f"{UPSTREAM_CLONES}/*.git")]
-    # Their readers take no lock, so one that was opened lately counts as being in use.
-    busy = {each for each in upstreams if time.time() - each.last_used() < UPSTREAM_USE_SECONDS}
-    kept += upstreams
+    kept += map(Mirror, settings.data_dir.glob(f"{UPSTREAM_CLONES}/*.git"))
     sizes = {mirror: _size(mirror.git_dir) for mirror in kept}
     excess = max(
         sum(sizes.values()) - settings.mirror_cache_megabytes * MEGABYTE,
         RESERVE_BYTES - shutil.disk_usage(settings.data_dir).free,
     )
     for mirror in sorted(kept, key=Mirror.last_used):
-        if excess > 0 and mirror not in busy and mirror.evict():
+        if excess > 0 and mirror.evict():
             log.info("evicted %s (%d MB)", mirror.git_dir.name, sizes[mirror] // MEGABYTE)
             excess -= sizes[mirror]
 

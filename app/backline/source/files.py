@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from backline.source.names import Names, read_names
+from backline.source.names import Names
+from backline.source.reader import read_names
 from backline.source.syntax import MAX_SOURCE_BYTES, may_mention
 from backline.vcs.commits import read_folder
 from backline.vcs.repository import Repository

@@ -95,23 +95,28 @@ class Sources:
         listed = " ".join(sorted(str(release.tree) for release in package.releases.values()))
         digest = hashlib.sha256(listed.encode()).hexdigest()
         stamp = folder / f"fetched-{hashlib.sha256(package.uuid.encode()).hexdigest()[:16]}"
+        self._mirrors.enter_context(Mirror(folder).in_use())
         if stamp.is_file() and stamp.read_text() == digest:
-            return self._mirrors.enter_context(Mirror.at(folder))
-        remote = check_address(url, cache.resolve, allow_private=cache.allow_private)
-        if isinstance(remote, Refusal):
-            problem = remote.reason
-        else:
-            mirror = self._mirrors.enter_context(Mirror.at(folder, timeout=cache.timeout))
-            try:
-                mirror.fetch(remote)
-            except GitError as error:
-                problem = f"{url} could not be cloned: {_last_line(error.detail)}"
-            else:
-                stamp.write_text(digest)
-                return mirror
-        if stamp.is_file():
-            return self._mirrors.enter_context(Mirror.at(folder))
-        raise UnreadableError(problem)
+            problem = None
+        elif (problem := _fetch(url, folder, cache)) is None:
+            stamp.write_text(digest)
+        # An earlier fetch still serves for the older versions.
+        if problem and not stamp.is_file():
+            raise UnreadableError(problem)
+        return self._mirrors.enter_context(Mirror.at(folder))
+
+
+def _fetch(url: str, folder: Path, cache: CloneCache) -> str | None:
+    """Returns what went wrong."""
+    remote = check_address(url, cache.resolve, allow_private=cache.allow_private)
+    if isinstance(remote, Refusal):
+        return remote.reason
+    try:
+        with Mirror.at(folder, timeout=cache.timeout) as mirror:
+            mirror.fetch(remote)
+    except GitError as error:
+        return f"{url} could not be cloned: {_last_line(error.detail)}"
+    return None
 
 
 def _last_line(detail: str) -> str:

@@ -26,10 +26,6 @@ class Upstream:
         self._blobs: dict[Version, list[str]] = {}
         self.versions = sorted(trees)
 
-    @property
-    def versions_read(self) -> int:
-        return len(self._blobs)
-
     def is_readable(self, version: Version) -> bool:
         return self._trees[version] is not None
 
