@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from backline.backport import by_hand
-from backline.backport.changes import MergedPull, Method
+from backline.backport.changes import MergedPull
 from backline.backport.results import Outcome, Sign
 from tests.backport.scenes import numbered
 
@@ -27,14 +27,14 @@ def adding(scene, parent, *names):
 def backport_of(scene, onto, merge_commit, head, own):
     with scene.picker() as picker:
         series = picker.merged_pull(MergedPull(7, merge_commit, head, own.__contains__))
-        return series.method, picker.pick(series, onto)
+        return picker.pick(series, onto)
 
 
 def test_a_squash_brings_only_the_net_change(scene, start):
     line, main = start
     squash = scene.add(main, {"x": "x\n", "y": "y\n"}, "Add x and y (#7)")
-    method, backport = backport_of(scene, line, squash, "f" * 40, [squash])
-    assert (method, scene.files(backport.commit)) == (Method.SQUASH, ["a", "line", "x", "y"])
+    backport = backport_of(scene, line, squash, "f" * 40, [squash])
+    assert scene.files(backport.commit) == ["a", "line", "x", "y"]
 
 
 @pytest.mark.parametrize("is_fast_forward", [False, True])
@@ -42,8 +42,8 @@ def test_a_rebase_brings_every_commit(scene, start, is_fast_forward):
     line, main = start
     own = adding(scene, main, "x", "y", "z")
     head = own[-1] if is_fast_forward else "f" * 40
-    method, backport = backport_of(scene, line, own[-1], head, own)
-    assert (method, [pick.source for pick in backport.picks]) == (Method.REBASE, own)
+    backport = backport_of(scene, line, own[-1], head, own)
+    assert [pick.source for pick in backport.picks] == own
     assert scene.files(backport.commit) == ["a", "line", "x", "y", "z"]
 
 
@@ -51,7 +51,7 @@ def test_a_commit_that_the_rebase_dropped_does_not_pull_in_a_strangers(scene, st
     line, main = start
     head = adding(scene, main, "x", "y", "z")[-1]
     _, *own = adding(scene, main, "x", "y", "z")
-    _, backport = backport_of(scene, line, own[-1], head, own)
+    backport = backport_of(scene, line, own[-1], head, own)
     assert scene.files(backport.commit) == ["a", "line", "y", "z"]
 
 
@@ -113,8 +113,8 @@ def resolved_inside(scene, main):
 def test_an_inner_merge_that_resolved_a_conflict_counts(scene, start):
     line, main = start
     _, head, merge = resolved_inside(scene, main)
-    method, backport = backport_of(scene, line, merge, head, [])
-    assert (method, scene.files(backport.commit)) == (Method.MERGE, ["a", "line"])
+    backport = backport_of(scene, line, merge, head, [])
+    assert scene.files(backport.commit) == ["a", "line"]
     assert scene.text(backport.commit, "a") == numbered(l10="resolution", l15="mine too")
     assert scene.git("log", "-1", "--format=%an", backport.commit) == "Outsider"
 
@@ -135,7 +135,7 @@ def test_the_commands_for_a_change_that_no_commit_holds_work(scene, start):
 def test_a_series_carries_on_past_what_is_there(scene, start):
     line, main = start
     own = adding(scene, main, "x", "y", "z")
-    _, backport = backport_of(scene, scene.add(line, {"y": "y\n"}), own[-1], own[-1], own)
+    backport = backport_of(scene, scene.add(line, {"y": "y\n"}), own[-1], own[-1], own)
     assert [pick.outcome for pick in backport.picks] == ["clean", "already", "clean"]
     assert scene.git("log", "-2", "--format=%s", backport.commit) == "Add z\nAdd x"
 
@@ -143,7 +143,7 @@ def test_a_series_carries_on_past_what_is_there(scene, start):
 def test_a_series_says_how_far_it_got(scene, start):
     line, main = start
     own = adding(scene, main, "x", "y", "z")
-    _, backport = backport_of(scene, scene.add(line, {"y": "other\n"}), own[-1], own[-1], own)
+    backport = backport_of(scene, scene.add(line, {"y": "other\n"}), own[-1], own[-1], own)
     assert (backport.commit, len(backport.applied), backport.conflicts) == (None, 1, ("y",))
     assert scene.files(backport.reached) == ["a", "line", "x", "y"]
 
@@ -152,7 +152,7 @@ def test_a_series_that_a_person_squashed_and_then_edited_is_there(scene, start):
     line, main = start
     own = adding(scene, main, "x", "y")
     squashed = scene.add(line, {"x": "x\n", "y": "y\n"}, "Both at once")
-    _, backport = backport_of(scene, scene.add(squashed, {"x": "new\n"}), own[-1], own[-1], own)
+    backport = backport_of(scene, scene.add(squashed, {"x": "new\n"}), own[-1], own[-1], own)
     assert backport.outcome is Outcome.ALREADY
     assert (backport.picks[0].evidence.sign, backport.picks[0].evidence.commit) == (
         Sign.PATCH,
@@ -164,6 +164,6 @@ def test_a_detour_that_conflicts_does_not_stop_the_whole(scene, start):
     line, main = start
     detour = scene.add(main, {"main": "debugging\n", "x": "x\n"}, "Add x")
     head = scene.add(detour, {"main": "1\n"}, "Stop debugging", author="Outsider")
-    _, backport = backport_of(scene, line, head, head, [detour, head])
+    backport = backport_of(scene, line, head, head, [detour, head])
     assert scene.files(backport.commit) == ["a", "line", "x"]
     assert "Co-authored-by: Outsider" in scene.git("log", "-1", "--format=%B", backport.commit)

@@ -122,6 +122,15 @@ def test_changelog(scene, name):
     assert {place.rule for place in backport.places} == {Rule.CHANGELOG}
 
 
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("section", ["Fixed", "Main changes", "Julia 1.10 support"])
+def test_an_entry_finds_its_section_however_that_is_named_and_saved(scene, mark, section):
+    top = f"{mark}## Unreleased\n\n### {section}\n\n- old\n"
+    sides = (f"{top}- only on main\n", f"{top}- ours\n", f"{top}- only on main\n- fix\n")
+    backport = scene.pick(*scene.fork(*({"NEWS.md": text} for text in sides)))
+    assert scene.text(backport.commit, "NEWS.md") == f"{top}- ours\n- fix\n"
+
+
 def test_rewording_an_entry_that_the_line_words_otherwise_is_a_conflict(scene):
     sides = ({"CHANGELOG.md": f"- {word}\n"} for word in ("base", "line", "source"))
     assert scene.pick(*scene.fork(*sides)).conflicts == ("CHANGELOG.md",)

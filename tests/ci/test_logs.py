@@ -141,8 +141,9 @@ def test_a_base_that_never_ran_the_test_proves_nothing(base):
     assert causes(run_failing("x"), base) == [(("All", "a"), 1, "unknown")]
 
 
-def test_reading_stops_at_the_cap_and_output_is_bounded():
-    assert read_log(repeat(b"x" * 999 + b"\n"), cap=10**6).cut
+def test_reading_stops_at_the_cap_and_output_is_bounded(monkeypatch):
+    monkeypatch.setattr("backline.ci.logs.reader.MAX_LOG_BYTES", 10**6)
+    assert read_log(repeat(b"x" * 999 + b"\n")).cut
     rows = (b"  set %-7d |    1      1\n" % n for n in range(2000))
     summary = read_log(chain([b"Test Summary: | Fail  Total\nAll           | 2000   2000\n"], rows))
     assert summary.cut

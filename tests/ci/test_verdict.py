@@ -50,7 +50,8 @@ def test_from_a_pending_registration_to_an_explained_result():
     early = run("gpu", "failed", log=UNRESOLVED)
     waiting = verdict(early, registrations=(PENDING,))
     assert waiting.sentence == "Waiting for the registration of Upstream 1.23.1"
-    assert (waiting.state, waiting.rerun_now, waiting.rerun_after) == ("waiting", (), (PENDING,))
+    assert (waiting.state, waiting.rerun_now) == ("waiting", ())
+    assert waiting.checks[0].registrations == (PENDING,)
 
     merged = (replace(PENDING, merged_at=NOW),)
     reruns = verdict(early, registrations=merged).rerun_now

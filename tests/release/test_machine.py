@@ -198,13 +198,13 @@ def test_strangers_can_neither_stand_in_for_us_nor_stop_us():
     assert world.step().phase is Phase.STOPPED
 
 
-@pytest.mark.parametrize("way", [Way.RELAY, Way.BY_HAND])
-def test_a_command_that_is_never_posted(way):
+@pytest.mark.parametrize(("way", "minutes"), [(Way.RELAY, 30), (Way.BY_HAND, 7 * 24 * 60)])
+def test_a_command_that_is_never_posted(way, minutes):
     world = World(way)
     world.step(limit=0)
-    waiting = world.step()
-    assert waiting.actions == ()
-    world.now = waiting.deadline
+    world.now += timedelta(minutes=minutes - 1)
+    assert world.step().actions == ()
+    world.now += timedelta(minutes=1)
     assert world.step().attempt.stop.cause is Cause.NOT_POSTED
 
 

@@ -47,6 +47,24 @@ def test_notes_name_original_pull_requests_and_authors(single):
     assert repo.show("next", "CHANGELOG.md").startswith("## v1.2.3\n\n* Fix a leak (#10")
 
 
+def test_each_package_has_the_notes_since_its_own_release(line):
+    logs = {"NEWS.md": "# News\n", "lib/side/NEWS.md": "# News\n", "lib/more/NEWS.md": "# News\n"}
+    files = package("Top", "1.2.2") | package("Side", "0.4.0") | package("More", "0.7.0")
+    line.released(files | logs, Top="1.2.2", Side="0.4.0", More="0.7.0")
+    line.commit("Early (#1)", {"lib/side/a.jl": ""})
+    line.released(package("Top", "1.2.3"), Top="1.2.3")
+    line.commit("Shipped (#2)", {"lib/more/a.jl": ""})
+    line.released(package("More", "0.7.1"), More="0.7.1")
+    line.commit("Late (#3)", {"lib/more/b.jl": ""})
+    assert re.findall(r"#(\d)", line.plan("--into", "next")["notes"]) == ["1", "2", "3"]
+    told = [re.findall(r"#(\d)", line.repo.show("next", path)) for path in logs]
+    assert told == [["2", "3"], ["1"], ["3"]]
+
+
+def test_a_changelog_claims_nothing_where_no_earlier_release_is_known():
+    assert add_release(b"# News\n", "NEWS.md", "1.2.3", Notes(), date(2027, 3, 4)) == b"# News\n"
+
+
 def test_the_caller_may_know_better():
     [change] = NOTES.credited({"a" * 40: Credit(3, "author")}).changes
     assert (change.pull, change.via, change.author) == (3, 7, "author")
@@ -84,6 +102,14 @@ def test_long_notes_are_cut():
         ("NEWS.md", "## 1.2.3\n\n- Mine\n«- ENTRY\n»\n## 1.2.2\n"),
         ("NEWS.md", "## Unreleased\n«\n## 1.2.3\n»\n- Mended (#7)\n\n## 1.2.2\n\n- Old\n"),
         ("NEWS.md", "# News\n«\n## v1.2.3\n\n- ENTRY\n»"),
+        ("NEWS.md", "«## v1.2.3\n\n- ENTRY\n\n»## In development: Top 0.4\n\n- Stale\n"),
+        ("NEWS.md", "«## 1.2.3\n\n- ENTRY\n\n»## 1.2.2\n\n### Upcoming removals\n\n- Old\n"),
+        ("NEWS.md", "«# 1.2.3\n\n- ENTRY\n\n»# 1.2.3-rc1\n\n- Try\n\n# 1.2.2\n\n- Old\n"),
+        ("NEWS.md", "«# 1.2.3\n\n- ENTRY\n\n»# 1.2.2\n\n## Needs Julia 1.10\n\n- Old\n"),
+        (
+            "NEWS.md",
+            "«## [1.2.3]\n\n- ENTRY\n\n»## [1.2.2]\n\n[1.2.1]: a\n[1.2.2]: b\n«[1.2.3]: b\n»",
+        ),
         (
             "CHANGES.rst",
             "«1.2.3 (March 4, 2027)\n=====================\n\n- ENTRY\n\n»"

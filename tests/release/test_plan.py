@@ -102,6 +102,27 @@ def test_a_sibling_first_registered_on_a_later_line_is_left_out(apart):
     assert apart.plan()["versions"] == {"Top": "1.2.3"}
 
 
+def test_the_configuration_leaves_packages_out_here_too(apart):
+    apart.commit("Fix", {"lib/side/fix.jl": ""})
+    config = {".github/backline.toml": '[release]\nleave_out = ["Top", "OnAnotherLine"]'}
+    apart.commit("Configure", config, branch="main")
+    assert apart.plan()["versions"] == {"Side": "0.4.1"}
+
+
+def test_a_byte_order_mark_is_kept_and_warned_of(single):
+    single.commit("Save", {"Project.toml": "\ufeff" + package("Top", "1.2.2")["Project.toml"]})
+    [remark] = single.plan("--into", "next")["remarks"]
+    assert remark == "Project.toml: starts with a byte-order mark, which Julia 1.10 rejects."
+    assert single.repo.show("next", "Project.toml").startswith("\ufeffname")
+
+
+def test_a_shallow_clone_is_not_taken_for_a_lost_release(single, tmp_path):
+    single.commit("Fix", FIX)
+    single.repo.git("clone", "-q", "--depth=1", f"file://{single.repo.path}", tmp_path / "shallow")
+    single.repo = GitRepo(tmp_path / "shallow")
+    assert "git fetch --unshallow" in failures(single.plan())["history"]
+
+
 def test_bad_input(single):
     for result, cause in (
         (single.run(branch="release-1.3"), "no such branch"),

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from backline.backport.messages import origin_line, pull_number
 from backline.errors import InputError
@@ -29,13 +28,6 @@ class Change:
         return Trees(self.base.tree if self.base else sandbox.empty_tree, ours, self.commit.tree)
 
 
-class Method(StrEnum):
-    SQUASH = "squash"
-    REBASE = "rebase"
-    MERGE = "merge"
-    UNMERGED = "unmerged"
-
-
 @dataclass(frozen=True)
 class MergedPull:
     """`belongs` says whether a commit on the base branch came from this pull request."""
@@ -54,7 +46,6 @@ class Series:
 
     changes: tuple[Change, ...]
     whole: Change | None = None
-    method: Method | None = None
 
 
 def change_of(sandbox: Sandbox, revision: str) -> Change:
@@ -68,12 +59,12 @@ def merged_series(sandbox: Sandbox, merger: Merger, pull: MergedPull) -> Series:
     last = change_of(sandbox, pull.merge_commit)
     parents = last.commit.parents
     if len(parents) > 1 and last.commit.sha != pull.head:
-        if len(parents) > 2 and pull.head in parents:
-            return _branch(
-                sandbox, merger, _since_fork(sandbox, pull.number, parents[0], pull.head)
-            )
-        whole = replace(last, pull=pull.number)
-        return _branch(sandbox, merger, whole, Method.MERGE)
+        is_octopus = len(parents) > 2 and pull.head in parents
+        if is_octopus:
+            whole = _since_fork(sandbox, pull.number, parents[0], pull.head)
+        else:
+            whole = replace(last, pull=pull.number)
+        return _branch(sandbox, merger, whole)
     changes = _first_parents_that_belong(sandbox, last, pull)
     if inner := [change.commit for change in changes if len(change.commit.parents) > 1]:
         # A fast-forward of a branch that had merged its base in, or a side branch of its own.
@@ -82,13 +73,13 @@ def merged_series(sandbox: Sandbox, merger: Merger, pull: MergedPull) -> Series:
                 base = read_commit(sandbox.origin, merge.parents[1])
                 return _branch(sandbox, merger, Change(last.commit, base, pull.number))
     if len(changes) == 1:
-        return Series((replace(last, pull=pull.number),), method=Method.SQUASH)
-    return Series(changes, Change(last.commit, changes[0].base, pull.number), Method.REBASE)
+        return Series((replace(last, pull=pull.number),))
+    return Series(changes, Change(last.commit, changes[0].base, pull.number))
 
 
 def open_series(sandbox: Sandbox, merger: Merger, number: int, base: str, head: str) -> Series:
     base, head = (read_commit(sandbox.origin, name).sha for name in (base, head))
-    return _branch(sandbox, merger, _since_fork(sandbox, number, base, head), Method.UNMERGED)
+    return _branch(sandbox, merger, _since_fork(sandbox, number, base, head))
 
 
 def as_one(whole: Change, parts: Sequence[Change]) -> Change:
@@ -116,9 +107,7 @@ def _since_fork(sandbox: Sandbox, number: int, base: str, head: str) -> Change:
     return Change(read_commit(sandbox.origin, head), read_commit(sandbox.origin, fork), number)
 
 
-def _branch(
-    sandbox: Sandbox, merger: Merger, whole: Change, method: Method = Method.REBASE
-) -> Series:
+def _branch(sandbox: Sandbox, merger: Merger, whole: Change) -> Series:
     """The branch's own commits if they add up to `whole`; else a merge did work of its own."""
     assert whole.base is not None
     span = f"{whole.base.sha}..{whole.commit.sha}"
@@ -128,11 +117,11 @@ def _branch(
     for change in changes:
         merge = merger.merge(change.trees(sandbox, tree))
         if not merge.is_clean:
-            return Series((as_one(whole, changes),), method=method)
+            return Series((as_one(whole, changes),))
         tree = merge.tree
     if tree != whole.commit.tree:
-        return Series((as_one(whole, changes),), method=method)
-    return Series(changes, whole, method)
+        return Series((as_one(whole, changes),))
+    return Series(changes, whole)
 
 
 def _first_parents_that_belong(

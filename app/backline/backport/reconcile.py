@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from backline.backport.adjacent import merge_adjacent
-from backline.backport.changelog import is_changelog, merge_changelog
+from backline.backport.changelog import merge_changelog
+from backline.backport.headings import is_changelog
 from backline.backport.manifests import merge_manifest
 from backline.backport.projects import changes_only_layout, changes_own_keys, merge_project
 from backline.backport.results import Place, Rule

@@ -11,7 +11,7 @@ from backline.ci.checks import Attempt, Outcome, histories
 from backline.ci.diagnosis import Cause, Diagnosis
 from backline.ci.failed import Baseline, crashes
 from backline.ci.headline import headline
-from backline.ci.situation import OWN_CHECK, Reason, Registration, Rerun, Situation
+from backline.ci.situation import OWN_CHECK, Reason, Rerun, Situation
 
 History = tuple[Attempt, ...]
 
@@ -52,8 +52,6 @@ class Verdict:
     notes: tuple[str, ...]
     """Whether each bumped version was seen to be tested."""
     rerun_now: tuple[Rerun, ...]
-    rerun_after: tuple[Registration, ...]
-    """Judge again when one of these merges; `rerun_now` then names the checks."""
     run_control: bool
     """A run of the unmodified line would settle something that is now in doubt."""
     review_at: datetime | None
@@ -84,7 +82,6 @@ def judge(situation: Situation) -> Verdict:
     passed = [attempt for attempt in passed if attempt not in blocked]
     flaky = {one.attempt.check for one in found if one.attempt and one.cause is Cause.FLAKY}
     flaky |= {past[-1].check for past in counted if _had_a_stray_crash(past)}
-    awaited = {each for one in found for each in one.registrations if not each.merged_at}
     return Verdict(
         state=min(map(_state, found), key=list(State).index, default=State.GREEN),
         sentence=headline(found, situation.base_name, flaky=len(flaky), passed=len(passed)),
@@ -92,7 +89,6 @@ def judge(situation: Situation) -> Verdict:
         passed=tuple(attempt.name for attempt in passed),
         notes=tuple(_bump_notes([past[-1] for past in counted], situation)),
         rerun_now=reruns,
-        rerun_after=tuple(sorted(awaited)),
         run_control=any(one.wants_control for one in found),
         review_at=min((one.review_at for one in found if one.review_at), default=None),
     )

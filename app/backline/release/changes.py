@@ -1,21 +1,56 @@
 """What went onto a line between two commits, with the pull requests and authors it came from."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from backline.backport import messages
-from backline.backport.changelog import is_changelog
+from backline.backport.headings import is_changelog
 from backline.compat.survey import Survey
 from backline.errors import InputError
 from backline.julia.manifest import is_manifest_file
 from backline.julia.project import is_project_file
-from backline.release.notes import Change, compat_changes
+from backline.release.history import History
+from backline.release.notes import Change, Notes, compat_changes
+from backline.release.standing import Standing
 from backline.vcs.commits import Commit, changed_paths, read_commit
 
 _BACKPORT_OF = re.compile(r"(?i)\bbackport(?:s|ed)?(?: of| from)?:? (?:PR )?#(\d{1,9})\b")
 _BACKPORT_SUFFIX = re.compile(rf"(?i)(?<=\w)[ ,]+\(?{_BACKPORT_OF.pattern[4:]}\)?$")
 _NO_REPLY = re.compile(r"(?:\d+\+)?([\w\[\]-]+)@users\.noreply\.github\.com")
+
+
+def read_notes(survey: Survey, history: History, releasing: Sequence[Standing]) -> Notes:
+    """Each package's notes start at its own last release, which need not be its siblings'."""
+    by_base: dict[str, Notes] = {}
+    by_folder: dict[str, Notes] = {}
+    for standing in releasing:
+        if (last := standing.last_release(history)) is None:
+            continue
+        folder, base = standing.project.folder, last.unchanged_until
+        # Any commit with the same tree will do, so packages in lockstep share one reading.
+        tree = history.tree(folder, base)
+        base = next((each for each in by_base if history.tree(folder, each) == tree), base)
+        if base not in by_base:
+            by_base[base] = _notes_between(survey, base, history.head)
+        by_folder[folder] = replace(by_base[base].about(folder), since=str(last.version))
+    parts = list(by_folder.values())
+    changes = list({change.commit: change for part in parts for change in part.changes}.values())
+    if parts and len(changes) > len(parts[0].changes):
+        changes.sort(key=lambda change: -history.age(change.commit))
+    compat = {(c.name, c.old, c.new): c for part in parts for c in part.compat}
+    since = parts[0].since if parts else None
+    return Notes(since, tuple(changes), tuple(compat.values()), by_folder)
+
+
+def _notes_between(survey: Survey, base: str, head: str) -> Notes:
+    try:
+        before = survey.reader.at(base)
+    except InputError:
+        before = None
+    after = survey.reader.at(head)
+    compat = compat_changes(before, after) if after else ()
+    return Notes(None, read_changes(survey, base, head), compat)
 
 
 def read_changes(survey: Survey, base: str, head: str) -> tuple[Change, ...]:

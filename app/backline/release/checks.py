@@ -129,6 +129,8 @@ def _history_item(plan: ReleasePlan, history: History) -> Item:
         said = f"{package.name} {newest} (tree {tree[:9]})"
         if history.contains(package.project.folder, tree):
             found.append(f"{said} is.")
+        elif history.repository.shallow_commits():
+            faults.append(f"{said} is beyond this shallow clone. Try `git fetch --unshallow`.")
         elif history.has_object(tree):
             faults.append(f"{said} was released from another branch. Merge that commit first.")
         else:

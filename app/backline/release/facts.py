@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import StrEnum
 
 from backline.julia.registry.catalog import Catalog
@@ -112,16 +112,6 @@ class RegistryPull:
 
 
 @dataclass(frozen=True)
-class Timeouts:
-    reply: timedelta = timedelta(minutes=20)
-    relay: timedelta = timedelta(minutes=30)
-    by_hand: timedelta = timedelta(days=7)
-    merge: timedelta = timedelta(hours=3)
-    new_package: timedelta = timedelta(days=4)
-    tag: timedelta = timedelta(hours=2)
-
-
-@dataclass(frozen=True)
 class Facts:
     """Read the comments first, then the pull requests, then the registry: effects follow so."""
 
@@ -136,7 +126,6 @@ class Facts:
     """From `registered_in`."""
     tags: Mapping[str, str] = field(default_factory=dict)
     """Each tag's commit."""
-    timeouts: Timeouts = Timeouts()
 
 
 def prepare_release(plan: ReleasePlan, tags: Mapping[str, Ref]) -> Release:

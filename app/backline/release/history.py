@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from backline.vcs.commits import changed_paths
+from backline.vcs.commits import changed_paths, read_commit
 from backline.vcs.repository import Repository
 
 
@@ -32,6 +32,19 @@ class History:
             self._found[folder, tree] = next(matching, None) if self.has_object(tree) else None
         return self._found[folder, tree]
 
+    def beginning_of(self, folder: str, commit: str) -> str:
+        """The first commit of the unbroken run, up to `commit`, in which `folder` is the same."""
+        tree = self.tree(folder, commit)
+        while (parents := read_commit(self.repository, commit).parents) and (
+            self.tree(folder, parents[0]) == tree
+        ):
+            commit = parents[0]
+        return commit
+
+    def age(self, commit: str) -> int:
+        """Higher than that of any commit that descends from it."""
+        return self._commits[commit]
+
     def contains(self, folder: str, tree: str) -> bool:
         """Also if the package lay in another folder at the time."""
         if self.commit_with(folder, tree) or self.commit_with(".", tree):
@@ -52,5 +65,6 @@ class History:
         )
 
     @cached_property
-    def _commits(self) -> list[str]:
-        return self.repository.run("rev-list", "--topo-order", self.head, "--").text.split()
+    def _commits(self) -> dict[str, int]:
+        listed = self.repository.run("rev-list", "--topo-order", self.head, "--").text.split()
+        return {commit: age for age, commit in enumerate(listed)}

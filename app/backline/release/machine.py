@@ -6,7 +6,7 @@ changed. An action comes again until its effect shows in the facts, and each is 
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import timedelta
 from enum import StrEnum
 
 from backline.release.facts import Attempt, Comment, Facts, Stop, Way
@@ -14,6 +14,8 @@ from backline.release.progress import Progress, Stage, Tracker
 from backline.release.quoting import copyable
 from backline.release.registrator import RELAY_EVENT, PullLink, Registration, linked_pull, tag_names
 from backline.release.replies import read_exchanges
+
+TAG_WAIT = timedelta(hours=2)
 
 
 class Phase(StrEnum):
@@ -87,8 +89,6 @@ class Decision:
     """The first that is not wholly registered, counted from 1."""
     actions: tuple[Action, ...] = ()
     tags: tuple[tuple[str, TagState], ...] = ()
-    deadline: datetime | None = None
-    """When the next time-out falls."""
 
 
 def decide(facts: Facts) -> Decision:
@@ -138,12 +138,7 @@ def _advance(facts: Facts, decision: Decision, number: int) -> Decision:
     else:
         actions = (HandOver(number, commit, due),) if due else ()
     asked = {**facts.attempt.asked, **{each.name: facts.now for each in due}}
-    return replace(
-        decision,
-        attempt=replace(facts.attempt, asked=asked),
-        actions=actions,
-        deadline=min((each.deadline for each in progress if each.deadline), default=None),
-    )
+    return replace(decision, attempt=replace(facts.attempt, asked=asked), actions=actions)
 
 
 def _payload(facts: Facts, package: Registration) -> dict[str, str | int]:
@@ -157,8 +152,7 @@ def _payload(facts: Facts, package: Registration) -> dict[str, str | int]:
 
 def _finish(facts: Facts, decision: Decision) -> Decision:
     registered_at = facts.attempt.registered_at or facts.now
-    deadline = registered_at + facts.timeouts.tag
-    absent = TagState.AWAITED if facts.now < deadline else TagState.MISSING
+    absent = TagState.AWAITED if facts.now < registered_at + TAG_WAIT else TagState.MISSING
     tags = []
     for each in facts.release.registrations:
         names = tag_names(each.name, each.folder, each.version)
@@ -175,5 +169,4 @@ def _finish(facts: Facts, decision: Decision) -> Decision:
         attempt=replace(facts.attempt, registered_at=registered_at, stop=None),
         actions=() if facts.attempt.registered_at else (Announce(),),
         tags=tuple(tags),
-        deadline=deadline if is_waiting else None,
     )

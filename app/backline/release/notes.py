@@ -1,7 +1,7 @@
 """Release notes, as values and as Markdown."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from backline.julia.workspace import Workspace
 from backline.phrases import counted, listed
@@ -51,9 +51,13 @@ class Notes:
     changes: tuple[Change, ...] = ()
     """Oldest first."""
     compat: tuple[CompatChange, ...] = ()
+    by_folder: Mapping[str, "Notes"] = field(default_factory=dict)
+    """The share of each package that has been released before."""
 
     def about(self, folder: str) -> "Notes":
         """What concerns the package in `folder`."""
+        if folder in self.by_folder:
+            return self.by_folder[folder]
         if folder == ".":
             return self
         return Notes(
@@ -72,7 +76,8 @@ class Notes:
             via = change.via or (change.pull if change.pull != pull else None)
             return replace(change, pull=pull, via=via, author=credit.author or change.author)
 
-        return replace(self, changes=tuple(map(improved, self.changes)))
+        by_folder = {folder: each.credited(credits) for folder, each in self.by_folder.items()}
+        return replace(self, changes=tuple(map(improved, self.changes)), by_folder=by_folder)
 
     def sections(self, quote: Callable[[str], str]) -> dict[str, list[str]]:
         """Entries by heading, without bullets. `quote` makes others' text safe."""

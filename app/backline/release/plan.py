@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from backline.backport.changelog import is_changelog
+from backline.backport.headings import is_changelog
 from backline.compat.bump import version_commit
 from backline.compat.findings import Edit
 from backline.compat.survey import Survey
@@ -18,12 +18,11 @@ from backline.julia.project import Project, parse_project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.version import Version
 from backline.julia.workspace import Workspace
-from backline.phrases import did_you_mean
 from backline.release.changelog import MAX_CHANGELOG_BYTES, add_release
-from backline.release.changes import read_changes
+from backline.release.changes import read_notes
 from backline.release.history import History
-from backline.release.notes import Notes, compat_changes
-from backline.release.selection import Selector, order_waves
+from backline.release.notes import Notes
+from backline.release.selection import Selection, Selector, order_waves
 from backline.release.standing import Standing, find_standing
 from backline.vcs.commits import read_folder
 from backline.vcs.repository import Identity, Repository
@@ -86,7 +85,8 @@ def plan_release(
     workspace = survey.reader.at(history.head)
     if workspace is None:
         raise InputError(branch, "holds no Julia package")
-    _check(workspace, leave_out)
+    if workspace.primary.version is None:
+        raise InputError(workspace.primary.file, "has no version, so its line is unknown")
     standings = {
         package: find_standing(package, history, catalog, survey.tags)
         for package in workspace.packages
@@ -96,6 +96,16 @@ def plan_release(
     if not chosen.reasons:
         return ReleasePlan(branch, history.head, remarks=chosen.remarks)
     releasing = [each for package, each in standings.items() if package in chosen.reasons]
+    plan = _with_versions(ReleasePlan(branch, history.head), workspace, releasing, chosen)
+    warnings = (warning for each in releasing for warning in each.project.warnings())
+    notes = read_notes(survey, history, releasing)
+    return replace(plan, notes=notes, remarks=(*chosen.remarks, *warnings))
+
+
+def _with_versions(
+    plan: ReleasePlan, workspace: Workspace, releasing: list[Standing], chosen: Selection
+) -> ReleasePlan:
+    standings = {each.project: each for each in releasing}
     changes = tuple(
         VersionChange(each.project.file, each.name, each.version, each.next_version)
         for each in releasing
@@ -108,17 +118,13 @@ def plan_release(
         project = parse_project(content, package.file) if content else package
         return PlannedPackage(project, standing.next_version, chosen.reasons[package], standing)
 
-    waves = order_waves(workspace, [each.project for each in releasing])
-    return ReleasePlan(
-        branch,
-        history.head,
-        tuple(tuple(map(planned, wave)) for wave in waves),
-        changes,
-        chosen.pins,
-        edit.files,
-        edit.message if changes else "Update the bounds between the packages\n",
-        _read_notes(survey, history, workspace, releasing),
-        chosen.remarks,
+    return replace(
+        plan,
+        waves=tuple(tuple(map(planned, wave)) for wave in order_waves(workspace, list(standings))),
+        changes=changes,
+        pins=chosen.pins,
+        files=edit.files,
+        message=edit.message if changes else "Update the bounds between the packages\n",
     )
 
 
@@ -152,29 +158,3 @@ def commit_release(repository: Repository, plan: ReleasePlan, identity: Identity
         return plan.commit
     tree = repository.write_tree(plan.commit, plan.files)
     return repository.write_commit(tree, [plan.commit], plan.message, identity)
-
-
-def _check(workspace: Workspace, leave_out: Collection[str]) -> None:
-    if workspace.primary.version is None:
-        raise InputError(workspace.primary.file, "has no version, so its line is unknown")
-    names = [str(package.name) for package in workspace.packages]
-    for name in leave_out:
-        if name not in names:
-            raise InputError(name, f"is not a package on this branch{did_you_mean(name, names)}")
-
-
-def _read_notes(
-    survey: Survey, history: History, workspace: Workspace, releasing: list[Standing]
-) -> Notes:
-    lasts = (each.last_release(history) for each in releasing)
-    last = next(filter(None, lasts), None)
-    if last is None:
-        return Notes()
-    version, base = last
-    try:
-        before = survey.reader.at(base)
-    except InputError:
-        before = None
-    return Notes(
-        str(version), read_changes(survey, base, history.head), compat_changes(before, workspace)
-    )

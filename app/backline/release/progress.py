@@ -10,6 +10,12 @@ from backline.release.quoting import for_text_file
 from backline.release.registrator import RELAY_LOGIN, Registration, stated_commit
 from backline.release.replies import Exchange
 
+REPLY_WAIT = timedelta(minutes=20)
+RELAY_WAIT = timedelta(minutes=30)
+BY_HAND_WAIT = timedelta(days=7)
+MERGE_WAIT = timedelta(hours=3)
+NEW_PACKAGE_WAIT = timedelta(days=4)
+
 _AUTOMERGE_ACCOUNTS = (RELAY_LOGIN, "JuliaTagBot")
 _HARMLESS = ("[noblock]", "[merge approved]")
 
@@ -33,7 +39,6 @@ class Progress:
     stage: Stage
     url: str = ""
     """The registry pull request, else the command."""
-    deadline: datetime | None = None
     stop: Stop | None = None
 
 
@@ -62,10 +67,11 @@ class Tracker:
     def _pull(self) -> RegistryPull | None:
         """The one that Registrator's reply links, else a live one for this commit."""
         package, link = self._package, self._exchange.link if self._exchange else None
-        prefix = package.pull_branch("").rpartition("-")[0]
         found = []
         for pull in self._facts.pulls:
-            if pull.title not in package.pull_titles and not pull.branch.startswith(f"{prefix}-"):
+            if pull.title not in package.pull_titles and not pull.branch.startswith(
+                package.pull_branch
+            ):
                 continue
             is_ours = stated_commit(pull.body) in (None, self._facts.release.commit)
             is_fresh = self._exchange and pull.created_at > self._exchange.command.created_at
@@ -120,7 +126,7 @@ class Tracker:
                 return None
             detail = f"Registrator refused {self._said}: {reply.body}"
             return self._failed(Cause.ERROR, detail, reply.url)
-        limit = self._facts.timeouts.reply
+        limit = REPLY_WAIT
         if self._may_ask and command.created_at + limit <= self._since:
             return None
         detail = (
@@ -135,24 +141,24 @@ class Tracker:
         if asked is None:
             return Progress(self._package.name, Stage.WAITING)
         if facts.way is Way.RELAY:
-            limit = facts.timeouts.relay
+            limit = RELAY_WAIT
             detail = (
                 f"The relay workflow has not posted the command for {self._said} in "
                 f"{_spoken(limit)}. It must be on the default branch, with Actions enabled."
             )
         elif facts.way is Way.MACHINE_USER:
             # Whoever deleted or changed it would not want it posted again.
-            limit = facts.timeouts.reply
+            limit = REPLY_WAIT
             detail = f"The command for {self._said} was posted, but is no longer on the commit."
         else:
-            limit = facts.timeouts.by_hand
+            limit = BY_HAND_WAIT
             detail = f"Nobody has posted the command for {self._said} in {_spoken(limit)}."
         return self._until(Stage.ASKED, asked + limit, self._stop(Cause.NOT_POSTED, detail))
 
     def _await_merge(
         self, stage: Stage, start: datetime, detail: str, url: str, *, is_new: bool = False
     ) -> Progress:
-        limit = self._facts.timeouts.new_package if is_new else self._facts.timeouts.merge
+        limit = NEW_PACKAGE_WAIT if is_new else MERGE_WAIT
         posted = self._exchange.command.created_at if self._exchange else start
         stop = self._stop(Cause.NOT_MERGED, f"{detail} in {_spoken(limit)}.", url)
         return self._until(stage, max(start, posted, self._since) + limit, stop)
@@ -160,7 +166,7 @@ class Tracker:
     def _until(self, stage: Stage, deadline: datetime, stop: Stop) -> Progress:
         if self._facts.now >= deadline:
             return Progress(self._package.name, Stage.FAILED, stop.url, stop=stop)
-        return Progress(self._package.name, stage, stop.url, deadline)
+        return Progress(self._package.name, stage, stop.url)
 
     def _failed(self, cause: Cause, detail: str, url: str = "") -> Progress:
         return Progress(self._package.name, Stage.FAILED, url, stop=self._stop(cause, detail, url))

@@ -1,6 +1,5 @@
 """Registrator's language: its command, its replies, and the registry pull requests it opens."""
 
-import hashlib
 import posixpath
 import re
 from dataclasses import dataclass
@@ -58,9 +57,10 @@ class Registration:
     def pull_titles(self) -> tuple[str, ...]:
         return tuple(f"New {kind}: {self.name} v{self.version}" for kind in ("version", "package"))
 
-    def pull_branch(self, clone_url: str) -> str:
-        digest = hashlib.sha256(clone_url.encode()).hexdigest()[:10]
-        return f"registrator-{self.name.lower()}-{self.uuid[:8]}-v{self.version}-{digest}"
+    @property
+    def pull_branch(self) -> str:
+        """How its name begins. A digest of the repository's address follows."""
+        return f"registrator-{self.name.lower()}-{self.uuid[:8]}-v{self.version}-"
 
 
 class PullLink(NamedTuple):

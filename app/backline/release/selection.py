@@ -77,7 +77,7 @@ class Selector:
         if self._history.commit_with(folder, standing.registered[newest].tree):
             return False
         last = primary.last_release(self._history)
-        return last is None or self._history.tree(folder, last[1]) == standing.tree
+        return last is None or self._history.tree(folder, last.commit) == standing.tree
 
     def _followers(self, chosen: Collection[Project]) -> Iterator[tuple[Project, str]]:
         """Of several reasons for one package, the last is shown."""

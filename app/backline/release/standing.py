@@ -1,6 +1,6 @@
 """How one package on a branch stands against its registrations."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from backline.compat.releases import Releases, find_releases
@@ -10,6 +10,15 @@ from backline.julia.registry.registry import Release
 from backline.julia.version import Version
 from backline.release.history import History
 from backline.vcs.repository import Ref
+
+
+@dataclass(frozen=True)
+class LastRelease:
+    name: str
+    version: Version
+    commit: str
+    unchanged_until: str
+    """A package in a subdirectory keeps its tree while the rest of the branch moves on."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +67,28 @@ class Standing:
             return Version(*self.version.line)
         return Version(*self.version.triple)
 
-    def last_release(self, history: History) -> tuple[Version, str] | None:
-        """The newest registration that this branch descends from, and its commit."""
+    def last_release(self, history: History) -> LastRelease | None:
+        """The newest registration that this branch descends from."""
+        folder = self.project.folder
         for version in self.earlier:
-            if commit := history.commit_with(self.project.folder, self.registered[version].tree):
-                return version, commit
+            if newest := history.commit_with(folder, self.registered[version].tree):
+                commit = newest if folder == "." else history.beginning_of(folder, newest)
+                return LastRelease(self.name, version, commit, newest)
         return None
+
+
+def last_clean_release(standings: Sequence[Standing], history: History) -> LastRelease | None:
+    """The newest release that holds none of the unreleased changes, of any of the packages."""
+    found = []
+    for standing in standings:
+        if last := standing.last_release(history):
+            if standing.project.folder == ".":
+                # Every change is a change of the package at the top.
+                return last
+            found.append(last)
+    limit = max((history.age(each.unchanged_until) for each in found), default=0)
+    clean = (each for each in found if history.age(each.commit) >= limit)
+    return min(clean, key=lambda each: history.age(each.commit), default=None)
 
 
 def find_standing(

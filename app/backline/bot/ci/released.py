@@ -21,7 +21,7 @@ from backline.ci.checks import Attempt
 from backline.compat.survey import survey
 from backline.errors import InputError
 from backline.release.history import History
-from backline.release.standing import find_standing
+from backline.release.standing import find_standing, last_clean_release
 from backline.release.tags import plan_tag
 from backline.store.base import Json
 from backline.store.tables.ci import ControlRow, HeadRow
@@ -95,29 +95,21 @@ def _search(repo: Repo, head: HeadRow) -> Json | None:
         found = _registered(repo, head.sha) or _tagged(repo, head)
     except InputError:
         return None
-    others = (each for each in found if each.commit != head.sha)
-    return next(map(vars, others), None)
+    return vars(found) if found and found.commit != head.sha else None
 
 
-def _registered(repo: Repo, sha: str) -> list[Released]:
-    """Each package's last registration in this history, the main package's first."""
+def _registered(repo: Repo, sha: str) -> Released | None:
     workspace = workspace_of(repo, sha)
     if workspace is None:
-        return []
+        return None
     catalog, history = snapshot(repo.context).catalog, History(repo.git, sha)
-    found = []
-    for package in sorted(workspace.packages, key=lambda each: each != workspace.primary):
-        standing = package.version and find_standing(package, history, catalog, {})
-        if standing and (last := standing.last_release(history)):
-            found.append(Released(f"{package.name} {last[0]}", last[1]))
-            # With the main package at the top, every change is its change.
-            if last[1] != sha or package.folder == ".":
-                break
-    return found
+    standings = [find_standing(p, history, catalog, {}) for p in workspace.packages if p.version]
+    last = last_clean_release(standings, history)
+    return Released(f"{last.name} {last.version}", last.commit) if last else None
 
 
-def _tagged(repo: Repo, head: HeadRow) -> list[Released]:
+def _tagged(repo: Repo, head: HeadRow) -> Released | None:
     found = survey(repo.git, repo.default_branch, LinesConfig.stored_in(repo.row).rules)
     plan = plan_tag(found, head.branch, commit=head.sha)
     tag = plan.notes.since
-    return [Released(tag, found.tags[tag].commit)] if tag and plan.descends else []
+    return Released(tag, found.tags[tag].commit) if tag and plan.descends else None

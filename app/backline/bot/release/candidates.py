@@ -1,6 +1,6 @@
-"""What releasing a branch would mean just now, with or without a Julia package."""
+"""A branch's next release, by the repository's configuration and the backports on record."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlalchemy import select
 
@@ -11,37 +11,9 @@ from backline.bot.repo import Repo
 from backline.compat.survey import Line, Survey, survey
 from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
-from backline.release.checks import check_plan, check_tag_plan
-from backline.release.gate import Item
+from backline.release.candidate import Candidate, plan_candidate
 from backline.release.notes import Credit, Notes
-from backline.release.plan import ReleasePlan, plan_release
-from backline.release.tags import TagPlan, plan_tag
 from backline.store.tables.backport import SourceRow
-
-
-@dataclass(frozen=True)
-class Candidate:
-    survey: Survey
-    catalog: Catalog
-    plan: ReleasePlan
-    """For a GitHub release it has the commit and the notes, and no waves."""
-    tagging: TagPlan | None = None
-
-    @property
-    def version(self) -> str | None:
-        """None if there is nothing to release."""
-        if self.tagging:
-            return self.tagging.version
-        return str(self.plan.headline.version) if self.plan.waves else None
-
-    @property
-    def tag(self) -> str | None:
-        return self.tagging.tag if self.tagging else None
-
-    def check(self) -> list[Item]:
-        if self.tagging:
-            return check_tag_plan(self.tagging)
-        return check_plan(self.survey, self.catalog, self.plan)
 
 
 def survey_lines(repo: Repo) -> Survey:
@@ -59,17 +31,9 @@ def find_candidate(repo: Repo, branch: str) -> Candidate:
 
 
 def candidate_of(repo: Repo, found: Survey, catalog: Catalog, line: Line) -> Candidate:
-    if line.error:
-        raise InputError(line.branch, line.error)
-    if line.workspace is None:
-        tagging = plan_tag(found, line.branch)
-        plan = ReleasePlan(line.branch, line.commit, notes=_credited(repo, tagging.notes))
-        return Candidate(found, catalog, plan, tagging)
-    # One list serves all lines, and they do not all hold the same packages.
-    held = {package.name for package in line.workspace.packages}
-    leave_out = [name for name in repo.config(ReleaseConfig).leave_out if name in held]
-    plan = plan_release(found, catalog, line.branch, leave_out=leave_out)
-    return Candidate(found, catalog, replace(plan, notes=_credited(repo, plan.notes)))
+    candidate = plan_candidate(found, catalog, line, repo.config(ReleaseConfig).leave_out)
+    plan = candidate.plan
+    return replace(candidate, plan=replace(plan, notes=_credited(repo, plan.notes)))
 
 
 def _credited(repo: Repo, notes: Notes) -> Notes:

@@ -6,12 +6,13 @@ from datetime import timedelta
 from backline.bot.ci.config import CiConfig
 from backline.bot.ci.standing import standing, watch
 from backline.bot.release import drafting, pipelines, proposing, registering, reporting
-from backline.bot.release.candidates import Candidate, find_candidate
+from backline.bot.release.candidates import find_candidate
 from backline.bot.release.config import ReleaseConfig
 from backline.bot.release.records import end, find_releases, save
 from backline.bot.release.ticks import check_ticks
 from backline.bot.release.ways import check_way
 from backline.bot.repo import Repo
+from backline.release.candidate import Candidate
 from backline.release.facts import Way
 from backline.release.gate import Gate, Item, ItemState
 from backline.store.tables.release import UNDER_WAY, ReleaseRow, ReleaseState

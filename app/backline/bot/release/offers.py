@@ -3,7 +3,7 @@
 from backline.bot.comments import say_if_allowed
 from backline.bot.jobs.model import repository_job
 from backline.bot.release import steps
-from backline.bot.release.candidates import Candidate, find_candidate
+from backline.bot.release.candidates import find_candidate
 from backline.bot.release.config import ReleaseConfig
 from backline.bot.release.records import FEATURE, find_releases
 from backline.bot.repo import Repo
@@ -11,6 +11,7 @@ from backline.bot.wording import render
 from backline.errors import InputError
 from backline.github import pulls
 from backline.github.pulls import Pull
+from backline.release.candidate import Candidate
 from backline.store.tables.release import UNDER_WAY, ReleaseRow
 
 

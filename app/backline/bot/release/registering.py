@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from backline.bot.release import reporting
-from backline.bot.release.candidates import Candidate
 from backline.bot.release.config import ReleaseConfig
 from backline.bot.release.observing import observe, read_comments
 from backline.bot.release.records import AGREED, attempt_of, save, set_attempt
@@ -14,6 +13,7 @@ from backline.bot.repo import Repo
 from backline.errors import InputError
 from backline.github import actions, comments
 from backline.github.errors import RefusedError
+from backline.release.candidate import Candidate
 from backline.release.facts import Cause, Stop, Way, new_attempt, prepare_release
 from backline.release.machine import (
     Action,

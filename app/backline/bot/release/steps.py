@@ -4,11 +4,11 @@ from backline.bot.digests import digest
 from backline.bot.jobs.model import repository_job
 from backline.bot.pushing import PushRefusedError
 from backline.bot.release import drafting, gating, proposing, registering, reporting, ticks
-from backline.bot.release.candidates import Candidate
 from backline.bot.release.records import find_releases, save
 from backline.bot.repo import Repo
 from backline.errors import InputError
 from backline.github.errors import RefusedError
+from backline.release.candidate import Candidate
 from backline.release.facts import Way
 from backline.release.progress import Stage
 from backline.store.tables.release import BEFORE_THE_GATE, FOLLOWED, ReleaseRow, ReleaseState

@@ -6,11 +6,12 @@ from backline.bot.core.polling import snapshot
 from backline.bot.digests import digest
 from backline.bot.jobs.model import repository_job
 from backline.bot.registries import RegistryUnavailableError
-from backline.bot.release.candidates import Candidate, candidate_of, survey_lines
+from backline.bot.release.candidates import candidate_of, survey_lines
 from backline.bot.repo import Repo
 from backline.compat.survey import Line, Survey
 from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
+from backline.release.candidate import Candidate
 from backline.release.quoting import one_line
 from backline.store.tables.release import UnreleasedRow
 

@@ -55,9 +55,9 @@ _JULIA = re.compile(
 _LISTING = re.compile(r" *(?:Status|Updating) `.*\.toml`")
 
 
-def read_log(chunks: Iterable[bytes], cap: int = MAX_LOG_BYTES) -> LogSummary:
-    """Summarise a log. No more than `cap` bytes are read; `cut` then says so."""
-    blocks, reader = Blocks(chunks, cap), _Reader()
+def read_log(chunks: Iterable[bytes]) -> LogSummary:
+    """Summarise a log. No more than `MAX_LOG_BYTES` are read; `cut` then says so."""
+    blocks, reader = Blocks(chunks, MAX_LOG_BYTES), _Reader()
     for block in blocks:
         reader.read(block)
     return reader.summary(blocks.was_cut)

@@ -1,33 +1,25 @@
 """`backline release`."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
 import typer
 
 from backline.cli.output import ANSWER_IS_NO, JsonFlag, print_json, progress, say
+from backline.cli.policy import never_released
 from backline.cli.registries import RegistryOption, open_catalog
 from backline.cli.repositories import RepoArgument, open_repository
 from backline.compat.survey import survey
 from backline.errors import InputError
-from backline.phrases import counted
-from backline.release.checks import RESOLVES, check_plan, check_tag_plan
-from backline.release.gate import Gate, ItemState
-from backline.release.plan import ReleasePlan, commit_release, plan_release, with_changelogs
+from backline.julia.registry.catalog import Catalog
+from backline.phrases import counted, did_you_mean
+from backline.release.candidate import Candidate, plan_candidate
+from backline.release.checks import RESOLVES
+from backline.release.gate import Item, ItemState
+from backline.release.plan import ReleasePlan, commit_release, with_changelogs
 from backline.release.quoting import for_text_file
-from backline.release.tags import TagPlan, plan_tag
-
-
-@dataclass(frozen=True)
-class _Answer:
-    plan: ReleasePlan
-    gate: Gate
-    tagging: TagPlan | None = None
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.plan.waves and not (self.tagging and self.tagging.tag)
+from backline.vcs.repository import Repository
 
 
 def command(
@@ -48,50 +40,56 @@ def command(
     with progress("Planning the release"), open_repository(repo) as repository:
         if into is not None:
             repository.check_new_branch(into)
-        found = survey(repository)
-        line = found.line(branch)
-        if line.error:
-            raise InputError(branch, line.error)
-        if line.workspace:
-            catalog = open_catalog(registry)
-            plan = plan_release(found, catalog, branch, leave_out=leave_out or ())
-            plan = with_changelogs(repository, plan, datetime.now(UTC).date())
-            answer = _Answer(plan, Gate(tuple(check_plan(found, catalog, plan))))
-        else:
-            tagging = plan_tag(found, branch)
-            plan = ReleasePlan(branch, line.commit, notes=tagging.notes)
-            answer = _Answer(plan, Gate(tuple(check_tag_plan(tagging))), tagging)
-        if into is not None and not answer.is_empty:
-            commit = commit_release(repository, plan, repository.user())
+        candidate = _plan(repository, branch, registry, leave_out or [])
+        checks = candidate.check()
+        if into is not None and candidate.version:
+            commit = commit_release(repository, candidate.plan, repository.user())
             repository.create_branch(into, commit)
     if as_json:
-        print_json(_describe(answer) | {"branch": into if commit else None, "commit": commit})
+        print_json(
+            _describe(candidate, checks) | {"branch": into if commit else None, "commit": commit}
+        )
     else:
-        _show(answer)
+        _show(candidate, checks)
         if commit:
             say(f"\nCreated {into} at {commit} in {repository.git_dir}.", colour="green")
-    failed = [item for item in answer.gate.items if item.state is ItemState.FAILED]
+    failed = [item for item in checks if item.state is ItemState.FAILED]
     if any(strict or item.key.startswith(RESOLVES) for item in failed):
         raise typer.Exit(ANSWER_IS_NO)
 
 
-def _describe(answer: _Answer) -> dict[str, Any]:
-    plan = answer.plan
+def _plan(
+    repository: Repository, branch: str, registries: list[str] | None, leave_out: list[str]
+) -> Candidate:
+    found = survey(repository)
+    line = found.line(branch)
+    names = [str(package.name) for package in line.workspace.packages] if line.workspace else []
+    for name in leave_out:
+        if name not in names and not line.error:
+            raise InputError(name, f"is not a package on this branch{did_you_mean(name, names)}")
+    catalog = open_catalog(registries) if line.workspace else Catalog([])
+    candidate = plan_candidate(found, catalog, line, [*leave_out, *never_released(repository)])
+    plan = with_changelogs(repository, candidate.plan, datetime.now(UTC).date())
+    return replace(candidate, plan=plan)
+
+
+def _describe(candidate: Candidate, checks: list[Item]) -> dict[str, Any]:
+    plan = candidate.plan
     return {
         "versions": plan.versions,
         "waves": [[package.name for package in wave] for wave in plan.waves],
-        "tag": answer.tagging.tag if answer.tagging else None,
+        "tag": candidate.tag,
         "files": sorted(plan.files),
         "edits": [edit.as_json() for edit in plan.pins],
         "notes": plan.notes.markdown(),
         "remarks": list(plan.remarks),
-        "gate": [item.as_json() for item in answer.gate.items],
+        "gate": [item.as_json() for item in checks],
     }
 
 
-def _show(answer: _Answer) -> None:
-    plan, tagging = answer.plan, answer.tagging
-    if answer.is_empty:
+def _show(candidate: Candidate, checks: list[Item]) -> None:
+    plan, tagging = candidate.plan, candidate.tagging
+    if candidate.version is None:
         last = tagging.previous if tagging else "what is registered"
         say(f"Nothing to release: {plan.branch} adds nothing to {last}.")
     elif tagging:
@@ -100,13 +98,14 @@ def _show(answer: _Answer) -> None:
         _show_waves(plan)
     for remark in plan.remarks:
         say(remark, colour="yellow")
+    since = "the last releases" if len(plan.packages) > 1 else plan.notes.since
     for heading, entries in plan.notes.sections(for_text_file).items():
-        say(f"\n{heading} since {plan.notes.since}", bold=True)
+        say(f"\n{heading} since {since}", bold=True)
         for entry in entries:
             say(f"  {entry}")
-    if answer.gate.items:
+    if checks:
         say("\nChecks", bold=True)
-    for item in answer.gate.items:
+    for item in checks:
         passed = item.state is ItemState.PASSED
         say(f"  {item.state}: {item.title}", colour=None if passed else "red")
         for sentence in () if passed else item.evidence:
