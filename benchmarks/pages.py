@@ -65,7 +65,8 @@ def main():
         badge = f"/repositories/{crowd.name_of(0)}/badges/{crowd.BRANCHES[1]}.svg"
         held = pages_of(0) | {"feed": "/feed.atom", "badge": badge}
         described = sites[0].app.openapi()["paths"] if options.api else ()
-        others = {path: path for path in described if path.startswith(("/api/", "/metrics"))}
+        lists = (path for path in described if "{" not in path)
+        others = {path: path for path in lists if path.startswith(("/api/", "/metrics"))}
         print(f"{options.repositories} repositories of {crowd.PULLS} pull requests, and a tenth")
         print(f"{'page':32}{'queries':>10}{'tenth ms':>10}{'whole ms':>10}{'ratio':>7}")
         missed = []

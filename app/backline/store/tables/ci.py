@@ -18,7 +18,7 @@ class HeadRow(Base):
     sha: Mapped[str] = mapped_column(primary_key=True)
     branch: Mapped[str]
     """The line that it is on, or is proposed for."""
-    seen_at: Mapped[datetime]
+    seen_at: Mapped[datetime] = mapped_column(index=True)
     on_line_at: Mapped[datetime | None]
     """When it became the line's head."""
     watched_at: Mapped[datetime | None]

@@ -89,8 +89,8 @@ def list_checks(listing: Listing, sha: Word = None) -> Page[Check]:
     # In the index's order, so that only one commit's checks are sorted at a time.
     rows = (
         select(CheckRow, RepositoryRow)
-        .join_from(RepositoryRow, CheckRow, CheckRow.repository_id == RepositoryRow.id)
-        .where(*view.conditions, *chosen)
-        .order_by(RepositoryRow.id, CheckRow.sha, CheckRow.name, CheckRow.id)
+        .join_from(CheckRow, RepositoryRow, CheckRow.repository_id == RepositoryRow.id)
+        .where(view.sees(CheckRow.repository_id), *chosen)
+        .order_by(CheckRow.repository_id, CheckRow.sha, CheckRow.name, CheckRow.id)
     )
     return listing.of(rows, item, view.count(CheckRow.repository_id).where(*chosen))
