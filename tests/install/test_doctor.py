@@ -52,12 +52,14 @@ def test_a_working_service_is_well_until_its_webhooks_fail(world, doctor):
 def test_each_fault_comes_with_its_remedy_and_nothing_is_changed(world, doctor, tmp_path):
     github = world.github
     github.app.events.remove("issue_comment")
+    github.app.permissions["issues"] = "write"
     github.app.permissions["administration"] = "write"
     github.install("acme", contents="read")
     ills = doctor(registries=f"{github.url}/acme/Nothing.git", organisations="acme,other")
     assert "failed: lacks Contents: write" in ills["installation acme"]
     assert "/installations/new" in ills["installation other"]
     assert "not needed: administration: write" in ills["permissions"]
+    assert "issues" not in ills["permissions"]
     assert "lacks issue_comment" in ills["events"]
     assert "is off" in ills["webhook"]
     assert "acme/Nothing.git" in ills["registry"]

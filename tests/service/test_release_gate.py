@@ -55,8 +55,10 @@ def test_ci_pipelines_and_ticks_must_all_hold_for_one_commit(github, start_servi
 
         scene.ask("/backline retry")
         assert (len(repo.dispatches), [b.commit for b in builds]) == (2, [first, second, second])
+        scene.wait(13 * 3600)
+        assert "It has not finished" in scene.status.body
         builds[-1].job("gpu")
-        scene.wait(600)
+        service.sweep()
         assert handed_over(scene.thread) == []
         assert "@maintainer, v1.2.1 has passed every check" in scene.thread.app_comments[-1].body
         tick(scene.status)

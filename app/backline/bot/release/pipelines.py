@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from backline.bot.ci.buildkite import open_buildkite
+from backline.bot.ci.config import CiConfig
 from backline.bot.release.config import ReleaseConfig
 from backline.bot.release.records import save
 from backline.bot.repo import Repo
@@ -60,6 +61,9 @@ def _check(repo: Repo, row: ReleaseRow, name: str, may_start: bool) -> Item:
         return judged(ItemState.FAILED, f"It cannot be run: {error}")
     start = row.pipelines.get(name)
     if last and (not start or last.id > start["after"]):
+        waited = _age(repo, start) if start else repo.context.clock() - row.commit_at
+        if last.state is ItemState.PENDING and waited > repo.config(CiConfig).policy.stuck_after:
+            return judged(ItemState.FAILED, f"It has not finished: {last.url}")
         run = PipelineRun(name, row.commit, last.state, last.url)
         return pipeline_items(row.commit, [name], [run])[0]
     if start and _age(repo, start) > APPEARS_WITHIN:

@@ -57,7 +57,8 @@ def lacking(granted: Mapping[str, str]) -> list[Need]:
 
 
 def surplus(granted: Mapping[str, str]) -> list[str]:
-    needed = {need.key: need.level for need in PERMISSIONS}
+    # Whoever grants it lets Backline answer commands in issues.
+    needed = {need.key: need.level for need in PERMISSIONS} | {"issues": "write"}
     return [f"{k}: {level}" for k, level in granted.items() if _rank(level) > _rank(needed.get(k))]
 
 
