@@ -123,6 +123,12 @@ def test_a_shallow_clone_is_not_taken_for_a_lost_release(single, tmp_path):
     assert "git fetch --unshallow" in failures(single.plan())["history"]
 
 
+def test_a_project_file_that_is_no_package_is_not_passed_over_in_silence(line):
+    line.commit("Start", {"Project.toml": 'name = "Top"\nversion = "1.2.0"\n'})
+    plan = line.plan()
+    assert (plan["tag"], "lacks a name or a uuid" in plan["remarks"][0]) == ("v1.2.0", True)
+
+
 def test_bad_input(single):
     for result, cause in (
         (single.run(branch="release-1.3"), "no such branch"),

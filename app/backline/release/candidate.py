@@ -45,7 +45,12 @@ def plan_candidate(
         raise InputError(line.branch, line.error)
     if line.workspace is None:
         tagging = plan_tag(survey, line.branch)
-        plan = ReleasePlan(line.branch, line.commit, notes=tagging.notes)
+        remarks = tuple(
+            f"{file} lacks a name or a uuid, so it is no package, and tags decide."
+            for file in survey.reader.blobs(line.commit)
+            if "/" not in file
+        )
+        plan = ReleasePlan(line.branch, line.commit, notes=tagging.notes, remarks=remarks)
         return Candidate(survey, catalog, plan, tagging)
     plan = plan_release(survey, catalog, line.branch, leave_out=leave_out)
     return Candidate(survey, catalog, plan)
