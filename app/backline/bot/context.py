@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from backline.bot.feature import Features
@@ -47,8 +48,12 @@ class Context:
 
     def open_repo(self, repository_id: int | None) -> Repo | None:
         with self.database.read() as session:
-            row = session.scalar(self.served().where(RepositoryRow.id == repository_id))
+            row = session.scalar(self._served_by_id, {"id": repository_id})
         return Repo(self, row) if row else None
+
+    @cached_property
+    def _served_by_id(self) -> Select[RepositoryRow]:
+        return self.served().where(RepositoryRow.id == bindparam("id"))
 
 
 @dataclass

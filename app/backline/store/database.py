@@ -6,10 +6,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from select import POLLIN, poll
 from typing import Any
 
 from sqlalchemy import URL, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -46,21 +47,30 @@ class Database:
             self.url,
             pool_size=10,
             max_overflow=30,
-            pool_pre_ping=not self.is_sqlite,
+            # The connection that was used last has its statements prepared and its caches warm.
+            pool_use_lifo=True,
             hide_parameters=True,
         )
-        prepare = _prepare_sqlite if self.is_sqlite else _prepare_postgresql
-        event.listen(self.engine, "connect", prepare)
-        self._sessions = sessionmaker(self.engine, expire_on_commit=False)
+        self.reader = self.engine
+        """For queries outside a transaction."""
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _prepare_sqlite)
+        else:
+            event.listen(self.engine, "connect", _prepare_postgresql)
+            event.listen(self.engine, "checkout", _refuse_if_hung_up)
+            # A rollback would cost two more round trips, and psycopg's prepared statements.
+            self.reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._reads = sessionmaker(self.reader, autoflush=False)
+        self._writes = sessionmaker(self.engine, expire_on_commit=False)
 
     def read(self) -> Session:
-        """Use with `with`. Rows stay readable afterwards; nothing is committed."""
-        return self._sessions()
+        """Use with `with`. Rows stay readable afterwards, and changes to them are not stored."""
+        return self._reads()
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction. On SQLite it excludes other writers: never nest it or wait in it."""
-        with self._sessions.begin() as session:
+        with self._writes.begin() as session:
             yield session
             for callback in session.info.get(_BEFORE_COMMIT, ()):
                 callback()
@@ -97,7 +107,7 @@ class Database:
 
     @contextmanager
     def _advisory_lock(self) -> Iterator[None]:
-        with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        with self.reader.connect() as connection:
             # Not a blocking wait: the holder's CREATE INDEX CONCURRENTLY would wait for us in turn.
             while not connection.scalar(select(func.pg_try_advisory_lock(_SCHEMA_LOCK))):
                 time.sleep(0.1)
@@ -151,6 +161,17 @@ def _prepare_postgresql(connection: Any, _record: object) -> None:
     # A process that froze in a transaction must not keep its locks from whoever takes over.
     connection.execute("SET idle_in_transaction_session_timeout = '30s'")
     connection.commit()
+
+
+def _refuse_if_hung_up(connection: Any, _record: object, _proxy: object) -> None:
+    """An idle connection hears nothing until it ends, so this needs no round trip as a ping does.
+
+    The pool then makes a new one. Keepalives end those whose server has vanished.
+    """
+    listener = poll()
+    listener.register(connection.fileno(), POLLIN)
+    if listener.poll(0):
+        raise DisconnectionError
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

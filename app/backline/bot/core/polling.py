@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from sqlalchemy import select, update
+from sqlalchemy import Result, select, update
 from sqlalchemy.orm import Session
 
 from backline.bot.context import Context
@@ -21,6 +21,8 @@ from backline.vcs.command import GitError
 from backline.vcs.mirror import suggests_damage
 
 log = logging.getLogger(__name__)
+
+_STATES = select(RegistryRow.url, RegistryRow.state)
 
 
 @dataclass(frozen=True)
@@ -61,15 +63,12 @@ def poll(context: Context, source: RegistrySource) -> bool:
 
 def snapshot(context: Context, *, fresh: bool = False) -> Snapshot:
     """The registries at their stored states. They are contacted only if `fresh` or not cached."""
-    with context.database.read() as session:
-        states = stored_states(context, session)
+    states = _read_states(context)
     for url, source in context.registries.sources.items():
-        if (fresh or url not in states or not source.has(states[url])) and not poll(
-            context, source
-        ):
-            raise RegistryUnavailableError
-    with context.database.read() as session:
-        states = stored_states(context, session)
+        if fresh or url not in states or not source.has(states[url]):
+            if not poll(context, source):
+                raise RegistryUnavailableError
+            states = _read_states(context)
     try:
         return Snapshot(states, context.registries.catalog(states))
     except InputError as error:
@@ -79,8 +78,16 @@ def snapshot(context: Context, *, fresh: bool = False) -> Snapshot:
 
 def stored_states(context: Context, session: Session) -> dict[str, str]:
     """In a transaction that has written, no poll can move them until it ends."""
-    rows = select(RegistryRow).where(RegistryRow.url.in_(context.registries.sources))
-    return {r.url: r.state for r in session.scalars(rows.with_for_update(read=True)) if r.state}
+    return _of_our_registries(context, session.execute(_STATES.with_for_update(read=True)))
+
+
+def _read_states(context: Context) -> dict[str, str]:
+    with context.database.reader.connect() as connection:
+        return _of_our_registries(context, connection.execute(_STATES))
+
+
+def _of_our_registries(context: Context, rows: Result[str, str | None]) -> dict[str, str]:
+    return {url: state for url, state in rows if state and url in context.registries.sources}
 
 
 def _advance(context: Context, source: RegistrySource) -> bool:

@@ -24,6 +24,16 @@ _DUE = (
     .order_by(JobRow.submit_at, JobRow.id)
     .limit(SUBMIT_BATCH)
 )
+# A row that someone has locked is being joined, or submitted by another process.
+_FREE = (
+    select(JobRow.id)
+    .where(JobRow.id.in_(bindparam("ids")), JobRow.submit_at.is_not(None))
+    .with_for_update(skip_locked=True)
+)
+_TAKE = update(JobRow).where(JobRow.id.in_(_FREE)).values(submit_at=None).returning(JobRow.id)
+_OWNERS = select(RepositoryRow.id, RepositoryRow.installation_id).where(
+    RepositoryRow.id.in_(bindparam("ids"))
+)
 
 
 class Dispatcher:
@@ -76,19 +86,12 @@ class Dispatcher:
 
     def _submit_due(self) -> None:
         database = self._context.database
-        with database.read() as session:
-            due = session.execute(_DUE, {"now": self._context.clock()}).all()
+        with database.reader.connect() as connection:
+            due = connection.execute(_DUE, {"now": self._context.clock()}).all()
         if not due:
             return
-        # A row that someone has locked is being joined, or submitted by another process.
-        free = (
-            select(JobRow.id)
-            .where(JobRow.id.in_([row.id for row in due]), JobRow.submit_at.is_not(None))
-            .with_for_update(skip_locked=True)
-        )
-        take = update(JobRow).where(JobRow.id.in_(free)).values(submit_at=None)
         with database.write() as session:
-            taken = set(session.connection().scalars(take.returning(JobRow.id)))
+            taken = set(session.connection().scalars(_TAKE, {"ids": [row.id for row in due]}))
             for job_id, repository_id, lane in due:
                 if job_id in taken:
                     self.engine.submit(session, job_id, Lane(repository_id, lane))
@@ -99,7 +102,7 @@ class Dispatcher:
         if len(self._running) >= self._context.settings.job_concurrency:
             return
         busy = {lane for lane, _ in self._running.copy().values()}
-        waiting = self._tenants([lane for lane in self.engine.waiting_lanes() if lane not in busy])
+        waiting = self._tenants([lane for lane in self.engine.ready_lanes() if lane not in busy])
         while not self._draining.is_set() and (
             lane := self._turns.choose(waiting, [t for _, t in self._running.copy().values()])
         ):
@@ -119,9 +122,8 @@ class Dispatcher:
     def _tenants(self, lanes: list[Lane]) -> dict[Lane, int | None]:
         installations: dict[int | None, int] = {}
         if ids := {lane.repository_id for lane in lanes if lane.repository_id}:
-            owners = select(RepositoryRow.id, RepositoryRow.installation_id)
-            with self._context.database.read() as session:
-                rows = session.execute(owners.where(RepositoryRow.id.in_(ids)))
+            with self._context.database.reader.connect() as connection:
+                rows = connection.execute(_OWNERS, {"ids": list(ids)})
                 installations = {row.id: row.installation_id or 0 for row in rows}
         return {lane: installations.get(lane.repository_id) for lane in lanes}
 

@@ -1,8 +1,8 @@
 """DBOS, of which a process can hold only one. No other module knows it.
 
 DBOS's own poller takes lanes at random, refills a slot once per poll, and shares one concurrency
-setting among all processes. So it is switched off, and the dispatcher makes the same two calls in
-an order of our choosing. Those calls are not public, which is why DBOS is pinned.
+setting among all processes. So it is switched off, and the dispatcher claims and starts jobs in
+an order of our choosing. Those calls and its table are not public, which is why DBOS is pinned.
 """
 
 import secrets
@@ -14,6 +14,7 @@ from typing import Any
 from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions
 from dbos._core import WorkflowHandleFuture, execute_dequeued_workflow
 from dbos._error import MaxRecoveryAttemptsExceededError
+from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -29,6 +30,13 @@ QUEUE = "repo"
 RECOVERIES = 5
 GIVEN_UP = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 ENDED = ("SUCCESS", "ERROR", "CANCELLED", GIVEN_UP)
+# The conditions are spelt as in DBOS's partial index, or the database would not use that.
+_READY_LANES = f"""
+    SELECT queue_partition_key FROM {{table}}
+    WHERE queue_name = '{QUEUE}' AND status IN ('ENQUEUED', 'PENDING')
+        AND queue_partition_key IS NOT NULL
+    GROUP BY queue_partition_key HAVING count(*) FILTER (WHERE status = 'PENDING') = 0
+"""
 
 
 class Engine:
@@ -37,6 +45,8 @@ class Engine:
         self._database = database
         self._dbos = DBOS(config=_config(database, worker_id))
         self._client = _client(database)
+        table = "workflow_status" if database.is_sqlite else "dbos.workflow_status"
+        self._ready_lanes = text(_READY_LANES.format(table=table))
 
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=RECOVERIES)
         def job(job_id: str) -> None:
@@ -61,8 +71,10 @@ class Engine:
         }
         self._client.enqueue_in_transaction(session, options, job_id)
 
-    def waiting_lanes(self) -> list[Lane]:
-        return [Lane.parse(key) for key in self._dbos._sys_db.get_queue_partitions(QUEUE)]
+    def ready_lanes(self) -> list[Lane]:
+        """Those in which a job waits and no process is running one."""
+        with self._database.reader.connect() as connection:
+            return [Lane.parse(key) for key in connection.scalars(self._ready_lanes)]
 
     def claim(self, lane: Lane) -> tuple[str, str] | None:
         """The id of the lane's next job and a token for `start`, unless the lane is busy."""

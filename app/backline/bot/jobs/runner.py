@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, bindparam, select, update
+from sqlalchemy import ColumnElement, bindparam, or_, select, update
 
 from backline.bot import mirrors
 from backline.bot.context import Context, Transaction
@@ -26,7 +26,22 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 UNFINISHED = (JobState.WAITING, JobState.RUNNING)
-_RUN = select(JobRow.run).where(JobRow.id == bindparam("id"))
+# Every job runs these, and building a statement costs more than running it.
+_RUN = select(JobRow.run).where(JobRow.id == bindparam("job"))
+_CHANGE_UNFINISHED = (
+    update(JobRow)
+    .where(JobRow.id == bindparam("job"), or_(*(JobRow.state == each for each in UNFINISHED)))
+    .values(waiting_as=None)
+)
+_START = select(JobRow).from_statement(
+    _CHANGE_UNFINISHED.values(state=JobState.RUNNING, run=bindparam("token")).returning(JobRow)
+)
+_FORGIVE = (
+    update(JobRow)
+    .where(JobRow.identity == bindparam("same"), JobRow.id != bindparam("job"))
+    .where(JobRow.state == JobState.FAILED)
+    .values(state=JobState.RETRIED)
+)
 
 
 def run_job(context: Context, job_id: str, abandoned: threading.Event) -> None:
@@ -36,8 +51,8 @@ def run_job(context: Context, job_id: str, abandoned: threading.Event) -> None:
     def is_owner() -> bool:
         if abandoned.is_set():
             return False
-        with context.database.engine.connect() as connection:
-            return connection.scalar(_RUN, {"id": job_id}) == run
+        with context.database.reader.connect() as connection:
+            return connection.scalar(_RUN, {"job": job_id}) == run
 
     row = _patiently(lambda: _start(context, job_id, run), abandoned)
     if row is None:
@@ -73,13 +88,9 @@ def restart(tx: Transaction, *conditions: ColumnElement[bool]) -> None:
 
 
 def _start(context: Context, job_id: str, run: str) -> JobRow | None:
-    start = (
-        update(JobRow)
-        .where(JobRow.id == job_id, JobRow.state.in_(UNFINISHED))
-        .values(state=JobState.RUNNING, waiting_as=None, run=run)
-    )
     with context.database.write() as session:
-        return session.scalar(start.returning(JobRow))
+        row: JobRow | None = session.scalar(_START, {"job": job_id, "token": run})
+    return row
 
 
 def _attempt(context: Context, row: JobRow) -> Exception | None:
@@ -144,15 +155,13 @@ def _fail(tx: Transaction, row: JobRow, reason: str) -> None:
 
 def _finish(tx: Transaction, row: JobRow, state: JobState, error: str | None) -> bool:
     """False if it has ended already: a job has one outcome, whoever records it first."""
-    values = {"state": state, "error": error, "finished_at": tx.now, "waiting_as": None}
-    unfinished = update(JobRow).where(JobRow.id == row.id, JobRow.state.in_(UNFINISHED))
-    return tx.session.connection().execute(unfinished.values(values)).rowcount == 1
+    values = {"job": row.id, "state": state, "error": error, "finished_at": tx.now}
+    return tx.session.connection().execute(_CHANGE_UNFINISHED, values).rowcount == 1
 
 
 def _forgive_earlier_failures(tx: Transaction, row: JobRow) -> None:
     """Only a job's latest outcome needs anyone's attention."""
-    same = (JobRow.identity == row.identity, JobRow.state == JobState.FAILED, JobRow.id != row.id)
-    tx.session.connection().execute(update(JobRow).where(*same).values(state=JobState.RETRIED))
+    tx.session.connection().execute(_FORGIVE, {"same": row.identity, "job": row.id})
 
 
 def _patiently(write: Callable[[], T], abandoned: threading.Event) -> T | None:
