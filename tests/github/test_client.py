@@ -10,18 +10,18 @@ from backline.bot.service import SYSTEM_CLOCK
 from backline.buildkite.client import Buildkite
 from backline.github.client import GitHubApp
 from backline.github.errors import RateLimitedError, RefusedError, SuspendedError, UnavailableError
-from tests.standin.fixtures import github  # noqa: F401
+from tests.standin.world.accounts import private_key
 
 API = "http://127.0.0.1:1"
 
 
 @pytest.fixture
-def api(github, respx_mock):  # noqa: F811
+def api(respx_mock):
     token = {"token": "ghs_secret", "expires_at": "2999-01-01T00:00:00.123Z"}
     respx_mock.post(f"{API}/app/installations/1/access_tokens", name="mint").respond(
         201, json=token
     )
-    with closing(GitHubApp(1, github.app.private_key, API, clock=SYSTEM_CLOCK)) as app:
+    with closing(GitHubApp(1, private_key(), API, clock=SYSTEM_CLOCK)) as app:
         yield app.installation(1).api
 
 
@@ -93,12 +93,12 @@ def test_a_revoked_token_is_replaced_and_every_page_has_the_version(api, respx_m
     assert {call.request.headers["x-github-api-version"] for call in route.calls} == {"2022-11-28"}
 
 
-def test_a_limit_of_unknown_length_is_waited_out_longer_each_time(github, respx_mock):  # noqa: F811
+def test_a_limit_of_unknown_length_is_waited_out_longer_each_time(respx_mock):
     token = {"token": "ghs_secret", "expires_at": "2999-01-01T00:00:00Z"}
     respx_mock.post(f"{API}/app/installations/1/access_tokens").respond(201, json=token)
     respx_mock.post(f"{API}/x").respond(429, headers={"retry-after": "Fri, 1 Jan 2100 00:00 GMT"})
     days = (SYSTEM_CLOCK() + timedelta(days=number) for number in itertools.count())
-    with closing(GitHubApp(1, github.app.private_key, API, clock=lambda: next(days))) as app:
+    with closing(GitHubApp(1, private_key(), API, clock=lambda: next(days))) as app:
         for seconds in (60, 120, 240):
             with pytest.raises(RateLimitedError, match=f"waiting {seconds} s"):
                 app.installation(1).api.write("POST", "/x")

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import httpx
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
@@ -150,7 +150,7 @@ class GitHubApp:
     def __init__(
         self,
         app_id: int,
-        private_key: str,
+        private_key: RSAPrivateKey,
         api_url: str,
         *,
         clock: Callable[[], datetime],
@@ -161,7 +161,8 @@ class GitHubApp:
         self.pace = pace
         self.clock = clock
         self.plain = Transport(UnauthAuthStrategy(), api_url)
-        self._signed = Transport(AppAuthStrategy(app_id, private_key), api_url)
+        # Given text, PyJWT would load the key and check its numbers for every signature.
+        self._signed = Transport(AppAuthStrategy(app_id, cast(str, private_key)), api_url)
         self.api = Api(self._signed.send)
         self._installations: dict[int, Installation] = {}
 
@@ -178,18 +179,22 @@ class GitHubApp:
         self._signed.close()
 
 
-def read_private_key(path: Path) -> str:
+def read_private_key(path: Path) -> RSAPrivateKey:
     try:
-        pem = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        # Only the form is checked here. The slow check of its numbers comes with the first use.
-        key = load_pem_private_key(pem, None, unsafe_skip_rsa_key_validation=True)
+        key = _load_key(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
     except OSError as error:
         raise InputError(str(path), f"cannot be read: {error.strerror}") from None
     except (ValueError, TypeError):
         key = None
     if not isinstance(key, RSAPrivateKey):
         raise InputError(str(path), "is not the App's private key (an unencrypted RSA key, as PEM)")
-    return pem.decode()
+    return key
+
+
+@lru_cache(maxsize=1)
+def _load_key(pem: bytes) -> object:
+    """Checking its numbers is slow."""
+    return load_pem_private_key(pem, None)
 
 
 def _creates_content(method: str, path: str) -> bool:
