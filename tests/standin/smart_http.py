@@ -1,11 +1,15 @@
-"""git over HTTP: `git http-backend`, behind GitHub's checks on who may read and push."""
+"""git over HTTP: git's own server, behind GitHub's checks on who may read and push."""
 
+import functools
 import re
+import tempfile
+from pathlib import Path
 from urllib.parse import urlencode
 
 from tests.standin import auth, pushes
 from tests.standin.errors import Refused
 from tests.standin.messages import Response, redirect
+from tests.standin.world.git import Git
 
 PATH = re.compile(r"/([^/]+/[^/]+?)(?:\.git)?/(info/refs|git-upload-pack|git-receive-pack)")
 CHALLENGE = {"www-authenticate": 'Basic realm="GitHub"'}
@@ -24,7 +28,32 @@ def serve(github, request):
             response = response or _backend(repo, endpoint, request)
             repo.refs_moved(token.user)
             return response
-    return _backend(repo, endpoint, request)
+    if pushing or request.headers.get("git-protocol") != "version=2":
+        return _backend(repo, endpoint, request)
+    return _upload(repo, endpoint, request)
+
+
+def _upload(repo, endpoint, request):
+    """As `_backend`, with one process for a fetch instead of four. Nearly every job fetches."""
+    if endpoint == "info/refs":
+        # In version 2 this lists git's capabilities and no refs.
+        kind, body = "advertisement", _capabilities()
+    else:
+        kind, body = "result", _upload_pack(repo.git, stdin=request.content)
+    return Response(200, body, {"content-type": f"application/x-git-upload-pack-{kind}"})
+
+
+@functools.cache
+def _capabilities():
+    with tempfile.TemporaryDirectory() as folder:
+        git = Git(Path(folder, "empty.git"))
+        git.create(None)
+        return b"001e# service=git-upload-pack\n0000" + _upload_pack(git, "--advertise-refs")
+
+
+def _upload_pack(git, *options, stdin=b""):
+    command = ("upload-pack", "--stateless-rpc", *options, ".")
+    return git.call(*command, stdin=stdin, environment={"GIT_PROTOCOL": "version=2"}).stdout
 
 
 def _admit(github, request, repo, pushing):

@@ -61,7 +61,7 @@ class FileChange:
 class Git:
     def __init__(self, path):
         self.path = Path(path)
-        self._resolved = {}
+        self._answers = {}
 
     def call(self, *arguments, stdin=b"", environment=None, folder=None):
         base = {
@@ -84,6 +84,13 @@ class Git:
             raise RuntimeError(f"git {arguments[0]}: {done.stderr.decode(errors='replace')}")
         return done.stdout.decode(errors="replace").removesuffix("\n")
 
+    def _ask(self, revisions, *arguments):
+        """`call`, for a question about `revisions`. What starts from a hash cannot change."""
+        done = self._answers.get(arguments) or self.call(*arguments)
+        if done.returncode == 0 and all(re.match("[0-9a-f]{40}", each) for each in revisions):
+            self._answers[arguments] = done
+        return done
+
     def create(self, default_branch, source=None):
         """Returns the default branch, which is the source's unless one is given."""
         self.path.mkdir(parents=True)
@@ -102,23 +109,18 @@ class Git:
         return dict(line.split(" ") for line in lines.split("\n") if line)
 
     def resolve(self, revision):
-        if revision in self._resolved:
-            return self._resolved[revision]
-        done = self.call("rev-parse", "-q", "--verify", "--end-of-options", revision)
-        found = None if done.returncode else done.stdout.decode().strip()
-        if found and re.match("[0-9a-f]{40}", revision):  # What starts from a hash cannot move.
-            self._resolved[revision] = found
-        return found
+        done = self._ask([revision], "rev-parse", "-q", "--verify", "--end-of-options", revision)
+        return None if done.returncode else done.stdout.decode().strip()
 
     def read(self, revision, path):
-        done = self.call("cat-file", "blob", f"{revision}:{path}")
+        done = self._ask([revision], "cat-file", "blob", f"{revision}:{path}")
         return None if done.returncode else done.stdout
 
     def is_ancestor(self, old, new):
-        return self.call("merge-base", "--is-ancestor", old, new).returncode == 0
+        return self._ask([old, new], "merge-base", "--is-ancestor", old, new).returncode == 0
 
     def merge_base(self, one, other):
-        return self.call("merge-base", one, other).stdout.decode().strip() or None
+        return self._ask([one, other], "merge-base", one, other).stdout.decode().strip() or None
 
     def log(self, *arguments):
         """Commits, oldest first. `--name-status` fills in their `changes`."""

@@ -83,7 +83,8 @@ class Repository(Tracker, Checks):
 
     def read(self, path, ref=None):
         """A file's text with its line endings untouched, or None."""
-        content = self.git.read(ref or self.default_branch, path)
+        ref = ref or self.default_branch
+        content = self.git.read(self.branches.get(ref, ref), path)
         return None if content is None else content.decode()
 
     def files(self, ref=None):
