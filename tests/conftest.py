@@ -1,11 +1,8 @@
+import gc
 import os
-from collections import defaultdict
-from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, settings
-
-from tests.support.shared import find_pg_ctl
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
@@ -36,25 +33,23 @@ def _sealed_environment(tmp_path_factory):
         yield
 
 
-def _is_chosen(kind, turn, choice):
-    if choice != "alternate":
-        return choice in (kind, "both")
-    # Twice over they take too long. Without PostgreSQL, no test should be lost to a skip.
-    is_postgresql = turn % 2 and (find_pg_ctl() or os.environ.get("CI"))
-    return kind == ("postgresql" if is_postgresql else "sqlite")
-
-
 def pytest_addoption(parser):
-    choices = ("alternate", "sqlite", "postgresql", "both")
-    parser.addoption("--database", choices=choices, default=choices[0], help="for service tests")
+    choices = ("both", "sqlite", "postgresql")
+    parser.addoption("--database", choices=choices, default="both", help="for service tests")
+
+
+def _database_of(item):
+    return item.callspec.params.get("databases") if hasattr(item, "callspec") else None
 
 
 def pytest_collection_modifyitems(config, items):
-    """Each file's service tests take turns on the two databases, unless `--database` says."""
-    turns, dropped = defaultdict(count), set()
-    for item in items:
-        kind = hasattr(item, "callspec") and item.callspec.params.get("databases")
-        if kind and not _is_chosen(kind, next(turns[item.path, kind]), config.option.database):
-            dropped.add(item)
-    config.hook.pytest_deselected(items=list(dropped))
-    items[:] = [item for item in items if item not in dropped]
+    if config.option.database != "both":
+        wanted = (None, config.option.database)
+        config.hook.pytest_deselected(items=[i for i in items if _database_of(i) not in wanted])
+        items[:] = [item for item in items if _database_of(item) in wanted]
+
+
+def pytest_collection_finish():
+    """What has been imported stays, so the collector need not scan it again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)

@@ -59,8 +59,11 @@ class _SharedStatements(dict):
 _STATEMENTS = _SharedStatements()
 
 
-def _never_wait_for_the_disk(connection, _record):
-    connection.execute("PRAGMA synchronous=OFF")
+def _hasten(database):
+    for engine in (database.engine, database.reader):
+        engine.update_execution_options(compiled_cache=_STATEMENTS)
+    if database.is_sqlite:
+        event.listen(database.engine, "connect", lambda c, _: c.execute("PRAGMA synchronous=OFF"))
 
 
 class Service:
@@ -85,9 +88,7 @@ class Service:
             self.context = stack.enter_context(
                 open_context(Settings(**self.settings), clock=self.now, features=self.features)
             )
-            self.context.database.engine.update_execution_options(compiled_cache=_STATEMENTS)
-            if self.context.database.is_sqlite:
-                event.listen(self.context.database.engine, "connect", _never_wait_for_the_disk)
+            _hasten(self.context.database)
             stack.enter_context(working(self.context))
             sync_watched(self.context)
             self.url = address(listener)
@@ -129,7 +130,7 @@ class Service:
             if sent is None:
                 return False
             # The clock is read second, or a job enqueued in between would seem to be for later.
-            with self.context.database.engine.connect() as connection:
+            with self.context.database.reader.connect() as connection:
                 due_at = connection.scalar(_NEXT_DUE)
             return (due_at is None or due_at > self.now()) and sent == self._webhooks_sent()
 
