@@ -52,7 +52,10 @@ def set_up(link, organisation):
         httpx.post(action, data={"manifest": manifest}, follow_redirects=True, timeout=60)
 
 
-def test_a_wheel_and_a_git_address_install_the_same_files_which_do_the_main_job(world, tmp_path):
+def test_a_wheel_and_a_git_address_install_the_same_files_which_do_the_main_job(
+    bare_world, tmp_path
+):
+    world = bare_world
     home, source = tmp_path / "venv", committed_copy(tmp_path / "source")
     venv.create(home, symlinks=True)
     [site] = home.glob("lib/*/site-packages")

@@ -34,8 +34,9 @@ def composed(env, folder):
 
 
 def test_the_setup_link_leads_to_an_installed_app_and_then_closes(
-    world, postgres, open_tab, tmp_path
+    bare_world, postgres, open_tab, tmp_path
 ):
+    world = bare_world
     github, data = world.github, tmp_path / "data"
     env = environment(world, tmp_path, organisations="acme", database_url=postgres.blank())
     with composed(env, tmp_path) as (serve, *workers):
