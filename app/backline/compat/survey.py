@@ -1,8 +1,11 @@
 """Loading what planning needs to know of a repository: its lines, its default branch, its tags."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
 
 from backline import tomlfile
 from backline.compat.branches import LineRules, number_in
@@ -11,6 +14,7 @@ from backline.julia.project import PROJECT_FILE_NAMES, Project, is_project_file,
 from backline.julia.version import Version
 from backline.julia.workspace import Workspace, find_workspace
 from backline.phrases import did_you_mean
+from backline.vcs.mirror import Mirror
 from backline.vcs.repository import Ref, Repository
 
 
@@ -35,6 +39,17 @@ class Line:
         return self.version.line if self.version else number_in(self.branch)
 
 
+def _project_blobs(repository: Repository, commit: str) -> dict[str, str]:
+    entries = repository.list_files(commit, PROJECT_FILE_NAMES)
+    return {each.path: each.sha for each in entries if each.is_file and is_project_file(each.path)}
+
+
+@lru_cache(maxsize=1024)
+def _mirrored_blobs(git_dir: Path, commit: str, timeout: float) -> Mapping[str, str]:
+    """Job after job looks at every line, and most lines never move."""
+    return _project_blobs(Repository(git_dir, timeout=timeout), commit)
+
+
 class WorkspaceReader:
     """Reads any commit's workspace. Branches share most project files, so each is parsed once."""
 
@@ -43,10 +58,10 @@ class WorkspaceReader:
         self._projects: dict[tuple[str, str], Project] = {}
 
     def blobs(self, commit: str) -> dict[str, str]:
-        entries = self._repository.list_files(commit, PROJECT_FILE_NAMES)
-        return {
-            each.path: each.sha for each in entries if each.is_file and is_project_file(each.path)
-        }
+        repository = self._repository
+        if isinstance(repository, Mirror) and re.fullmatch("[0-9a-f]{40}", commit):
+            return dict(_mirrored_blobs(repository.git_dir, commit, repository.timeout))
+        return _project_blobs(repository, commit)
 
     def at(self, commit: str) -> Workspace | None:
         return self.of(self.blobs(commit))

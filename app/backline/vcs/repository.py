@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Self
 
@@ -124,7 +125,7 @@ class Repository:
 
     def branches(self) -> dict[str, Ref]:
         """Local branches, and `origin`'s where no local one has the name."""
-        found = self._refs("refs/remotes/origin/") | self._refs("refs/heads/")
+        found = self._refs("refs/remotes/origin/", "refs/heads/")
         found.pop("HEAD", None)
         return found
 
@@ -237,7 +238,8 @@ class Repository:
         )
         return Identity(name, email) if name and email else BACKLINE
 
-    def _refs(self, prefix: str) -> dict[str, Ref]:
+    def _refs(self, *prefixes: str) -> dict[str, Ref]:
+        """By their names below the prefixes, of which a later one wins."""
         fields = [
             "refname",
             "objectname",
@@ -246,12 +248,11 @@ class Repository:
             "*committerdate:unix",
         ]
         listing = self.run(
-            "for-each-ref", "--format=" + "%00".join(f"%({field})" for field in fields), prefix
+            "for-each-ref", "--format=" + "%00".join(f"%({field})" for field in fields), *prefixes
         )
-        found = {}
-        for row in filter(None, listing.text.split("\n")):
-            full_name, sha, date, tagged_sha, tagged_date = row.split("\0")
-            if seconds := tagged_date or date:
+        found, rows = {}, [row.split("\0") for row in listing.text.split("\n") if row]
+        for prefix, (full_name, sha, date, tagged_sha, tagged_date) in product(prefixes, rows):
+            if full_name.startswith(prefix) and (seconds := tagged_date or date):
                 name = full_name.removeprefix(prefix)
                 found[name] = Ref(name, tagged_sha or sha, git_date(seconds))
         return found
