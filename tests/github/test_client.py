@@ -74,11 +74,13 @@ def test_a_rate_limit_says_how_long_and_stops_further_requests(api, respx_mock, 
 )
 def test_buildkites_rate_limit_is_waited_out_too(respx_mock, headers, seconds):
     respx_mock.get(url__startswith=API).respond(429, headers=headers)
+    pauses = []
     with (
-        Buildkite(API, "token", "acme/Widget.jl", lambda *_: None) as buildkite,
+        Buildkite(API, "token", "acme/Widget.jl", lambda *_: None, pauses.append) as buildkite,
         pytest.raises(RateLimitedError, match=f"Buildkite's .* waiting {seconds} s"),
     ):
         buildkite.builds("acme/widget", "0" * 40)
+    assert pauses == [seconds]
 
 
 def test_a_revoked_token_is_replaced_and_every_page_has_the_version(api, respx_mock):
