@@ -42,7 +42,10 @@ def _database_of(item):
     return item.callspec.params.get("databases") if hasattr(item, "callspec") else None
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
+    # The fault run is much the longest. Begun late, it would leave the other workers idle.
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/faults/"))
     if config.option.database != "both":
         wanted = (None, config.option.database)
         config.hook.pytest_deselected(items=[i for i in items if _database_of(i) not in wanted])
