@@ -19,8 +19,14 @@ def violations(run):
         elif job.state == "failed" and job.comment_id:
             yield f"{job.kind} failed, and whoever asked was not told: {job.error}"
     for process in run.processes.values():
-        if tracebacks := process.log.read_text(errors="replace").count("Traceback (most recent"):
-            yield f"{process.log} shows {tracebacks} unforeseen errors"
+        yield from _tracebacks(process.log)
+
+
+def _tracebacks(log):
+    for entry in re.split(r"\n(?=\d{4}-)", log.read_text(errors="replace")):
+        # DBOS prints one whenever the database is away.
+        if "Traceback (most recent" in entry and "OperationalError" not in entry:
+            yield f"{log} shows an unforeseen error: {entry.strip().splitlines()[-1]}"
 
 
 def _outcomes(run, story):

@@ -44,7 +44,7 @@ class Story:
         parts = [self._backport("/backport"), self._backport("label")]
         parts += [self._conflict(), self._upset()]
         # A compat pull request sets the version. Without one, the release needs its own.
-        parts += [self._strand()] if self.number % 4 < 3 else []
+        parts += [self._strand()] if self.number % 4 != 1 else []
         self.random.shuffle(parts)
         return parts
 
