@@ -138,6 +138,8 @@ def test_a_failure_that_the_last_release_has_too_lets_the_release_through(
     assert f"/backline baseline {LINE} runs Top 1.2.0 today" in scene.status.body
     scene.ask(f"/backline baseline {LINE}")
     control = repo.pulls[-1]
+    service.sweep()
+    assert scene.gate["ci"] == "pending"
     assert 'version = "1.2.0"' in control.read("Project.toml")
     repo.report_job(control.head_sha, "test", "failure", log=failing("old"))
     service.settle()

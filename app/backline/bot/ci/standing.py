@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from backline.bot.ci.heads import READ, enqueue, follow_head
@@ -9,7 +10,7 @@ from backline.bot.ci.released import release_before
 from backline.bot.context import Transaction
 from backline.ci.diagnosis import Cause
 from backline.ci.verdict import State
-from backline.store.tables.ci import HeadRow
+from backline.store.tables.ci import ControlRow, ControlState, HeadRow
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,13 @@ def standing(session: Session, repository_id: int, sha: str) -> Standing | None:
     """None until the commit's CI has been read."""
     head = session.get(HeadRow, (repository_id, sha))
     return standing_of(head) if head else None
+
+
+def is_control_under_way(session: Session, repository_id: int, branch: str) -> bool:
+    """A run of the line's last release, which may yet excuse its head's failures."""
+    own = select(ControlRow.id).filter_by(repository_id=repository_id, branch=branch)
+    running = own.where(ControlRow.release.is_not(None), ControlRow.state != ControlState.DONE)
+    return session.scalar(running.limit(1)) is not None
 
 
 def standing_of(head: HeadRow) -> Standing | None:

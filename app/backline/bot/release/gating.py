@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from backline.bot.ci.config import CiConfig
-from backline.bot.ci.standing import standing, watch
+from backline.bot.ci.standing import is_control_under_way, standing, watch
 from backline.bot.release import drafting, pipelines, proposing, registering, reporting
 from backline.bot.release.candidates import find_candidate
 from backline.bot.release.config import ReleaseConfig
@@ -103,11 +103,14 @@ def _check_ci(repo: Repo, row: ReleaseRow) -> Item:
     with repo.context.transaction() as tx:
         watch(tx, repo.id, row.commit, row.branch)
         found = standing(tx.session, repo.id, row.commit)
+        is_compared = is_control_under_way(tx.session, repo.id, row.branch)
     state = ItemState.PENDING
     evidence: tuple[str, ...] = (f"No check has reported on {row.commit[:9]}.",)
     if found and found.reported:
         evidence = (found.sentence,)
-        if found.is_settled:
+        if is_compared and not found.is_acceptable:
+            evidence = (*evidence, "The last release is running now, to be compared with.")
+        elif found.is_settled:
             state = ItemState.PASSED if found.is_acceptable else ItemState.FAILED
     elif found and not repo.config(ReleaseConfig).require_ci:
         state, evidence = ItemState.PASSED, (*evidence, "The configuration requires none.")
