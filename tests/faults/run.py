@@ -14,6 +14,7 @@ from backline.bot.core.upkeep import sweep
 from backline.bot.jobs.runner import UNFINISHED
 from backline.store.database import Database
 from backline.store.tables.core import CommandRow, JobRow, ScheduleRow
+from backline.store.tables.release import ReleaseRow
 from tests.faults.disks import fillable
 from tests.faults.invariants import violations
 from tests.faults.story import Story
@@ -148,11 +149,12 @@ class FaultRun:
         self._playing[story] = (steps, *next(steps), time.monotonic())
 
     def _step(self, report):
-        time.sleep(0.2)
+        time.sleep(0.25)
         self._notice_starts()
         self.trouble.tick()
         self._retry_what_was_reported()
         self._sweep_in_a_lull()
+        self._let_julia_work()
         for story, (steps, what, condition, since) in list(self._playing.items()):
             if not condition():
                 waited = time.monotonic() - since
@@ -165,6 +167,15 @@ class FaultRun:
             else:
                 del self._playing[story]
                 report()
+
+    def _let_julia_work(self):
+        """Not before Backline has looked again, or a lost record would have no time to do harm."""
+        self.julia.relay.run()
+        releases = self.rows(ReleaseRow, state="registering")
+        if releases and all(each["stage"] != "waiting" for row in releases for each in row.waves):
+            self.julia.work()
+        elif self.rows(ReleaseRow, state="awaiting-tags"):
+            self.julia.tagbot.tag()
 
     def _sweep_in_a_lull(self):
         """When everyone waits and nothing is due, skip the time until the next sweep."""

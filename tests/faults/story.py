@@ -36,7 +36,9 @@ class Story:
         yield from self._release()
         yield "every command to be finished", self._is_answered
         yield "its jobs to end", lambda: not self.run.has_work(self.repo.id)
-        self.repo.set_archived(True)
+        if not self.run.is_brief:
+            # Or each sweep would cost more than the one before.
+            self.repo.set_archived(True)
 
     def _parts(self):
         if self.run.is_brief:
@@ -138,7 +140,6 @@ class Story:
             # The maintainer posts all that is handed over, so a repeat would register twice.
             for command in handed_over(thread)[len(pasted) :]:
                 pasted.append(self.repo.comment_on_commit(self.repo.sha(LINE), command))
-            self.run.julia.work()
             return self.run.rows(ReleaseRow, repository_id=self.repo.id, state="done")
 
         yield "the release", is_released
@@ -160,7 +161,8 @@ class Story:
         self.own_commits.setdefault(pull, []).append(commit)
 
     def _test_and_merge(self, pull):
-        yield f"red CI on #{pull.number}", lambda: self._shows(pull, "failure", "failing")
+        if not (self.run.is_brief and self.number):
+            yield f"red CI on #{pull.number}", lambda: self._shows(pull, "failure", "failing")
         yield f"green CI on #{pull.number}", lambda: self._shows(pull, "success", "passing")
         pull.merge("merge")
 

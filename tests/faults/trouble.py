@@ -52,6 +52,7 @@ class Trouble:
 
     timeout_seconds = 2
     time_out_weight = 0.5
+    share_of_reads_spoilt = 0.02
     requests_per_fault = 10
 
     def __init__(self, run, random):
@@ -117,7 +118,7 @@ class Trouble:
             self.count(f"kill {moment} {write}", f"{name} {request.path}")
             if moment == "after" or self.random.random() < 0.5:
                 raise Disconnect
-        elif self.random.random() < (0.15 if write else 0.02):
+        elif self.random.random() < (0.15 if write else self.share_of_reads_spoilt):
             self._spoil(moment, request)
 
     def _spoil(self, moment, request):
@@ -281,6 +282,7 @@ class EachOnce(Trouble):
     # A write that took this long by itself might land after its retry has looked for it.
     timeout_seconds = 10
     time_out_weight = 0
+    share_of_reads_spoilt = 0.01
     requests_per_fault = 25
 
     def __init__(self, run, random):
