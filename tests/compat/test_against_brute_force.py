@@ -63,6 +63,18 @@ def as_catalog(packages):
     return Catalog([Registry(MemoryFiles("random", contents))])
 
 
+def as_workspace(ours):
+    projects = [
+        parse_project(project_toml(f"Ours{n}", "1.0.0", bounds).encode(), file)
+        for n, (file, bounds) in enumerate(ours.items())
+    ]
+    return Workspace(tuple(projects))
+
+
+def as_pin(name, version):
+    return Pin.exactly(name, uuid_of(name), parse_version(version))
+
+
 def installations(packages, required, pin, lifted=()):
     """Every valid choice of versions. Packages in `lifted` have their ceilings raised."""
     choices = [
@@ -97,13 +109,9 @@ def check(seed):
     required = {name for name, _ in entries}
     installable = list(installations(packages, required, target))
     fewest = fewest_edits(installable, entries)
-    projects = [
-        parse_project(project_toml(f"Ours{n}", "1.0.0", bounds).encode(), file)
-        for n, (file, bounds) in enumerate(ours.items())
-    ]
-    pin = Pin.exactly(target[0], uuid_of(target[0]), parse_version(target[1]))
+    pin = as_pin(*target)
     with Resolver(as_catalog(packages)) as resolver:
-        prover = Prover(resolver, Workspace(tuple(projects)), JULIA)
+        prover = Prover(resolver, as_workspace(ours), JULIA)
         if solution := prover.ask(JULIA, pin).solution():
             assert fewest == 0 and dict(solution.values()) in installable
             return "resolves"
@@ -124,7 +132,15 @@ def check(seed):
         return "hopeless"
     helped = fewest_edits(installations(packages, required, target, remedy.blockers), entries)
     assert helped is not None, "these blockers' releases would not be enough"
+    for fewer in itertools.combinations(set(NAMES) - {target[0]}, len(remedy.blockers) - 1):
+        on_newest = {name: newest_series(packages[name]) for name in fewer}
+        enough = installations(packages | on_newest, required, target, fewer)
+        assert fewest_edits(enough, entries) is None, "fewer releases would be enough"
     return "blocked"
+
+
+def newest_series(versions):
+    return {version: deps for version, deps in versions.items() if version[0] == max(versions)[0]}
 
 
 @pytest.mark.parametrize("first_seed", range(0, 600, 200))
@@ -133,3 +149,18 @@ def test_answers_agree_with_brute_force(first_seed):
     assert all(
         outcomes.count(each) >= 10 for each in ("resolves", "repaired", "blocked", "hopeless")
     )
+
+
+def test_an_answer_does_not_depend_on_what_was_asked_before():
+    """Or planning one line would not give what planning them all gives."""
+    for seed in range(50):
+        packages, ours, _ = random_world(random.Random(seed))
+        catalog, workspace = as_catalog(packages), as_workspace(ours)
+        pins = [as_pin(name, version) for name in NAMES for version in packages[name]]
+
+        def answers(pins, catalog=catalog, workspace=workspace):
+            with Resolver(catalog) as resolver:
+                prover = Prover(resolver, workspace, JULIA)
+                return [prover.ask(JULIA, p).solution() or prover.remedy([JULIA], p) for p in pins]
+
+        assert answers(pins) == answers(pins[::-1])[::-1], seed

@@ -54,6 +54,18 @@ class TestStranded:
         finding = world.findings("release-1.0")[0]
         assert (finding.state, finding.blockers) == ("blocked", ("Kernel",))
 
+    def test_of_two_blockers_that_would_each_do_names_the_one_that_bounds_the_upstream(self, world):
+        world.strand().register("Writer", "1.0.0", {"Compiler": "1.0"})
+        world.register("Arrays", "1.0.0", {"Writer": "1.0"}).register("Writer", "1.1.0")
+        world.line("release-1.0", "1.0.0", {"Compiler": "1", "Kernel": "1", "Arrays": "1"})
+        assert world.findings("release-1.0")[0].blockers == ("Writer",)
+
+    def test_blames_the_missing_version_and_not_a_ceiling_that_also_stands_in_the_way(self, world):
+        world.strand().register("Arrays", "1.0.0", {"Compiler": "1.0"})
+        world.register("Compiler", "1.1.0", {"Kernel": "2"}).register("Kernel", "2.0.0", julia="2")
+        world.line("release-1.0", "1.0.0", {"Compiler": "1", "Arrays": "1"})
+        assert world.findings("release-1.0")[0].blockers == ("Kernel",)
+
     def test_never_lowers_a_bound(self, world):
         world.strand().register("Kernel", "3.0.0").register("Compiler", "1.0.1", {"Kernel": "3"})
         world.line("release-1.0", "1.0.0", {"Compiler": "1", "Kernel": "3"})

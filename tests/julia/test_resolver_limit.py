@@ -16,6 +16,9 @@ def test_a_question_that_is_too_hard_is_refused_and_not_answered_with_no(tmp_pat
     question = ("resolve", tmp_path / "loft", "--julia", "1.10", "--registry", registry.path)
     assert backline(*question).status == 1
 
+    monkeypatch.setattr(formula, "_CONFLICTS_PER_TURN", 2)
+    assert backline(*question).status == 1
+
     monkeypatch.setattr(formula, "MAX_CONFLICTS", 5)
     refusal = backline(*question)
     assert refusal.status == 2 and "limit of 5 conflicts" in refusal.stderr

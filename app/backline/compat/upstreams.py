@@ -1,5 +1,6 @@
 """The policy for one upstream on one line: is it stranded or behind, and does that need anyone."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -69,7 +70,9 @@ class UpstreamJudge:
         return self._finding(Kind.STRANDED, state, version, remedy, doubts)
 
     def _behind(self) -> Finding | None:
-        newer = [v for v in self._upstream.versions if v.is_release and self._is_newer_series(v)]
+        versions = self._upstream.versions
+        above = versions[bisect_left(versions, self._admitted.ceiling) :]
+        newer = [v for v in above if v.is_release and self._is_newer_series(v)]
         usable = [v for v in newer if self._supported(v, self._prover.working)]
         if not usable:
             return self._out_of_reach(newer[-1], State.OPTIONAL) if newer else None

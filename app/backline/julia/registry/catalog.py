@@ -1,6 +1,7 @@
 """Several registries seen as one, as Pkg sees them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -20,7 +21,11 @@ class Catalog:
         self._packages: dict[str, Package | None] = {}
 
     def __contains__(self, uuid: str) -> bool:
-        return any(uuid in registry.entries for registry in self.registries)
+        return uuid in self._uuids
+
+    @cached_property
+    def _uuids(self) -> frozenset[str]:
+        return frozenset().union(*(registry.entries for registry in self.registries))
 
     def listings(self, uuid: str) -> list[Listing]:
         return [found for registry in self.registries if (found := registry.listing(uuid))]
@@ -50,12 +55,12 @@ class Catalog:
 
     @cached_property
     def _dependents(self) -> Mapping[bytes, list[str]]:
-        found: dict[bytes, list[str]] = {}
+        found: dict[bytes, set[str]] = defaultdict(set)
         for registry in self.registries:
-            for uuid in registry.entries:
-                for dependency in set(_QUOTED_UUID.findall(registry.dependency_text(uuid).lower())):
-                    found.setdefault(dependency, []).append(uuid)
-        return found
+            for uuid, text in registry.dependency_texts():
+                for dependency in _QUOTED_UUID.findall(text.lower()):
+                    found[dependency].add(uuid)
+        return {dependency: sorted(uuids) for dependency, uuids in found.items()}
 
     @property
     def description(self) -> str:

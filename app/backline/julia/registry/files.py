@@ -1,9 +1,11 @@
 """A registry's files, wherever they lie."""
 
 import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from backline.vcs.repository import Repository
@@ -11,32 +13,32 @@ if TYPE_CHECKING:
 INDEX_FILE = "Registry.toml"
 
 
-class RegistryFiles(Protocol):
-    @property
-    def label(self) -> str:
-        """Where these are, for error messages."""
+class RegistryFiles(ABC):
+    label: str
+    """Where these are, for error messages."""
 
+    @abstractmethod
     def read(self, path: str) -> bytes | None: ...
 
+    def read_many(self, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        """Those that exist, with their contents."""
+        return ((path, content) for path in paths if (content := self.read(path)))
 
-@dataclass(frozen=True)
-class FolderFiles:
-    folder: Path
 
-    @property
-    def label(self) -> str:
-        return str(self.folder)
+class FolderFiles(RegistryFiles):
+    def __init__(self, folder: Path) -> None:
+        self.label = str(folder)
 
     def read(self, path: str) -> bytes | None:
         try:
-            with open(f"{self.folder}/{path}", "rb") as file:  # noqa: PTH123 (pathlib is slower)
+            with open(f"{self.label}/{path}", "rb") as file:  # noqa: PTH123 (pathlib is slower)
                 return file.read()
         except (FileNotFoundError, NotADirectoryError):
             return None
 
 
 @dataclass(frozen=True)
-class MemoryFiles:
+class MemoryFiles(RegistryFiles):
     label: str
     files: dict[str, bytes]
 
@@ -45,13 +47,20 @@ class MemoryFiles:
 
 
 @dataclass(frozen=True)
-class CommitFiles:
+class CommitFiles(RegistryFiles):
     label: str
     repository: "Repository"
     commit: str
 
     def read(self, path: str) -> bytes | None:
         return self.repository.read_file(self.commit, path)
+
+    def read_many(self, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        # By hash, or git would walk down from the root for each of thousands.
+        names = tuple({posixpath.basename(path) for path in paths})
+        for entry in self.repository.list_files(self.commit, names):
+            if entry.path in paths and (found := self.repository.objects.read(entry.sha)):
+                yield entry.path, found.content
 
 
 def stays_inside(path: str) -> bool:

@@ -4,6 +4,7 @@ A set of the package's own versions is a bit mask over `Package.versions`. The r
 ranges, so this keeps them whole instead of expanding them for every version.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -86,12 +87,15 @@ class Package:
         return None
 
     def needs_of(self, version: Version) -> dict[str, Need]:
-        bit = 1 << self.versions.index(version)
+        bit = self._bit(version)
         return {uuid: n for uuid, needs in self.needs.items() for n in needs if n.versions & bit}
 
     def supported_julias(self, version: Version) -> VersionSet:
-        need = self.needs_of(version).get(JULIA)
-        return need.allowed if need else ANY
+        bit = self._bit(version)
+        return next((n.allowed for n in self.needs.get(JULIA, ()) if n.versions & bit), ANY)
+
+    def _bit(self, version: Version) -> int:
+        return 1 << self.versions.index(version, bisect_left(self.versions, version))
 
     def _read_needs(self, deps_file: str, compat_file: str, *, weak: bool) -> Needs:
         found: dict[str, dict[VersionSet, int]] = {}

@@ -1,6 +1,6 @@
 """One registry: its index, and each package's tables on demand."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -74,17 +74,25 @@ class Registry:
         listing = self.listing(uuid)
         return listing and listing._replace(files=files, only=version)
 
-    def dependency_text(self, uuid: str) -> bytes:
-        """A package's dependency files, unparsed, for a quick search of the whole registry."""
-        folder = str(self.entries[uuid][1]).replace("\\", "/")
-        files = ("Deps.toml", "WeakDeps.toml") if stays_inside(folder) else ()
-        return b"".join(self.files.read(f"{folder}/{file}") or b"" for file in files)
+    def dependency_texts(self) -> Iterator[tuple[str, bytes]]:
+        """Every package's dependency files by its UUID, unparsed, for a quick search."""
+        owners = {
+            f"{folder}/{file}": uuid
+            for uuid, (_, path) in self.entries.items()
+            if stays_inside(folder := _folder(path))
+            for file in ("Deps.toml", "WeakDeps.toml")
+        }
+        return ((owners[path], text) for path, text in self.files.read_many(owners))
 
     def listing(self, uuid: str) -> Listing | None:
         if uuid not in self.entries:
             return None
         name, path = self.entries[uuid]
-        folder = str(path).replace("\\", "/").removeprefix("./").rstrip("/")
+        folder = _folder(path)
         if not stays_inside(folder):
             raise InputError(self._source, f"the path of {name} leads out of the registry")
         return Listing(self.files, str(name), folder)
+
+
+def _folder(path: object) -> str:
+    return str(path).replace("\\", "/").removeprefix("./").rstrip("/")

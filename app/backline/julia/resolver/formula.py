@@ -10,7 +10,8 @@ question fails for want of it. Either answer is then the one that the whole clos
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pysat.solvers import Cadical195
@@ -23,6 +24,9 @@ from backline.julia.version import Version
 
 MAX_CONFLICTS = 200_000
 """For one question. Real ones take a handful; this many take some tens of seconds."""
+
+_CONFLICTS_PER_TURN = 2_000
+"""The solver holds Python's lock, and webhooks and heartbeats need their turn too."""
 
 TRUE = 1
 
@@ -58,15 +62,14 @@ class Formula:
         self._solver.delete()
 
     def solve(self, assumptions: Sequence[int]) -> bool:
-        last_conflict = self._conflicts() + MAX_CONFLICTS
-        while not self._solve_loaded(assumptions, last_conflict):
-            self.core = set(self._solver.get_core() or ())
-            missed = [uuid for uuid, literal in self._absent.items() if literal in self.core]
-            if not missed:
-                return False
-            for uuid in missed:
-                self._load(uuid)
-        return True
+        conflicts = 0
+        while conflicts < MAX_CONFLICTS:
+            answer = self._solve_loaded(assumptions)
+            if answer is None:
+                conflicts += _CONFLICTS_PER_TURN
+            elif answer or not self._load_missed():
+                return answer
+        raise InputError("resolver", f"gave up at its limit of {MAX_CONFLICTS:,} conflicts")
 
     def model(self) -> Sequence[int]:
         """After a successful `solve`. A package that is loaded later is not in it."""
@@ -115,18 +118,22 @@ class Formula:
                 self._add_constant_edge(dependent, uuid, version, known[version])
         return known[version]
 
-    def _conflicts(self) -> int:
-        return int(self._solver.accum_stats()["conflicts"])
-
-    def _solve_loaded(self, assumptions: Sequence[int], last_conflict: int) -> bool:
+    def _solve_loaded(self, assumptions: Sequence[int]) -> bool | None:
+        """None if the solver's turn ended first."""
         if self._clauses:
             self._solver.append_formula(self._clauses)
             self._clauses = []
-        self._solver.conf_budget(max(last_conflict - self._conflicts(), 1))
+        self._solver.conf_budget(_CONFLICTS_PER_TURN)
         answer: bool | None = self._solver.solve_limited([*assumptions, *self._absent.values()])
-        if answer is None:
-            raise InputError("resolver", f"gave up at its limit of {MAX_CONFLICTS:,} conflicts")
         return answer
+
+    def _load_missed(self) -> bool:
+        """After a failure: load the packages whose absence it rests on, if there are any."""
+        self.core = set(self._solver.get_core() or ())
+        missed = [uuid for uuid, literal in self._absent.items() if literal in self.core]
+        for uuid in missed:
+            self._load(uuid)
+        return bool(missed)
 
     def _new_variable(self) -> int:
         self._last_variable += 1
@@ -145,7 +152,7 @@ class Formula:
         nodes = {root: self.universe.node(root)}
         queue = [root]
         for uuid in queue:
-            for likely in self.universe.likely_dependencies(nodes[uuid]):
+            for likely in nodes[uuid].likely:
                 if not (
                     likely in nodes or likely in self._ladders or likely in self._sibling_versions
                 ):
@@ -232,10 +239,13 @@ class Formula:
         ]
 
 
-def runs(mask: int) -> Iterator[tuple[int, int]]:
+@lru_cache(maxsize=16384)
+def runs(mask: int) -> Sequence[tuple[int, int]]:
     """Each stretch of set bits, as its first position and the one after its last."""
+    found = []
     while mask:
         lowest = mask & -mask
         carried = mask + lowest
-        yield lowest.bit_length() - 1, (carried & -carried).bit_length() - 1
+        found.append((lowest.bit_length() - 1, (carried & -carried).bit_length() - 1))
         mask &= carried
+    return tuple(found)

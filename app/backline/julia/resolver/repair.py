@@ -1,5 +1,6 @@
 """What would make a failing question resolve: the fewest edits of ours."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -82,9 +83,10 @@ def _series_ends(formula: Formula, uuid: str, widened: Sequence[Bound]) -> list[
     """
     versions = formula.universe.node(uuid).versions
     own = [bound.allowed for bound in widened if bound.uuid == uuid]
+    first = bisect_left(versions, max(each.floor for each in own))
     ends = {
-        version.series: index + 1
-        for index, version in enumerate(versions)
-        if all(version.triple > each.floor and not each.admits(version) for each in own)
+        version.series: end
+        for end, version in enumerate(versions[first:], first + 1)
+        if not any(each.admits(version) for each in own)
     }
     return list(ends.values())

@@ -135,9 +135,8 @@ class Question:
             index = len(rungs) - 1 - place
             assumptions.append(rungs[index])
             solution[node.uuid] = Installed(node.name, node.versions[index])
-            for uuid in node.strong:
-                needs = node.needs[uuid]
-                if uuid not in seen and any(n.versions >> index & 1 and not n.weak for n in needs):
+            for uuid in node.installed_by(1 << index):
+                if uuid not in seen:
                     seen.add(uuid)
                     heappush(queue, (True, rank[uuid], uuid))
         return solution

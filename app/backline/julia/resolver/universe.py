@@ -1,8 +1,10 @@
 """The packages that one Julia can install: its standard libraries, else the registries'."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from backline.julia.bounds import ANY
 from backline.julia.registry.catalog import Catalog
@@ -13,20 +15,45 @@ from backline.julia.version import Version
 
 @dataclass(frozen=True)
 class Node:
+    """A package as one Julia sees it."""
+
+    julia: Julia
     uuid: str
     name: str
     versions: tuple[Version, ...]
     needs: Needs
-    package: Package | None
+    package: Package | None = None
     """None for a standard library, or for a package that is registered nowhere."""
-    strong: tuple[str, ...] = ()
-    """What any of its versions installs."""
     unknown: tuple[str, ...] = ()
     """What any of its versions mentions, and neither Julia nor a registry has."""
 
-    @property
+    @cached_property
     def everything(self) -> int:
         return (1 << len(self.versions)) - 1
+
+    @cached_property
+    def strong(self) -> tuple[str, ...]:
+        """What any of its versions installs."""
+        return self.installed_by(self.everything)
+
+    @cached_property
+    def likely(self) -> tuple[str, ...]:
+        """What its newest version that supports this Julia installs."""
+        julias = self.needs.get(JULIA, ())
+        unsupported = sum(n.versions for n in julias if not n.allowed.admits(self.julia.version))
+        return self.installed_by(1 << (self.everything & ~unsupported).bit_length() >> 1)
+
+    @cached_property
+    def stray_compat(self) -> str | None:
+        """Only Julia 1.6 minds."""
+        return self.package.stray_compat if self.package and self.julia.label == "1.6" else None
+
+    def installed_by(self, versions: int) -> tuple[str, ...]:
+        return tuple(
+            uuid
+            for uuid, needs in self.needs.items()
+            if uuid != JULIA and any(need.versions & versions and not need.weak for need in needs)
+        )
 
 
 class Reach(NamedTuple):
@@ -36,33 +63,24 @@ class Reach(NamedTuple):
     """Why Pkg gives up before it tries to resolve, whichever versions it would choose."""
 
 
+_NODES = WeakKeyDictionary[Catalog, dict[Julia, dict[str, Node]]]()
+"""Nodes never change, so all who read one catalog share them, for as long as it lives."""
+
+
 class Universe:
     def __init__(self, catalog: Catalog, julia: Julia) -> None:
         self.catalog = catalog
         self.julia = julia
-        self._nodes: dict[str, Node] = {}
         self.opened: set[str] = set()
+        self._nodes = _NODES.setdefault(catalog, {}).setdefault(julia, {})
         self._reaches: dict[tuple[frozenset[str], frozenset[str]], Reach] = {}
 
     def knows(self, uuid: str) -> bool:
         return uuid in self.julia.stdlibs or uuid in self.catalog
 
     def node(self, uuid: str) -> Node:
-        if uuid not in self._nodes:
-            self.opened.add(uuid)
-            self._nodes[uuid] = self._load(uuid)
-        return self._nodes[uuid]
-
-    def likely_dependencies(self, node: Node) -> list[str]:
-        """What the newest version that supports this Julia installs."""
-        julia = self.julia.version
-        unsupported = (n.versions for n in node.needs.get(JULIA, ()) if not n.allowed.admits(julia))
-        newest = 1 << (node.everything & ~sum(unsupported)).bit_length() >> 1
-        return [
-            uuid
-            for uuid in node.strong
-            if any(need.versions & newest and not need.weak for need in node.needs[uuid])
-        ]
+        self.opened.add(uuid)
+        return self._nodes.get(uuid) or self._nodes.setdefault(uuid, self._load(uuid))
 
     def reach(self, roots: Iterable[str], siblings: Collection[str]) -> Reach:
         """Follows strong dependencies of every version, as any of them may be chosen."""
@@ -72,24 +90,14 @@ class Universe:
         return self._reaches[key]
 
     def _reach(self, roots: frozenset[str], siblings: frozenset[str]) -> Reach:
-        queue = sorted(roots - siblings)
-        seen, unknown, faults = {*queue, *siblings}, set(), []
-        for uuid in queue:
-            node = self.node(uuid)
-            for dependency in node.strong:
-                if dependency not in seen:
-                    seen.add(dependency)
-                    queue.append(dependency)
-            for missing in node.unknown:
-                if missing not in siblings:
-                    unknown.add(missing)
-                    faults.append(self._unknown_dependency(node, missing))
-            if stray := self._stray_compat(node):
-                faults.append(
-                    f"The registry bounds {stray} for versions of {node.name} "
-                    "that do not depend on it, which is an error on Julia 1.6."
-                )
-        return Reach(frozenset(seen | unknown), faults[0] if faults else None)
+        seen, circle, faulty = {*siblings}, roots - siblings, list[Node]()
+        while circle:
+            seen |= circle
+            nodes = [self.node(uuid) for uuid in sorted(circle)]
+            faulty += [node for node in nodes if node.unknown or node.stray_compat]
+            circle = frozenset().union(*[node.strong for node in nodes]) - seen
+        faults = (fault for node in faulty for fault in self._faults(node, siblings))
+        return Reach(frozenset(seen).union(*(node.unknown for node in faulty)), next(faults, None))
 
     def dependents_first(self, roots: Sequence[str], siblings: Collection[str]) -> dict[str, int]:
         """A rank for all that can be installed, lower for dependents, as far as cycles allow."""
@@ -106,30 +114,28 @@ class Universe:
         return rank
 
     def _load(self, uuid: str) -> Node:
+        julia = self.julia
         needs: Needs
-        if stdlib := self.julia.stdlibs.get(uuid):
+        if stdlib := julia.stdlibs.get(uuid):
             needs = {dependency: [Need(1, ANY)] for dependency in stdlib.deps}
-            version = stdlib.version or self.julia.version
-            return Node(uuid, stdlib.name, (version,), needs, None, stdlib.deps)
+            return Node(julia, uuid, stdlib.name, (stdlib.version or julia.version,), needs)
         package = self.catalog.package(uuid)
         if package is None:
-            return Node(uuid, stdlib_names().get(uuid, uuid), (), {}, None)
-        needs = package.needs if self.julia.has_weak_dependencies else package.strong_needs
-        strong, unknown = [], []
-        for dependency, each in needs.items():
-            if dependency != JULIA:
-                if not all(need.weak for need in each):
-                    strong.append(dependency)
-                if not self.knows(dependency):
-                    unknown.append(dependency)
-        return Node(uuid, package.name, package.versions, needs, package, (*strong,), (*unknown,))
+            return Node(julia, uuid, stdlib_names().get(uuid, uuid), (), {})
+        needs = package.needs if julia.has_weak_dependencies else package.strong_needs
+        unknown = tuple(each for each in needs if each != JULIA and not self.knows(each))
+        return Node(julia, uuid, package.name, package.versions, needs, package, unknown)
 
-    def _stray_compat(self, node: Node) -> str | None:
-        return node.package.stray_compat if node.package and self.julia.label == "1.6" else None
-
-    def _unknown_dependency(self, node: Node, missing: str) -> str:
-        name = node.package.names[missing] if node.package else missing
-        return (
-            f"Some versions of {node.name} depend on {name} ({missing}), which is not in "
-            f"{self.catalog.description}. Pkg refuses that whichever version it would choose."
-        )
+    def _faults(self, node: Node, siblings: Collection[str]) -> Iterator[str]:
+        for missing in node.unknown:
+            if node.package and missing not in siblings:
+                yield (
+                    f"Some versions of {node.name} depend on {node.package.names[missing]} "
+                    f"({missing}), which is not in {self.catalog.description}. "
+                    "Pkg refuses that whichever version it would choose."
+                )
+        if node.stray_compat:
+            yield (
+                f"The registry bounds {node.stray_compat} for versions of {node.name} "
+                "that do not depend on it, which is an error on Julia 1.6."
+            )
