@@ -31,12 +31,12 @@ RECOVERIES = 5
 GIVEN_UP = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 ENDED = ("SUCCESS", "ERROR", "CANCELLED", GIVEN_UP)
 # The conditions are spelt as in DBOS's partial index, or the database would not use that.
-_READY_LANES = f"""
-    SELECT queue_partition_key FROM {{table}}
-    WHERE queue_name = '{QUEUE}' AND status IN ('ENQUEUED', 'PENDING')
-        AND queue_partition_key IS NOT NULL
+_IN_FLIGHT = f"queue_name = '{QUEUE}' AND status IN ('ENQUEUED', 'PENDING')"
+_READY_LANES = """
+    SELECT queue_partition_key FROM {in_flight} AND queue_partition_key IS NOT NULL
     GROUP BY queue_partition_key HAVING count(*) FILTER (WHERE status = 'PENDING') = 0
 """
+_CLAIMS = "SELECT workflow_uuid, executor_id FROM {in_flight} AND status = 'PENDING'"
 
 
 class Engine:
@@ -46,7 +46,10 @@ class Engine:
         self._dbos = DBOS(config=_config(database, worker_id))
         self._client = _client(database)
         table = "workflow_status" if database.is_sqlite else "dbos.workflow_status"
-        self._ready_lanes = text(_READY_LANES.format(table=table))
+        self._ready_lanes, self._claims = (
+            text(query.format(in_flight=f"{table} WHERE {_IN_FLIGHT}"))
+            for query in (_READY_LANES, _CLAIMS)
+        )
 
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=RECOVERIES)
         def job(job_id: str) -> None:
@@ -110,8 +113,9 @@ class Engine:
 
     def claims(self) -> dict[str, str]:
         """The worker of each job that has been claimed and has not ended."""
-        found = _list(self._client, status="PENDING")
-        return {each.workflow_id: each.executor_id for each in found}
+        # On SQLite `list_workflows` would read every workflow that has ended.
+        with self._database.reader.connect() as connection:
+            return dict(connection.execute(self._claims).all())
 
     def release(self, job_id: str, worker_id: str) -> None:
         """Put the job back at the head of its lane, if that worker still has it.

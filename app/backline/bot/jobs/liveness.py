@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import delete, select
+from sqlalchemy import Text, cast, delete, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from backline.bot.context import Context
@@ -24,6 +24,13 @@ log = logging.getLogger(__name__)
 
 MISSED_BEATS = 4
 JOBS_PER_CHECK = 200
+_SUBMITTED = (
+    select(JobRow)
+    # The cast keeps SQLite off that column's index, in which every finished job is NULL too.
+    .where(JobRow.state.in_(UNFINISHED), cast(JobRow.submit_at, Text).is_(None))
+    .order_by(JobRow.due_at)
+    .limit(JOBS_PER_CHECK)
+)
 
 
 @dataclass(frozen=True)
@@ -118,9 +125,8 @@ class Heart:
 
     def _end_lost_jobs(self) -> None:
         """Those that DBOS has done with although we have recorded no end."""
-        submitted = select(JobRow).where(JobRow.state.in_(UNFINISHED), JobRow.submit_at.is_(None))
         with self._context.database.read() as session:
-            rows = session.scalars(submitted.order_by(JobRow.due_at).limit(JOBS_PER_CHECK)).all()
+            rows = session.scalars(_SUBMITTED).all()
         statuses = self._engine.statuses([row.id for row in rows])
         for row in rows:
             if (status := statuses.get(row.id)) is None or status in ENDED:
