@@ -51,14 +51,14 @@ class Repo:
     def __enter__(self) -> Self:
         return self
 
-    def closing(self, resource: AbstractContextManager[T]) -> T:
-        """Keep `resource` open until the job ends."""
-        return self._opened.enter_context(resource)
-
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
         """A job that a dry run has cut short has not failed."""
         self._opened.close()
         return isinstance(error, WithheldError)
+
+    def closing(self, resource: AbstractContextManager[T]) -> T:
+        """Keep `resource` open until the job ends."""
+        return self._opened.enter_context(resource)
 
     @property
     def is_watched(self) -> bool:

@@ -44,8 +44,8 @@ def _oldest(context: Context) -> Sequence[InboxRow]:
         return session.scalars(select(InboxRow).order_by(InboxRow.id).limit(BATCH)).all()
 
 
-def _take(context: Context, rows: Sequence[InboxRow], *, react: bool = True) -> None:
-    events = [Event.parse(r.delivery_id, r.event, json.loads(r.payload)) for r in rows if react]
+def _take(context: Context, rows: Sequence[InboxRow]) -> None:
+    events = [Event.parse(row.delivery_id, row.event, json.loads(row.payload)) for row in rows]
     with context.database.write() as session:
         react_to(context, session, events)
         session.execute(delete(InboxRow).where(InboxRow.id.in_([row.id for row in rows])))
@@ -57,6 +57,7 @@ def _take_or_drop(context: Context, row: InboxRow) -> None:
     except Exception as error:
         if outage(error):
             raise
-        _take(context, [row], react=False)
+        with context.database.write() as session:
+            session.execute(delete(InboxRow).filter_by(id=row.id))
         with bound(delivery=row.delivery_id, event=row.event):
             log.exception("cannot react to a webhook; the sweep will make up for it")

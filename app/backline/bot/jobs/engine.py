@@ -31,7 +31,7 @@ RECOVERIES = 5
 GIVEN_UP = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 ENDED = ("SUCCESS", "ERROR", "CANCELLED", GIVEN_UP)
 # The conditions are spelt as in DBOS's partial index, or the database would not use that.
-_IN_FLIGHT = f"queue_name = '{QUEUE}' AND status IN ('ENQUEUED', 'PENDING')"
+_IN_FLIGHT = f"workflow_status WHERE queue_name = '{QUEUE}' AND status IN ('ENQUEUED', 'PENDING')"
 _READY_LANES = """
     SELECT queue_partition_key FROM {in_flight} AND queue_partition_key IS NOT NULL
     GROUP BY queue_partition_key HAVING count(*) FILTER (WHERE status = 'PENDING') = 0
@@ -45,11 +45,9 @@ class Engine:
         self._database = database
         self._dbos = DBOS(config=_config(database, worker_id))
         self._client = _client(database)
-        table = "workflow_status" if database.is_sqlite else "dbos.workflow_status"
-        self._ready_lanes, self._claims = (
-            text(query.format(in_flight=f"{table} WHERE {_IN_FLIGHT}"))
-            for query in (_READY_LANES, _CLAIMS)
-        )
+        in_flight = _IN_FLIGHT if database.is_sqlite else f"dbos.{_IN_FLIGHT}"
+        self._ready_lanes = text(_READY_LANES.format(in_flight=in_flight))
+        self._claims = text(_CLAIMS.format(in_flight=in_flight))
 
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=RECOVERIES)
         def job(job_id: str) -> None:
