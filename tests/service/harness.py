@@ -93,9 +93,7 @@ class Service:
             sync_watched(self.context)
             self.url = address(listener)
             stack.callback(self._serve(listener))
-            self.http = stack.enter_context(
-                httpx.Client(base_url=self.url, verify=False, trust_env=False)
-            )
+            self.http = stack.enter_context(self._client())
             self._running = stack.pop_all()
         if self.github:
             self.github.webhooks.send_to(f"{self.url}/webhook")
@@ -191,6 +189,16 @@ class Service:
         if self.github is None:
             return 0
         return len(self.github.webhooks.deliveries) if self.github.webhooks.idle else None
+
+    def _client(self):
+        return httpx.Client(
+            base_url=self.url,
+            timeout=self.patience_seconds,
+            # Both ends drop an idle connection after five seconds, so reuse would be a race.
+            limits=httpx.Limits(max_keepalive_connections=0),
+            verify=False,
+            trust_env=False,
+        )
 
     def _serve(self, listener):
         server = create_server(self.context)
