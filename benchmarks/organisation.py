@@ -17,18 +17,20 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from unittest import mock
 
 import rtoml
 
-from backline.bot.compat import planning
 from backline.bot.core.polling import snapshot
 from backline.cli.registries import open_catalog
+from backline.compat.planner import Planner
+from backline.compat.survey import survey
 from backline.julia.version import dotted
 from backline.store.tables.compat import ClosureRow, FindingRow, LineRow, PlanRow
+from backline.vcs.repository import Repository
 from benchmarks.processes import run
 from benchmarks.projects import as_project
 from tests.service import harness
+from tests.support.effort import effort
 from tests.support.gitrepo import GitRepo
 
 LINES = 3
@@ -77,12 +79,13 @@ def react_to_registrations(service, registry):
     held = min(holders.keys() & index.entries.keys(), key=lambda u: (abs(holders[u] - 30), u))
     for uuid in (unheld, held):
         register(registry, index.listing(uuid))
-        with mock.patch.object(planning, "_store_line", wraps=planning._store_line) as stored:
+        with effort() as spent:
             started = time.perf_counter()
             service.poll()
         yield (
             f"Registering {index.listing(uuid).name}, in the closure of {holders[uuid]} lines:"
-            f" {stored.call_count} planned again in {time.perf_counter() - started:.1f} s"
+            f" {len(spent.planned)} planned again in {time.perf_counter() - started:.1f} s, with"
+            f" {spent.questions} questions to the resolver and {spent.git_calls} git calls"
         )
     partial = findings(service)
     with service.context.database.write() as session:
@@ -112,6 +115,17 @@ def serve(folder, count):
     print(json.dumps(result))
 
 
+def plan_alone(folder, counts):
+    """The planner with no service around it, to show how unlike the packages' own costs are."""
+    catalog, seconds, found = open_catalog([str(folder / "registry")]), [], []
+    for path in json.loads((folder / "repositories.json").read_text()):
+        started = time.process_time()
+        with Repository.open(Path(path)) as git, Planner(survey(git), catalog) as planner:
+            found.append(sum(len(line.findings) for line in planner.plan().lines))
+        seconds.append(time.process_time() - started)
+    return [f"{sum(seconds[:n]):.1f} s of CPU for {sum(found[:n])} findings" for n in counts]
+
+
 def prepare(general, folder, count):
     catalog = open_catalog([general])
     repositories = [make_repository(catalog, p, folder) for p in most_depended_on(catalog, count)]
@@ -131,12 +145,13 @@ def main():
     arguments = parser.parse_args()
     if arguments.serve:
         return serve(arguments.serve, arguments.packages)
+    counts = (arguments.packages // 10, arguments.packages)
     with tempfile.TemporaryDirectory() as folder:
         # Elsewhere, because a child's peak memory starts from its parent's.
         with ProcessPoolExecutor(1) as pool:
             pool.submit(prepare, arguments.general, Path(folder), arguments.packages).result()
+            alone = pool.submit(plan_alone, Path(folder), counts).result()
         child = (sys.executable, "-m", __spec__.name, arguments.general, "--serve", folder)
-        counts = (arguments.packages // 10, arguments.packages)
         small, large = (json.loads(run(*child, "--packages", count).output) for count in counts)
     for count, each in zip(counts, (small, large), strict=True):
         print(
@@ -145,6 +160,7 @@ def main():
         )
     ratios = (large[key] / small[key] for key in ("seconds", "cpu"))
     print("Ratio: {:.1f} in time, {:.1f} in CPU".format(*ratios))
+    print("The planner alone: {}, and {}".format(*alone))
     print("\n".join(large["registrations"]))
     return None
 

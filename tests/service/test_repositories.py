@@ -3,6 +3,7 @@
 import logging
 
 from tests.service.world import CONFIG, LINE, widget
+from tests.support.effort import Effort, effort
 from tests.support.gitrepo import GitRepo
 
 
@@ -22,15 +23,23 @@ def test_renamed_suspended_and_removed(world):
     assert not list(service.settings["data_dir"].glob("mirrors/*.git"))
 
 
-def test_an_irrelevant_registration_touches_nothing_and_downtime_hides_none(world):
+def test_a_registration_touches_only_the_lines_it_concerns_and_downtime_hides_none(world):
+    world.registry.register("Timers", "1.0.0")
+    world.repo.commit("Release 0.9", widget("0.9.0", Timers="1"), branch="release-0.9", start=LINE)
     service = world.install()
     requests = len(world.github.requests)
-    world.register("Unrelated", "1.0.0")
+    with effort() as spent:
+        world.register("Unrelated", "1.0.0")
+    assert spent == Effort(planned=[], questions=0, git_calls=0)
     assert len(world.github.requests) == requests and service.api("activity") == []
+    with effort() as spent:
+        world.register("Timers", "2.0.0")
+    assert spent.planned == [("Widget", "release-0.9")] and spent.questions and spent.git_calls
+    assert "Timers" in {finding["upstream"] for finding in service.api("findings")}
     service.stop()
     world.registry.register("Compiler", "1.1.0", {"Backend": "2"})
     service.start()
-    assert len(world.compat_pulls) == 1
+    assert [pull.base for pull in world.compat_pulls] == [LINE]
 
 
 def test_a_private_registry_triggers_by_push_and_no_token_is_kept(world, caplog):

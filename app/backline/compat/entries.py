@@ -2,8 +2,8 @@
 
 import re
 
-from backline.julia.bounds import INFINITY, Item, VersionSet, split_items, trimmed
-from backline.julia.version import Triple, Version, dotted
+from backline.julia.bounds import Item, VersionSet, last_before, split_items, trimmed
+from backline.julia.version import Version, dotted
 
 
 def is_capped(entry: str) -> bool:
@@ -97,13 +97,7 @@ def _starting_at(item: Item, version: Version) -> str:
         text = _lead(item) + dotted(version.triple)
         if split_items(text)[0].allowed.ceiling == item.allowed.ceiling:
             return text
-    return f"{dotted(version.triple)} - {_last_before(item.allowed.ceiling)}"
-
-
-def _last_before(ceiling: Triple) -> str:
-    assert ceiling != INFINITY
-    *head, tail = trimmed(ceiling)
-    return dotted((*head, tail - 1))
+    return f"{dotted(version.triple)} - {dotted(last_before(item.allowed.ceiling))}"
 
 
 def _replace_item(entry: str, item: Item, text: str) -> str:

@@ -192,12 +192,17 @@ def trimmed(triple: Triple) -> tuple[int, ...]:
     return triple if triple[2] else triple[:2] if triple[1] else triple[:1]
 
 
+def last_before(ceiling: Triple) -> tuple[int, ...]:
+    """An interval's end as Pkg writes it, included: 1.3.0 becomes 1.2."""
+    *head, tail = trimmed(ceiling)
+    return (*head, tail - 1)
+
+
 def _describe(interval: Interval) -> str:
     start, end = interval
     if end == INFINITY:
         return f"{dotted(trimmed(start))} or later" if start != ZERO else "any version"
-    *head, tail = trimmed(end)
-    last = (*head, tail - 1)
+    last = last_before(end)
     upper = dotted(last) + (".x" if len(last) < 3 else "")
     if start == _start(last):
         return upper

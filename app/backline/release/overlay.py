@@ -5,7 +5,7 @@ from typing import Any
 
 import rtoml
 
-from backline.julia.bounds import INFINITY, VersionSet, parse_compat, trimmed
+from backline.julia.bounds import INFINITY, VersionSet, last_before, parse_compat
 from backline.julia.project import Project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.files import INDEX_FILE, MemoryFiles
@@ -42,7 +42,6 @@ def _ranges(allowed: VersionSet) -> list[str]:
     """In the registry's syntax, whose upper ends are inclusive."""
     ranges = []
     for start, end in allowed.intervals:
-        *head, tail = trimmed(end)
-        last = "*" if end == INFINITY else dotted((*head, tail - 1))
+        last = "*" if end == INFINITY else dotted(last_before(end))
         ranges.append(f"{dotted(start)}-{last}")
     return ranges

@@ -35,8 +35,8 @@ def find_changes(old: Registry, new: Registry, changed_paths: Collection[str]) -
     touched = {
         uuid
         for registry in (old, new)
-        for uuid, (_, folder) in registry.entries.items()
-        if folder in folders or posixpath.normpath(str(folder).replace("\\", "/")) in folders
+        for uuid in registry.entries
+        if registry.folder(uuid) in folders
     }
     if INDEX_FILE in changed_paths:
         everything = old.entries.keys() | new.entries.keys()

@@ -1,5 +1,6 @@
 """One registry: its index, and each package's tables on demand."""
 
+import posixpath
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -78,8 +79,8 @@ class Registry:
         """Every package's dependency files by its UUID, unparsed, for a quick search."""
         owners = {
             f"{folder}/{file}": uuid
-            for uuid, (_, path) in self.entries.items()
-            if stays_inside(folder := _folder(path))
+            for uuid in self.entries
+            if stays_inside(folder := self.folder(uuid))
             for file in ("Deps.toml", "WeakDeps.toml")
         }
         return ((owners[path], text) for path, text in self.files.read_many(owners))
@@ -87,12 +88,10 @@ class Registry:
     def listing(self, uuid: str) -> Listing | None:
         if uuid not in self.entries:
             return None
-        name, path = self.entries[uuid]
-        folder = _folder(path)
+        name, folder = self.entries[uuid][0], self.folder(uuid)
         if not stays_inside(folder):
             raise InputError(self._source, f"the path of {name} leads out of the registry")
         return Listing(self.files, str(name), folder)
 
-
-def _folder(path: object) -> str:
-    return str(path).replace("\\", "/").removeprefix("./").rstrip("/")
+    def folder(self, uuid: str) -> str:
+        return posixpath.normpath(str(self.entries[uuid][1]).replace("\\", "/"))

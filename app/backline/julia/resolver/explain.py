@@ -46,11 +46,11 @@ def _sibling_clash(question: Question, limit: Bound | Pin) -> Proof:
 def _minimal_core(question: Question, caps: bool) -> list[Fact]:
     formula = question.formula
     facts: dict[int, Fact] = {}
-    # Where two say the same, the later one is quoted: so a pin, and else the first file.
-    for requirement in reversed(question.problem.requirements):
-        if requirement.uuid in question.presence:
-            facts[question.presence[requirement.uuid]] = requirement
-    facts |= {literal: limit for limit, literal in reversed(question.limits.items())}
+    # Where two files say the same, the first is quoted.
+    for requirement in question.problem.requirements:
+        facts.setdefault(question.presence.get(requirement.uuid, TRUE), requirement)
+    for limit, literal in question.limits.items():
+        facts.setdefault(literal, limit)
     facts.pop(TRUE, None)
     hard = [formula.all_caps if caps else TRUE, *question.context]
     hard += [each for pin in question.pins for each in _pin_literals(question, pin)]
