@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from backline.compat import entries
@@ -27,26 +28,24 @@ def protection(bound: Bound, version: Version | None = None) -> str | None:
     return None
 
 
-def routine_leeway(bounds: Iterable[Bound]) -> dict[Bound, VersionSet]:
-    """Newer series, for entries that nobody capped on purpose."""
-    return {
-        bound: VersionSet.of([*bound.allowed.intervals, (bound.allowed.ceiling, INFINITY)])
-        for bound in bounds
-        if protection(bound) is None and not bound.allowed.is_empty
-    }
+@lru_cache(maxsize=4096)
+def routine_leeway(bound: Bound) -> VersionSet | None:
+    """Newer series, for an entry that nobody capped on purpose."""
+    if protection(bound) or bound.allowed.is_empty:
+        return None
+    return VersionSet.of([*bound.allowed.intervals, (bound.allowed.ceiling, INFINITY)])
 
 
-def full_leeway(bounds: Iterable[Bound]) -> dict[Bound, VersionSet]:
+@lru_cache(maxsize=4096)
+def full_leeway(bound: Bound) -> VersionSet | None:
     """Anything that lowers no floor, of the entry or of a series within it."""
-    leeway = {}
-    for bound in bounds:
-        if intervals := bound.allowed.intervals:
-            gaps = [
-                (end, VersionSet.prefixed(Version(*start).series).floor)
-                for (_, end), (start, _) in pairwise(intervals)
-            ]
-            leeway[bound] = VersionSet.of([*intervals, *gaps, (bound.allowed.ceiling, INFINITY)])
-    return leeway
+    if not (intervals := bound.allowed.intervals):
+        return None
+    gaps = [
+        (end, VersionSet.prefixed(Version(*start).series).floor)
+        for (_, end), (start, _) in pairwise(intervals)
+    ]
+    return VersionSet.of([*intervals, *gaps, (bound.allowed.ceiling, INFINITY)])
 
 
 def lagging(workspace: Workspace, wants: Sequence[Want]) -> list[tuple[Bound, Want]]:

@@ -6,10 +6,11 @@ from functools import reduce
 from backline.julia.bounds import ANY, VersionSet
 from backline.julia.project import Bound
 from backline.julia.registry.package import JULIA, Need
-from backline.julia.resolver.formula import TRUE, Edge, runs
+from backline.julia.resolver.formula import TRUE, Edge
 from backline.julia.resolver.problem import Pin, Requirement
 from backline.julia.resolver.proof import Proof, Step
 from backline.julia.resolver.resolver import Question
+from backline.julia.resolver.rules import runs
 from backline.julia.resolver.search import minimal_clash
 from backline.julia.version import Version
 from backline.phrases import listed
@@ -167,10 +168,9 @@ class _Narrator:
 
     def _needs(self, edge: Edge) -> list[Need]:
         left = self._remaining(edge.package)
-        unbounded = self._problem.julia.ignores_bounds_on(edge.dependency)
         return [
-            Need(need.versions & left, ANY if unbounded else need.allowed, need.weak)
-            for need in self._universe.node(edge.package).needs[edge.dependency]
+            need._replace(versions=need.versions & left)
+            for need in self._universe.node(edge.package).binding(edge.dependency)
             if need.versions & left
         ]
 

@@ -11,14 +11,14 @@ question fails for want of it. Either answer is then the one that the whole clos
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from pysat.solvers import Cadical195
 
 from backline.errors import InputError
-from backline.julia.bounds import ANY, VersionSet
-from backline.julia.registry.package import JULIA, Need
+from backline.julia.bounds import VersionSet
+from backline.julia.registry.package import JULIA
+from backline.julia.resolver.rules import runs
 from backline.julia.resolver.universe import Node, Universe
 from backline.julia.version import Version
 
@@ -82,8 +82,7 @@ class Formula:
         return self._ladders[uuid]
 
     def at_least(self, uuid: str, index: int) -> int:
-        rungs = self.rungs(uuid)
-        return rungs[index] if index < len(rungs) else -TRUE
+        return self.rungs(uuid).start + index
 
     def installed(self, uuid: str) -> int:
         return TRUE if uuid in self._sibling_versions else self.at_least(uuid, 0)
@@ -168,12 +167,11 @@ class Formula:
 
     def _add_ladder(self, node: Node) -> None:
         first = self._last_variable + 1
-        self._last_variable += len(node.versions)
-        rungs = self._ladders[node.uuid] = range(first, self._last_variable + 1)
+        self._last_variable += len(node.versions) + 1
+        rungs = self._ladders[node.uuid] = range(first, self._last_variable)
         self._clauses += [[-rung - 1, rung] for rung in rungs[:-1]]
-        if len(rungs) == 1:
-            # The solver's models cover only the variables that it has seen.
-            self._clauses.append([first, TRUE])
+        # A rung above the top, which nothing reaches, lets every run end in one.
+        self._clauses.append([-rungs.stop])
         if absent := self._absent.pop(node.uuid, None):
             self._clauses.append([-absent])
         for allowed, literal in self._within.get(node.uuid, {}).items():
@@ -203,25 +201,16 @@ class Formula:
                 self._clauses += [[*guard, *run] for run in self._outside(node, needing)]
 
     def _add_edge(self, node: Node, target: Node) -> None:
-        unbounded = self.universe.julia.ignores_bounds_on(target.uuid)
-        edge = self.edge(node.uuid, target.uuid)
-        for need in node.needs[target.uuid]:
-            demands = self._demands(node, need._replace(allowed=ANY) if unbounded else need, target)
-            for below, above in self._outside(node, need.versions):
-                self._clauses += [[-edge, below, above, *demand] for demand in demands]
-
-    def _demands(self, node: Node, need: Need, target: Node) -> list[list[int]]:
-        """Clauses that say that the target is as `need` wants it."""
-        installed = self.at_least(target.uuid, 0)
-        if need.allowed is ANY:
-            return [] if need.weak else [[installed]]
-        lowest = bisect_left(target.versions, need.allowed.floor)
-        floor = self.at_least(target.uuid, lowest)
-        demands = [[floor]] if not need.weak else [[-installed, floor]] if lowest else []
-        above_floor = target.everything >> lowest << lowest
-        for excluded in self._outside(target, above_floor & ~need.allowed.mask(target.versions)):
-            demands.append([-self.cap(node.uuid), *excluded])
-        return demands
+        rules, off = node.rules_for(target), -self.edge(node.uuid, target.uuid)
+        ours, theirs = self._ladders[node.uuid].start, self._ladders[target.uuid].start
+        clauses = self._clauses
+        for start, end, floor in rules.floors:
+            clauses.append([off, -ours - start, ours + end, theirs + floor])
+        for start, end, floor in rules.weak_floors:
+            clauses.append([off, -ours - start, ours + end, -theirs, theirs + floor])
+        uncapped = -self.cap(node.uuid) if rules.ceilings else TRUE
+        for start, end, low, high in rules.ceilings:
+            clauses.append([off, uncapped, -ours - start, ours + end, -theirs - low, theirs + high])
 
     def _add_constant_edge(self, node: Node, uuid: str, version: Version, condition: int) -> None:
         for need in node.needs[uuid]:
@@ -232,20 +221,5 @@ class Formula:
 
     def _outside(self, node: Node, versions: int) -> Iterable[tuple[int, int]]:
         """For each run of the mask, two literals of which one holds outside it."""
-        rungs = self._ladders[node.uuid]
-        return [
-            (-rungs[start], rungs[end] if end < len(rungs) else -TRUE)
-            for start, end in runs(versions)
-        ]
-
-
-@lru_cache(maxsize=16384)
-def runs(mask: int) -> Sequence[tuple[int, int]]:
-    """Each stretch of set bits, as its first position and the one after its last."""
-    found = []
-    while mask:
-        lowest = mask & -mask
-        carried = mask + lowest
-        found.append((lowest.bit_length() - 1, (carried & -carried).bit_length() - 1))
-        mask &= carried
-    return tuple(found)
+        first = self._ladders[node.uuid].start
+        return [(-first - start, first + end) for start, end in runs(versions)]

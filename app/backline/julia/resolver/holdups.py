@@ -98,12 +98,12 @@ def _holdups(blockade: _Blockade, solution: Solution) -> tuple[Holdup, ...]:
     for uuid in blockade.blockers:
         node = question.formula.universe.node(uuid)
         bit = 1 << node.versions.index(solution[uuid].version)
-        for dependency, needs in node.needs.items():
+        for dependency in node.needs:
             other = ("Julia", julia.version) if dependency == JULIA else chosen.get(dependency)
-            if other and not julia.ignores_bounds_on(dependency):
+            if other:
                 found += [
                     Holdup(*solution[uuid], other[0], need.allowed, other[1])
-                    for need in needs
+                    for need in node.binding(dependency)
                     if need.versions & bit and not need.allowed.admits(other[1])
                 ]
     return tuple(sorted(found))

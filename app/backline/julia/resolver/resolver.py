@@ -1,6 +1,6 @@
 """Does it resolve, and to what."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from heapq import heappop, heappush
@@ -25,8 +25,8 @@ class Installed(NamedTuple):
 Solution = Mapping[str, Installed]
 """By UUID, with the standard libraries and without the siblings."""
 
-Leeway = Callable[[Iterable[Bound]], Mapping[Bound, VersionSet]]
-"""Gives the bounds that may be edited, each with the most that it may come to admit."""
+Leeway = Callable[[Bound], VersionSet | None]
+"""The most that a bound may come to admit; None if it may not be edited."""
 
 
 class Resolver:
@@ -95,7 +95,8 @@ class Question:
 
     def editable(self, leeway: Leeway) -> Mapping[Bound, VersionSet]:
         """A sibling is taken as it lies, so the bounds on one are never edited."""
-        return leeway(b for b in self.problem.bounds if b.uuid not in self.problem.siblings)
+        bounds = (b for b in self.problem.bounds if b.uuid not in self.problem.siblings)
+        return {bound: widest for bound in bounds if (widest := leeway(bound))}
 
     def loosened(self, leeway: Leeway) -> "Question":
         widest = self.editable(leeway)

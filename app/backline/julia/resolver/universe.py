@@ -1,7 +1,7 @@
 """The packages that one Julia can install: its standard libraries, else the registries'."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from backline.julia.bounds import ANY
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.package import JULIA, Need, Needs, Package
+from backline.julia.resolver.rules import Rules, rules_of
 from backline.julia.stdlibs import Julia, stdlib_names
 from backline.julia.version import Version
 
@@ -26,6 +27,7 @@ class Node:
     """None for a standard library, or for a package that is registered nowhere."""
     unknown: tuple[str, ...] = ()
     """What any of its versions mentions, and neither Julia nor a registry has."""
+    _rules: dict[str, Rules] = field(default_factory=dict, init=False)
 
     @cached_property
     def everything(self) -> int:
@@ -47,6 +49,17 @@ class Node:
     def stray_compat(self) -> str | None:
         """Only Julia 1.6 minds."""
         return self.package.stray_compat if self.package and self.julia.label == "1.6" else None
+
+    def binding(self, uuid: str) -> Sequence[Need]:
+        """Its needs of one dependency, without the bounds that this Julia ignores."""
+        if self.julia.ignores_bounds_on(uuid):
+            return [need._replace(allowed=ANY) for need in self.needs[uuid]]
+        return self.needs[uuid]
+
+    def rules_for(self, target: "Node") -> Rules:
+        if target.uuid not in self._rules:
+            self._rules[target.uuid] = rules_of(self.binding(target.uuid), target.versions)
+        return self._rules[target.uuid]
 
     def installed_by(self, versions: int) -> tuple[str, ...]:
         return tuple(
