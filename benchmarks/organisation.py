@@ -21,6 +21,7 @@ from pathlib import Path
 import rtoml
 
 from backline.bot.core.polling import snapshot
+from backline.cli.main import collect_garbage_rarely
 from backline.cli.registries import open_catalog
 from backline.compat.planner import Planner
 from backline.compat.survey import survey
@@ -143,6 +144,7 @@ def main():
     parser.add_argument("--packages", type=int, default=200)
     parser.add_argument("--serve", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
+    collect_garbage_rarely()
     if arguments.serve:
         return serve(arguments.serve, arguments.packages)
     counts = (arguments.packages // 10, arguments.packages)

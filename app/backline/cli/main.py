@@ -32,9 +32,13 @@ def build_app(names: Sequence[str]) -> typer.Typer:
     return app
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    # A registry is a great many small objects that stay; by default they are rescanned constantly.
+def collect_garbage_rarely() -> None:
+    """A registry is a great many small objects that stay, and would be scanned constantly."""
     gc.set_threshold(50_000)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    collect_garbage_rarely()
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A commit's subject may hold characters that the terminal's encoding lacks.
