@@ -43,7 +43,8 @@ def _outcomes(run, story):
         yield f"the backports ended as {states}"
     if (releases := [row.state for row in run.rows(ReleaseRow, **own)]) != ["done"]:
         yield f"the releases ended as {releases}"
-    if sum("| Command |" in comment.body for comment in story.thread.app_comments) != 1:
+    answers = sum("| Command |" in comment.body for comment in story.thread.app_comments)
+    if answers != sum(comment.body == "/backline help" for comment in story.commands):
         yield "`/backline help` was not answered exactly once"
 
 

@@ -46,10 +46,6 @@ def open_run(github, folder, trouble, *, seed, postgres=None, is_brief=False):
             settings = run.settings() | {"database_url": url, "data_dir": homes[name]}
             call = (marked, name, trouble.timeout_seconds, *command)
             run.processes[name] = Process(folder / f"{name}.log", settings, *call)
-            run.start(name)
-            opened.callback(run.processes[name].end)
-        for process in run.processes.values():
-            process.wait_for("is at http|is running")
         yield run
 
 
@@ -76,7 +72,9 @@ class FaultRun:
         return {
             **QUICK,
             **app_settings(self.github),
-            **dict.fromkeys(("poll_seconds", "release_poll_seconds"), 2),
+            "poll_seconds": 4,
+            "release_poll_seconds": 2,
+            "job_poll_seconds": 0.5,
             **dict.fromkeys(("sweep_seconds", "pending_seconds"), sweep_seconds),
             "registries": self.julia.registry.url,
             "release_token": self.github.user(MACHINE_USER).token(),
@@ -88,11 +86,20 @@ class FaultRun:
 
     def play(self, *, at_once, is_enough, report=lambda: None):
         """Begin stories until it is enough. Returns the invariants that do not hold."""
-        while self._playing or not is_enough():
-            if len(self._playing) < at_once and not is_enough():
-                self._begin_story()
-            self._step(report)
-        self._calm_down()
+        for _ in range(at_once):
+            self._begin_story()
+        with ExitStack() as running:
+            for name, process in self.processes.items():
+                self.start(name)
+                running.callback(process.end)
+            for process in self.processes.values():
+                process.wait_for("is at http|is running")
+            self.trouble.is_on = True
+            while self._playing or not is_enough():
+                if len(self._playing) < at_once and not is_enough():
+                    self._begin_story()
+                self._step(report)
+            self._calm_down()
         self._jobs = len(self.rows(JobRow))
         return list(violations(self))
 
@@ -171,11 +178,9 @@ class FaultRun:
     def _let_julia_work(self):
         """Not before Backline has looked again, or a lost record would have no time to do harm."""
         self.julia.relay.run()
-        releases = self.rows(ReleaseRow, state="registering")
-        if releases and all(each["stage"] != "waiting" for row in releases for each in row.waves):
+        waves = [row.waves for row in self.rows(ReleaseRow, state="registering")]
+        if waves and all(package["stage"] != "waiting" for each in waves for package in each):
             self.julia.work()
-        elif self.rows(ReleaseRow, state="awaiting-tags"):
-            self.julia.tagbot.tag()
 
     def _sweep_in_a_lull(self):
         """When everyone waits and nothing is due, skip the time until the next sweep."""

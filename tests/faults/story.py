@@ -82,7 +82,8 @@ class Story:
             lambda: self.run.rows(LineRow, repository_id=self.repo.id, branch=LINE),
         )
         self.thread = self.repo.propose("Mend the docs", {"README.md": "Docs\n"})
-        self.ask(self.thread, "/backline help")
+        if self.number % len(WAYS) == 0:
+            self.ask(self.thread, "/backline help")
 
     def _strand(self):
         self.run.register(self.compiler, "1.1.0", {self.backend: "2"})

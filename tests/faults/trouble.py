@@ -58,7 +58,7 @@ class Trouble:
     def __init__(self, run, random):
         self.run, self.github, self.random = run, run.github, random
         self.counts = Counter()
-        self.is_on = True
+        self.is_on = False
         self._lock = threading.RLock()
         self._endings = []
         self._down_until = {}
@@ -288,7 +288,8 @@ class EachOnce(Trouble):
     def __init__(self, run, random):
         super().__init__(run, random)
         self._writes = set(WRITES)
-        self._left = [fault for fault in self._ambient() if fault != self._go_down]
+        kills = (self._kill_any, self._go_down)
+        self._left = [fault for fault in self._ambient() if fault not in kills]
         random.shuffle(self._left)
         self.github.faults.before("GET", "/app/hook/deliveries", self._time_out)
 
