@@ -2,6 +2,7 @@
 
 from backline.bot.release.steps import sweep_releases
 from tests.service.releasing import ALONE, LINE, MACHINE_USER, PAIR, Releasing, handed_over
+from tests.standin.faults import Disconnect
 
 # The other release tests make the same queries, on every database.
 
@@ -152,3 +153,25 @@ def test_a_dead_relay_can_be_replaced_and_a_wrong_tree_is_final(github, start_se
     assert stopped_for(scene, "is registered with tree")
     scene.ask("/backline retry")
     assert (scene.release["state"], handed_over(scene.thread)) == ("stopped", [command])
+
+
+def test_a_pull_request_counts_even_if_it_ended_before_it_was_recorded(
+    github, start_service, tmp_path
+):
+    scene = Releasing(github, tmp_path / "registry", ALONE).install(start_service)
+    scene.fix()
+
+    def ask_and_lose_the_answer(meanwhile):
+        def interrupt(_request):
+            meanwhile(scene.repo.pulls[-1])
+            raise Disconnect
+
+        github.faults.after("POST", "/repos/acme/*/pulls", interrupt)
+        scene.ask()
+
+    ask_and_lose_the_answer(lambda pull: pull.close())
+    assert (scene.release["state"], len(scene.repo.pulls)) == ("cancelled", 2)
+    ask_and_lose_the_answer(lambda pull: pull.merge())
+    scene.pass_ci()
+    assert (scene.release["state"], len(scene.repo.pulls)) == ("registering", 3)
+    assert handed_over(scene.repo.pulls[-1])

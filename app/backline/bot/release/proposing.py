@@ -1,6 +1,9 @@
 """The pull request that sets a release's versions."""
 
 from contextlib import suppress
+from datetime import timedelta
+
+from sqlalchemy import select
 
 from backline.bot import markdown
 from backline.bot.comments import marker_for, say_if_allowed
@@ -13,12 +16,17 @@ from backline.bot.wording import render
 from backline.github import pulls
 from backline.github.pulls import NewPull, Pull
 from backline.release.plan import ReleasePlan, commit_release, with_changelogs
+from backline.store.tables.core import PullRow
 from backline.store.tables.release import ReleaseRow, ReleaseState
 from backline.vcs.commits import read_commit
+
+_CLOCK_ERROR = timedelta(minutes=10)
 
 
 def catch_up(repo: Repo, row: ReleaseRow) -> Pull | None:
     """Take in a merge or a closing. Returns the pull request if it is still open."""
+    if row.pull is None and (hidden := _unrecorded(repo, row)):
+        _take_up(repo, row, hidden)
     if row.pull is None:
         return None
     # Branches first: read later, they might hold a merge that the pull request does not show.
@@ -42,7 +50,7 @@ def propose(repo: Repo, row: ReleaseRow, plan: ReleasePlan, pull: Pull | None) -
     """Open the pull request or bring it up to date. Returns its head, if that is the plan's."""
     plan = with_changelogs(repo.git, plan, repo.context.clock().date())
     row.remarks = list(plan.remarks)
-    head = pull.head.ref if pull else f"backline/release/{name_of(row)}"
+    head = pull.head.ref if pull else _head_of(row)
     ref = repo.git.branches().get(head)
     tip = ref.commit if ref else None
     is_ours = tip is None or _is_ours(repo, tip, plan.commit)
@@ -62,6 +70,29 @@ def propose(repo: Repo, row: ReleaseRow, plan: ReleasePlan, pull: Pull | None) -
         pull = pulls.open_pull(repo.api, NewPull(head, row.branch, title, body))
     elif is_ours and marker not in (pull.body or ""):
         pull = pulls.edit_pull(repo.api, pull.number, title=title, body=body)
+    _take_up(repo, row, pull)
+    return tip if is_ours else None
+
+
+def _head_of(row: ReleaseRow) -> str:
+    return f"backline/release/{name_of(row)}"
+
+
+def _unrecorded(repo: Repo, row: ReleaseRow) -> Pull | None:
+    """One that was opened just before a crash. It may have been merged or closed since."""
+    if row.state != ReleaseState.PROPOSED:
+        return None
+    followed = select(PullRow.number).filter_by(repository_id=repo.id, feature=FEATURE)
+    with repo.context.database.read() as session:
+        known = set(session.scalars(followed))
+    for pull in pulls.pulls_from(repo.api, _head_of(row), row.branch, "all"):
+        is_new = pull.number not in known and pull.created_at > row.requested_at - _CLOCK_ERROR
+        if is_new and pull.author == repo.app.login:
+            return pull
+    return None
+
+
+def _take_up(repo: Repo, row: ReleaseRow, pull: Pull) -> None:
     if row.thread != pull.number:
         pointer = render("release/moved.md", number=pull.number, name=name_of(row))
         say_if_allowed(repo, row.thread, row.origin, pointer)
@@ -71,7 +102,6 @@ def propose(repo: Repo, row: ReleaseRow, plan: ReleasePlan, pull: Pull | None) -
     save(repo, row, news)
     with repo.context.transaction() as tx:
         follow(tx, repo.id, pull, FEATURE)
-    return tip if is_ours else None
 
 
 def withdraw(repo: Repo, row: ReleaseRow) -> None:
