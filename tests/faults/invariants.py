@@ -11,7 +11,7 @@ from tests.service.world import LINE
 
 def violations(run):
     for story in run.stories:
-        for check in (_outcomes, _no_duplicates, _no_lost_commit):
+        for check in (_outcomes, repeats, _no_lost_commit):
             yield from (f"{story.name}: {fault}" for fault in check(run, story))
     for job in run.rows(JobRow):
         if (job.error or "").startswith("Internal error"):
@@ -48,7 +48,7 @@ def _outcomes(run, story):
         yield "`/backline help` was not answered exactly once"
 
 
-def _no_duplicates(run, story):
+def repeats(run, story):
     repo, bot = story.repo, run.github.app.bot
     heads = sorted(pull.head for pull in repo.pulls if pull.user is bot)
     if heads != sorted(story.expected_heads):
@@ -58,6 +58,7 @@ def _no_duplicates(run, story):
         markers = Counter(re.findall(r"<!-- backline:\w+ -->", "".join(said)))
         if len(set(said)) < len(said) or max(markers.values(), default=1) > 1:
             yield f"a comment on #{thread.number} was repeated"
+    run.julia.registrator.answer()
     asked = [each for each in run.julia.registrator.triggers if each.source.repo is repo]
     if len(asked) != 1:
         yield f"Registrator was asked {len(asked)} times"

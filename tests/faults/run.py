@@ -16,7 +16,7 @@ from backline.store.database import Database
 from backline.store.tables.core import CommandRow, JobRow, ScheduleRow
 from backline.store.tables.release import ReleaseRow
 from tests.faults.disks import fillable
-from tests.faults.invariants import violations
+from tests.faults.invariants import repeats, violations
 from tests.faults.story import Story
 from tests.faults.trouble import marked
 from tests.service.harness import QUICK, app_settings
@@ -176,11 +176,12 @@ class FaultRun:
                 report()
 
     def _let_julia_work(self):
-        """Not before Backline has looked again, or a lost record would have no time to do harm."""
-        self.julia.relay.run()
-        waves = [row.waves for row in self.rows(ReleaseRow, state="registering")]
-        if waves and all(package["stage"] != "waiting" for each in waves for package in each):
-            self.julia.work()
+        """Registrator waits until Backline has seen the command, or a repeat could not show."""
+        releases = self.rows(ReleaseRow, state="registering")
+        if stages := {package["stage"] for row in releases for package in row.waves}:
+            self.julia.relay.run()
+            if stages.isdisjoint({"waiting", "asked"}):
+                self.julia.work()
 
     def _sweep_in_a_lull(self):
         """When everyone waits and nothing is due, skip the time until the next sweep."""
@@ -197,7 +198,8 @@ class FaultRun:
     def _describe(self, story, what):
         said = [comment.body for thread in story.repo.issues for comment in thread.app_comments]
         failed = [f"{job.kind}: {job.error}" for job in self.rows(JobRow, state="failed")]
-        return "\n\n".join([f"{story.name} waited in vain for {what}.", *said, *failed])
+        headline = f"{story.name} waited in vain for {what}."
+        return "\n\n".join([headline, *repeats(self, story), *said, *failed])
 
     def _notice_starts(self):
         for name in list(self._starting):
