@@ -96,9 +96,8 @@ class Prover:
         for julia in reversed(julias):
             loosened = self.ask(julia, pin).loosened(full_leeway)
             if loosened.resolves():
-                versions = self.resolver.universe(julia).node(pin.uuid).versions
-                ends = {pin.uuid: pin.allowed.mask(versions).bit_length()}
-                return loosened.newest_below(ends, loosened.assumptions())[pin.uuid].version
+                newest = loosened.newest_of({pin.uuid: pin.allowed}, loosened.assumptions())
+                return newest[pin.uuid].version
         return None
 
     def closure(self) -> frozenset[str]:

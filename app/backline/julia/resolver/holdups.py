@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from backline.julia.bounds import VersionSet
+from backline.julia.bounds import ANY, VersionSet
 from backline.julia.registry.package import JULIA
 from backline.julia.resolver.formula import TRUE
-from backline.julia.resolver.resolver import Leeway, Question, Solution
+from backline.julia.resolver.resolver import Leeway, Question
 from backline.julia.resolver.search import best_in_turn, fewest_to_drop
 from backline.julia.version import Version
 
@@ -43,7 +43,7 @@ def find_holdups(
             break
     if best is None:
         return questions[0], ()
-    return best.question, _holdups(best, _sparing(best))
+    return best.question, _holdups(best)
 
 
 def _fewest_blockers(question: Question, leeway: Leeway) -> _Blockade | None:
@@ -72,38 +72,34 @@ def _suspects(question: Question) -> list[str]:
     return [uuid for *_, uuid in sorted(ranked)]
 
 
-def _sparing(blockade: _Blockade) -> Solution:
-    """The newest solution that breaks none of the blockers' bounds without need."""
+def _holdups(blockade: _Blockade) -> tuple[Holdup, ...]:
+    """With each blocker at its newest, breaking none of their bounds without need."""
     question, blockers, assumptions = blockade
-    formula, newest = question.formula, question.newest(assumptions)
-    fixed, bounds = list(assumptions), []
+    formula, fixed = question.formula, list(assumptions)
+    chosen, bounds = question.newest_of(dict.fromkeys(blockers, ANY), assumptions), []
     for node in map(formula.universe.node, blockers):
-        index = node.versions.index(newest[node.uuid].version)
-        fixed += [formula.at_least(node.uuid, index), -formula.at_least(node.uuid, index + 1)]
+        index = node.versions.index(chosen[node.uuid].version)
+        fixed.append(formula.at_least(node.uuid, index))
         bounds += [
-            (formula.within(uuid, need.allowed), TRUE)
-            for uuid, needs in node.needs.items()
-            for need in needs
-            if need.versions >> index & 1 and uuid != JULIA
+            (chosen[node.uuid], uuid, need.allowed)
+            for uuid in node.needs
+            for need in node.binding(uuid)
+            if need.versions >> index & 1
         ]
-    places = best_in_turn(formula, fixed, bounds)
-    return question.newest([*fixed, *(b[place] for b, place in zip(bounds, places, strict=True))])
-
-
-def _holdups(blockade: _Blockade, solution: Solution) -> tuple[Holdup, ...]:
-    question = blockade.question
-    julia = question.problem.julia
-    chosen = {**question.problem.siblings, **solution}
-    found = []
-    for uuid in blockade.blockers:
-        node = question.formula.universe.node(uuid)
-        bit = 1 << node.versions.index(solution[uuid].version)
-        for dependency in node.needs:
-            other = ("Julia", julia.version) if dependency == JULIA else chosen.get(dependency)
-            if other:
-                found += [
-                    Holdup(*solution[uuid], other[0], need.allowed, other[1])
-                    for need in node.binding(dependency)
-                    if need.versions & bit and not need.allowed.admits(other[1])
-                ]
+    choices = [(formula.within(uuid, allowed), TRUE) for _, uuid, allowed in bounds]
+    places = best_in_turn(formula, fixed, choices)
+    fixed += [options[place] for options, place in zip(choices, places, strict=True)]
+    beyond = {
+        uuid: ANY for (_, uuid, _), is_broken in zip(bounds, places, strict=True) if is_broken
+    }
+    needed = {
+        JULIA: ("Julia", question.problem.julia.version),
+        **question.problem.siblings,
+        **question.newest_of(beyond, fixed),
+    }
+    found = (
+        Holdup(*blocker, needed[uuid][0], allowed, needed[uuid][1])
+        for blocker, uuid, allowed in bounds
+        if uuid in needed and not allowed.admits(needed[uuid][1])
+    )
     return tuple(sorted(found))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from backline.julia.bounds import VersionSet
 from backline.julia.project import Bound
 from backline.julia.resolver.formula import Formula
 from backline.julia.resolver.resolver import Leeway, Question, Solution
@@ -61,32 +62,29 @@ def _unavoidable(question: Question) -> int:
 def _nearest_solution(correction: _Correction) -> Solution:
     question, widened, assumptions = correction
     formula = question.formula
-    pins = {pin.uuid: pin.allowed for pin in question.pins if pin.uuid in question.presence}
-    edited = list(dict.fromkeys(bound.uuid for bound in widened))
-    ends = [_series_ends(formula, uuid, widened) for uuid in edited]
-    limits = [
-        [-formula.at_least(uuid, end) for end in each]
-        for uuid, each in zip(edited, ends, strict=True)
-    ]
+    edited = dict.fromkeys(bound.uuid for bound in widened)
+    ends = {uuid: _series_ends(formula, uuid, widened) for uuid in edited}
+    limits = [[-formula.at_least(uuid, end) for end in ends[uuid].values()] for uuid in ends]
     places = best_in_turn(formula, assumptions, limits)
-    nearest = [each[place] for each, place in zip(limits, places, strict=True)]
-    below = {u: pins[u].mask(formula.universe.node(u).versions).bit_length() for u in pins}
-    for uuid, each, place in zip(edited, ends, places, strict=True):
-        below[uuid] = min(each[place], below.get(uuid, each[place]))
-    return question.newest_below(below, [*assumptions, *nearest])
+    nearest = [options[place] for options, place in zip(limits, places, strict=True)]
+    within = {pin.uuid: pin.allowed for pin in question.pins if pin.uuid in question.presence}
+    for uuid, place in zip(ends, places, strict=True):
+        within.setdefault(uuid, VersionSet.prefixed(list(ends[uuid])[place]))
+    return question.newest_of(within, [*assumptions, *nearest])
 
 
-def _series_ends(formula: Formula, uuid: str, widened: Sequence[Bound]) -> list[int]:
-    """The index after each series that the package may move to.
+def _series_ends(
+    formula: Formula, uuid: str, widened: Sequence[Bound]
+) -> dict[tuple[int, ...], int]:
+    """Each series that the package may move to, with the place after its last candidate.
 
     The repair is a smallest one, so it moves above the floor, and out, of each widened bound.
     """
     versions = formula.universe.node(uuid).versions
     own = [bound.allowed for bound in widened if bound.uuid == uuid]
     first = bisect_left(versions, max(each.floor for each in own))
-    ends = {
+    return {
         version.series: end
         for end, version in enumerate(versions[first:], first + 1)
         if not any(each.admits(version) for each in own)
     }
-    return list(ends.values())

@@ -107,7 +107,7 @@ class Question:
         return self.fault is None and self.formula.solve(self.assumptions())
 
     def solution(self) -> Solution | None:
-        return self.newest(self.assumptions()) if self.resolves() else None
+        return self._newest() if self.resolves() else None
 
     def assumptions(self, *, caps: bool = True) -> list[int]:
         """Everything, or all but third parties' ceilings."""
@@ -117,17 +117,16 @@ class Question:
             dict.fromkeys((*third_parties, *self.context, *self.presence.values(), *limits))
         )
 
-    def newest(self, assumptions: Sequence[int]) -> Solution:
-        """Under satisfiable assumptions: the newest direct dependencies, then the newest others.
+    def _newest(self) -> Solution:
+        """Just after it resolved: the newest direct dependencies, then the newest others.
 
         Dependents choose before their dependencies, or a new leaf would push its users back to
         ancient versions that had no bounds. Nothing is installed unless a chosen version needs it.
         """
-        formula, assumptions = self.formula, list(assumptions)
+        formula, assumptions = self.formula, self.assumptions()
         rank = formula.universe.dependents_first(self.roots, self.problem.siblings)
         queue = sorted((False, rank[uuid], uuid) for uuid in self.roots)
         seen, solution = {*self.roots, *self.problem.siblings}, {}
-        formula.solve(assumptions)
         model = formula.model()
         while queue:
             node = formula.universe.node(heappop(queue)[2])
@@ -142,18 +141,17 @@ class Question:
                     heappush(queue, (True, rank[uuid], uuid))
         return solution
 
-    def newest_below(self, ends: Mapping[str, int], assumptions: Sequence[int]) -> Solution:
-        """The newest of each of these packages in turn.
-
-        The assumptions must install each, and keep it below the given index of its candidates.
-        """
-        formula = self.formula
-        choices = [formula.rungs(uuid)[:end][::-1] for uuid, end in ends.items()]
-        places = best_in_turn(formula, assumptions, choices)
-        nodes = map(formula.universe.node, ends)
+    def newest_of(self, packages: Mapping[str, VersionSet], assumptions: Sequence[int]) -> Solution:
+        """The newest of each in turn. The assumptions must install each within its given set."""
+        nodes = [self.formula.universe.node(uuid) for uuid in packages]
+        ends = [packages[node.uuid].mask(node.versions).bit_length() for node in nodes]
+        choices = [
+            self.formula.rungs(n.uuid)[:end][::-1] for n, end in zip(nodes, ends, strict=True)
+        ]
+        places = best_in_turn(self.formula, assumptions, choices)
         return {
-            node.uuid: Installed(node.name, node.versions[ends[node.uuid] - 1 - place])
-            for node, place in zip(nodes, places, strict=True)
+            node.uuid: Installed(node.name, node.versions[end - 1 - place])
+            for node, end, place in zip(nodes, ends, places, strict=True)
         }
 
     def _limit(self, limit: Bound | Pin) -> int:
