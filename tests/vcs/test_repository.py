@@ -109,6 +109,16 @@ def test_git_is_stopped_at_its_time_limit(tmp_path, server):
         mirror.fetch(Remote(f"http://127.0.0.1:{server.server_port}/slow.git"))
 
 
+def test_reading_an_object_has_the_time_limit_too(origin, tmp_path, server):
+    origin.git("config", "uploadpack.allowFilter", "true")
+    origin.git("clone", "-q", "--bare", "--filter=blob:none", origin.path.as_uri(), tmp_path / "c")
+    with Repository.open(tmp_path / "c", timeout=0.5) as partial:
+        slow = f"http://127.0.0.1:{server.server_port}/slow.git"
+        partial.run("config", "remote.origin.url", slow, timeout=30)
+        with pytest.raises(GitTimeoutError, match=r"cat-file failed: no answer within 0\.5 s"):
+            partial.read_file("main", "a.txt")
+
+
 def test_an_address_can_become_neither_an_option_nor_a_path(mirror, tmp_path):
     with pytest.raises(GitError):
         mirror.fetch(Remote(f"--upload-pack=touch {tmp_path}/ran"))

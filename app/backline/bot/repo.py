@@ -115,7 +115,8 @@ class Repo:
         """The repository as it is now: the first use in a job fetches it."""
         location = self.row.location
         if location is not None and not is_url(location):
-            return self.closing(Repository.open(Path(location)))
+            timeout = self.context.settings.git_timeout_seconds
+            return self.closing(Repository.open(Path(location), timeout=timeout))
         return self.mirror
 
     @cached_property

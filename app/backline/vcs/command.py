@@ -3,12 +3,14 @@
 import base64
 import os
 import re
+import selectors
 import signal
 import subprocess
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 from urllib.parse import unquote, urlsplit
 
 import git
@@ -60,7 +62,9 @@ class GitError(Exception):
 
 
 class GitTimeoutError(GitError):
-    pass
+    @classmethod
+    def after(cls, subcommand: str, seconds: float) -> Self:
+        return cls(subcommand, f"no answer within {seconds:g} s")
 
 
 @dataclass(frozen=True)
@@ -138,6 +142,14 @@ def start_git(
     return process
 
 
+def await_output(process: "git.Git.AutoInterrupt", subcommand: str, timeout: float) -> None:
+    """For a git that stays running, and whose earlier output has all been read."""
+    with selectors.PollSelector() as waiting:
+        waiting.register(process.stdout, selectors.EVENT_READ)
+        if not waiting.select(min(timeout, _LONGEST_WAIT_SECONDS)):
+            raise GitTimeoutError.after(subcommand, timeout)
+
+
 def run_git(
     git_dir: Path | None,
     arguments: Sequence[str],
@@ -161,7 +173,7 @@ def run_git(
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
         if isinstance(error, subprocess.TimeoutExpired):
-            raise GitTimeoutError(arguments[0], f"no answer within {timeout:g} s") from None
+            raise GitTimeoutError.after(arguments[0], timeout) from None
         raise
     message = without_credentials(stderr.decode("utf-8", "replace").strip())
     if process.returncode == -signal.SIGXFSZ:

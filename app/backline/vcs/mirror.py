@@ -71,7 +71,7 @@ def cache_name(location: str) -> str:
 class Mirror(Repository):
     def __init__(self, git_dir: Path, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> None:
         super().__init__(git_dir, timeout=timeout)
-        self.objects = ObjectReader(self.git_dir, should_be_whole=True)
+        self.objects = ObjectReader(self.git_dir, timeout, should_be_whole=True)
 
     @classmethod
     def at(cls, folder: Path, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> Self:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import git
 
-from backline.vcs.command import GitError, run_git, start_git
+from backline.vcs.command import GitError, await_output, run_git, start_git
 
 _HASH = re.compile(r"(?!0+$)(?:[0-9a-f]{40}|[0-9a-f]{64})")
 _UNREADABLE = re.compile(rb".*(?:object file \S+ is empty|inflate|unable to unpack|corrupt).*")
@@ -25,10 +26,11 @@ class GitObject:
 class ObjectReader:
     """git answers "missing" for an object that is damaged or lost too, which must not pass."""
 
-    def __init__(self, git_dir: Path, *, should_be_whole: bool = False) -> None:
+    def __init__(self, git_dir: Path, timeout: float, *, should_be_whole: bool = False) -> None:
         """`should_be_whole`: unlike a partial clone, it holds all that its refs lead to."""
         self.has_met_damage = False
         self._git_dir = git_dir
+        self._timeout = timeout
         self._needs_check = should_be_whole
         self._lock = threading.Lock()
         self._handle: git.Git.AutoInterrupt | None = None
@@ -50,7 +52,8 @@ class ObjectReader:
         """Before saying that something was never here. Raises `GitError` if anything is lost."""
         if self._needs_check:
             try:
-                run_git(self._git_dir, ["rev-list", "--objects", "--all", "--quiet"])
+                walk = ["rev-list", "--objects", "--all", "--quiet"]
+                run_git(self._git_dir, walk, timeout=self._timeout)
             except GitError:
                 self.has_met_damage = True
                 raise
@@ -73,6 +76,8 @@ class ObjectReader:
             requests.flush()
         except BrokenPipeError:
             raise GitError("cat-file", f"cannot read {self._git_dir}") from None
+        # A partial clone fetches what it lacks, and that can stall.
+        await_output(self._handle, "cat-file", self._timeout)
         header = answers.readline()
         if not header:
             raise self._damage(f"cannot read {name} in {self._git_dir}")
@@ -101,6 +106,7 @@ class ObjectReader:
 
     def _stop(self) -> None:
         if self._handle is not None and (process := self._handle.proc) is not None:
-            process.kill()
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
             process.wait()
         self._handle = None

@@ -67,7 +67,7 @@ class Repository:
     def __init__(self, git_dir: Path, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> None:
         self.git_dir = git_dir.absolute()
         self.timeout = timeout
-        self.objects = ObjectReader(self.git_dir)
+        self.objects = ObjectReader(self.git_dir, timeout)
         self._environment: Mapping[str, str] = {}
         self._cwd = self.git_dir
 
