@@ -150,10 +150,14 @@ class Service:
     def advance(self, seconds):
         """Move the service's clock, run the delayed and periodic jobs that fall due, and settle."""
         self.settle()
+        self.skip(seconds)
+        self.settle()
+
+    def skip(self, seconds):
+        """As `advance`, without waiting for anything."""
         self._offset += timedelta(seconds=seconds)
         fire_due(self.context)
         self.context.queue.changed.set()
-        self.settle()
 
     def ask(self, thread, body, by="maintainer"):
         """Comment, settle, and return the text of what the App has said there since."""

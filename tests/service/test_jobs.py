@@ -1,10 +1,12 @@
 import threading
 
+from sqlalchemy import select
+
 from backline.bot.feature import Feature, Features
 from backline.bot.jobs.model import service_job
-from backline.store.tables.core import ActivityRow, RepositoryRow
+from backline.store.tables.core import ActivityRow, JobRow, RepositoryRow
 from tests.service import probes
-from tests.service.harness import wait_until
+from tests.service.harness import Service, wait_until
 
 
 def test_a_lane_runs_in_order_and_coalesces_only_what_still_waits(start_service):
@@ -28,6 +30,34 @@ def test_a_lane_runs_in_order_and_coalesces_only_what_still_waits(start_service)
     assert seen == [0, *range(10)]
     service.advance(3600)
     assert seen == [0, *range(10), 1]
+
+
+def test_no_job_overtakes_one_whose_row_is_locked(postgres, tmp_path):
+    seen = []
+    note, other = (
+        service_job(lane, lane=lane)(lambda _context, number: seen.append(number)) for lane in "ab"
+    )
+    service = Service(
+        None,
+        features=Features(Feature("test", jobs=[note, other])),
+        data_dir=tmp_path / "data",
+        database_url=postgres.prepared(),
+        registries=[str(tmp_path / "registry")],
+    ).start()
+    try:
+        with service.context.transaction() as tx:
+            for job in (note(number=1), note(number=2), other(number=0)):
+                tx.enqueue(job, delay=3600)
+        with service.context.database.write() as session:
+            # As another process does while it joins or submits the job.
+            first = min(row.id for row in service.rows(JobRow))
+            session.execute(select(JobRow).filter_by(id=first).with_for_update())
+            service.skip(3600)
+            wait_until(lambda: 0 in seen)
+        service.settle()
+        assert seen == [0, 1, 2]
+    finally:
+        service.finish()
 
 
 def test_an_installation_whose_jobs_all_hang_does_not_hold_up_another(start_service, tmp_path):

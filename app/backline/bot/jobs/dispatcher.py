@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, select, update
 
 from backline.bot.context import Context
 from backline.bot.jobs.engine import Engine, open_engine
-from backline.bot.jobs.lanes import Lane, Turns
+from backline.bot.jobs.lanes import Lane, Turns, without_overtaking
 from backline.bot.jobs.runner import run_job
 from backline.bot.jobs.ticker import log_failure
 from backline.store.tables.core import JobRow, RepositoryRow
@@ -24,13 +24,10 @@ _DUE = (
     .order_by(JobRow.submit_at, JobRow.id)
     .limit(SUBMIT_BATCH)
 )
+_UNSUBMITTED = (JobRow.id.in_(bindparam("ids")), JobRow.submit_at.is_not(None))
 # A row that someone has locked is being joined, or submitted by another process.
-_FREE = (
-    select(JobRow.id)
-    .where(JobRow.id.in_(bindparam("ids")), JobRow.submit_at.is_not(None))
-    .with_for_update(skip_locked=True)
-)
-_TAKE = update(JobRow).where(JobRow.id.in_(_FREE)).values(submit_at=None).returning(JobRow.id)
+_FREE = select(JobRow.id).where(*_UNSUBMITTED).with_for_update(skip_locked=True)
+_TAKE = update(JobRow).where(*_UNSUBMITTED).values(submit_at=None).returning(JobRow.id)
 _OWNERS = select(RepositoryRow.id, RepositoryRow.installation_id).where(
     RepositoryRow.id.in_(bindparam("ids"))
 )
@@ -87,15 +84,18 @@ class Dispatcher:
     def _submit_due(self) -> None:
         database = self._context.database
         with database.reader.connect() as connection:
-            due = connection.execute(_DUE, {"now": self._context.clock()}).all()
+            rows = connection.execute(_DUE, {"now": self._context.clock()})
+            due = {job_id: Lane(repository_id, lane) for job_id, repository_id, lane in rows}
         if not due:
             return
         with database.write() as session:
-            taken = set(session.connection().scalars(_TAKE, {"ids": [row.id for row in due]}))
-            for job_id, repository_id, lane in due:
+            connection = session.connection()
+            free = set(connection.scalars(_FREE, {"ids": list(due)}))
+            taken = set(connection.scalars(_TAKE, {"ids": without_overtaking(due, free)}))
+            for job_id, lane in due.items():
                 if job_id in taken:
-                    self.engine.submit(session, job_id, Lane(repository_id, lane))
-        if len(taken) == SUBMIT_BATCH:
+                    self.engine.submit(session, job_id, lane)
+        if taken and len(due) == SUBMIT_BATCH:
             self._context.queue.changed.set()
 
     def _fill_slots(self) -> None:

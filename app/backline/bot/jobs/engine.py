@@ -31,12 +31,20 @@ RECOVERIES = 5
 GIVEN_UP = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 ENDED = ("SUCCESS", "ERROR", "CANCELLED", GIVEN_UP)
 # The conditions are spelt as in DBOS's partial index, or the database would not use that.
-_IN_FLIGHT = f"workflow_status WHERE queue_name = '{QUEUE}' AND status IN ('ENQUEUED', 'PENDING')"
+_IN_FLIGHT = f"queue_name = '{QUEUE}' AND status IN ('ENQUEUED', 'PENDING')"
 _READY_LANES = """
-    SELECT queue_partition_key FROM {in_flight} AND queue_partition_key IS NOT NULL
+    SELECT queue_partition_key FROM {table} WHERE {in_flight} AND queue_partition_key IS NOT NULL
     GROUP BY queue_partition_key HAVING count(*) FILTER (WHERE status = 'PENDING') = 0
 """
-_CLAIMS = "SELECT workflow_uuid, executor_id FROM {in_flight} AND status = 'PENDING'"
+_CLAIMS = """
+    SELECT workflow_uuid, executor_id FROM {table} WHERE {in_flight} AND status = 'PENDING'
+"""
+# DBOS takes the oldest first, and gives all that one transaction submits the same age.
+_PUT_LAST = """
+    UPDATE {table} SET created_at = 1 + (
+        SELECT max(created_at) FROM {table} WHERE {in_flight} AND queue_partition_key = :lane
+    ) WHERE workflow_uuid = :job
+"""
 
 
 class Engine:
@@ -45,9 +53,11 @@ class Engine:
         self._database = database
         self._dbos = DBOS(config=_config(database, worker_id))
         self._client = _client(database)
-        in_flight = _IN_FLIGHT if database.is_sqlite else f"dbos.{_IN_FLIGHT}"
-        self._ready_lanes = text(_READY_LANES.format(in_flight=in_flight))
-        self._claims = text(_CLAIMS.format(in_flight=in_flight))
+        table = "workflow_status" if database.is_sqlite else "dbos.workflow_status"
+        self._ready_lanes, self._claims, self._put_last = (
+            text(statement.format(table=table, in_flight=_IN_FLIGHT))
+            for statement in (_READY_LANES, _CLAIMS, _PUT_LAST)
+        )
 
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=RECOVERIES)
         def job(job_id: str) -> None:
@@ -71,6 +81,7 @@ class Engine:
             "app_version": APPLICATION_VERSION,
         }
         self._client.enqueue_in_transaction(session, options, job_id)
+        session.connection().execute(self._put_last, {"job": job_id, "lane": str(lane)})
 
     def ready_lanes(self) -> list[Lane]:
         """Those in which a job waits and no process is running one."""

@@ -26,6 +26,17 @@ class Lane:
         return cls(None if owner == _SERVICE else int(owner), name)
 
 
+def without_overtaking(due: Mapping[str, Lane], free: Collection[str]) -> list[str]:
+    """Of the jobs that are due, in order, the free ones that no other holds up in their lane."""
+    held_up, ready = set(), []
+    for job_id, lane in due.items():
+        if job_id not in free:
+            held_up.add(lane)
+        elif lane not in held_up:
+            ready.append(job_id)
+    return ready
+
+
 class Turns:
     """A tenant is an installation's id, 0 for watched repositories, or None for the service."""
 

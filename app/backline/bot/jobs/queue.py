@@ -75,7 +75,7 @@ class JobQueue:
         session.info.setdefault(_NEW_JOBS, {}).setdefault(key, row | values)
 
     def _new_id(self) -> str:
-        """Sorts by time, because DBOS on SQLite may keep only whole seconds."""
+        """Sorts by time, which orders the jobs that fall due together."""
         with self._id_lock:
             self._last_tick = max(self._last_tick + 1, time.time_ns() // 1000)
             return f"{self._last_tick:014x}-{secrets.token_hex(4)}"
