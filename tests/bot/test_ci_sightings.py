@@ -76,6 +76,23 @@ def test_a_cancelled_matrix_gives_way_to_its_later_jobs(cancelled, later, stays)
     assert names == [cancelled] * stays + [later]
 
 
+@pytest.mark.parametrize(
+    ("attempt", "conclusion", "stays"),
+    [(1, "cancelled", True), (2, "cancelled", True), (2, "success", False)],
+)
+def test_a_cancelled_matrix_is_not_hidden_by_another_job_of_its_attempt(attempt, conclusion, stays):
+    jobs = [job(1, 1, 0, "cancelled", "${{ matrix.name }}"), job(2, 1, 5, "success", "Summary")]
+    seen = from_check_runs(jobs, [run(1, conclusion=conclusion, run_attempt=attempt)], NOW)
+    assert [one.outcome for one in seen] == ["cancelled"] * stays + ["passed"]
+
+
+@pytest.mark.parametrize("outcomes", [("skipped", "failure"), ("failure", "skipped")])
+def test_of_two_jobs_that_take_turns_the_one_that_ran_is_the_same_check_everywhere(outcomes):
+    jobs = [job(number, 1, 0, outcome) for number, outcome in enumerate(outcomes)]
+    [one] = from_check_runs(jobs, [run(1)], NOW)
+    assert (one.source, one.outcome) == ("ci.yml", "failed")
+
+
 def test_workflows_that_only_happen_to_run_on_the_commit_are_no_checks_of_it():
     dependabot = run(2, "dynamic", path="dynamic/dependabot/dependabot-updates")
     runs = [run(1, "issue_comment"), dependabot, run(3, "schedule"), run(4, "issues", path="a.yml")]

@@ -6,12 +6,20 @@ from collections.abc import Sequence
 from backline.github.checks import CheckRun
 
 
-def places(jobs: Sequence[CheckRun], attempts: int) -> list[int]:
+def placed(jobs: Sequence[CheckRun], attempts: int) -> list[tuple[CheckRun, int]]:
     """For one run's jobs of one name, oldest first: the same number for a job and its reruns.
 
     A matrix whose name leaves an axis out has several. Taken for reruns of each other, one that
     passes would hide one that fails.
     """
+    found = list(zip(jobs, _places(jobs, attempts), strict=True))
+    # Two jobs often share a name so that one is skipped whenever the other runs. Whichever ran
+    # must have the same number on every commit, or it could not be compared with the base's.
+    ran = sorted({place for job, place in found if job.conclusion != "skipped"}) or [0]
+    return [(job, ran.index(place)) for job, place in found if place in ran]
+
+
+def _places(jobs: Sequence[CheckRun], attempts: int) -> list[int]:
     width = max(math.ceil(len(jobs) / attempts), _most_at_once(jobs))
     holders = list(jobs[:width])
     found = {job.id: place for place, job in enumerate(holders)}

@@ -1,11 +1,11 @@
 """From what GitHub and Buildkite show of a commit to its attempts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from backline.bot.ci.namesakes import is_expansion, places
+from backline.bot.ci.namesakes import is_expansion, placed
 from backline.buildkite.models import Build, Job, parse_link
 from backline.ci.checks import Outcome
 from backline.ci.support.jobs import slug
@@ -69,7 +69,8 @@ def from_check_runs(
         for (run, _), namesakes in of_runs.items()
         for one in _of_namesakes(namesakes, run, _source(run, runs), seen_at)
     ]
-    found += [one for one in jobs if not _was_expanded_since(one, jobs)]
+    redone = {str(run.id) for run in runs if run.run_attempt > 1 and run.conclusion != "cancelled"}
+    found += [one for one in jobs if not _was_expanded_since(one, jobs, redone)]
     return [*sorted(found, key=lambda one: one.number), *_unaccounted_runs(runs, jobs)]
 
 
@@ -97,23 +98,24 @@ def _of_namesakes(
     jobs: Sequence[CheckRun], run: Run, source: str, seen_at: datetime
 ) -> list[Sighting]:
     found: dict[object, Sighting] = {}
-    taken = places(jobs, run.run_attempt)
-    for job, place in zip(jobs, taken, strict=True):
+    for job, place in placed(jobs, run.run_attempt):
         one = _of_check(job, f"{source} ({place + 1})" if place else source, seen_at)
         # A rerun copies the run's other jobs under new ids, times and all. They did not run again.
         took_time = job.completed_at and job.completed_at > one.started_at
         identity = (place, one.started_at, job.completed_at) if took_time else one.key
         found[identity] = replace(found.get(identity, one), run=str(run.id), job=str(job.id))
-    # Two jobs often share a name so that one is skipped whenever the other runs.
-    ran = [one for one in found.values() if one.outcome is not Outcome.SKIPPED]
-    return ran if ran and any(taken) else list(found.values())
+    return list(found.values())
 
 
-def _was_expanded_since(one: Sighting, jobs: Sequence[Sighting]) -> bool:
-    """Then nothing of its name will ever follow it, and it would be in the way for good."""
+def _was_expanded_since(one: Sighting, jobs: Sequence[Sighting], redone: Collection[str]) -> bool:
+    """Then nothing of its name will ever follow it, and it would be in the way for good.
+
+    `${{ matrix.name }}` fits any name, so its own run's jobs count only once that was `redone`.
+    """
     return one.outcome is Outcome.CANCELLED and any(
         later.source == one.source
         and later.number > one.number
+        and (later.run != one.run or one.run in redone)
         and is_expansion(later.name, of=one.name)
         for later in jobs
     )
