@@ -61,6 +61,16 @@ def test_each_package_has_the_notes_since_its_own_release(line):
     assert told == [["2", "3"], ["1"], ["3"]]
 
 
+def test_a_bound_that_packages_changed_since_different_releases_names_each_file(line):
+    line.registry.register("Dep", "1.0.0")
+    line.released(package("Left", "1.2.0"), Left="1.2.0")
+    line.commit("Allow Dep", package("Left", "1.2.0", {"Dep": "1"}))
+    line.released(package("Right", "1.2.0"), Right="1.2.0")
+    line.commit("Allow Dep", package("Right", "1.2.0", {"Dep": "1"}))
+    files = "lib/left/Project.toml and lib/right/Project.toml"
+    assert line.plan()["notes"].endswith(f"Dep is now `1` in {files}")
+
+
 def test_a_changelog_claims_nothing_where_no_earlier_release_is_known():
     assert add_release(b"# News\n", "NEWS.md", "1.2.3", Notes(), date(2027, 3, 4)) == b"# News\n"
 
@@ -106,6 +116,16 @@ def test_long_notes_are_cut():
         ("NEWS.md", "«## 1.2.3\n\n- ENTRY\n\n»## 1.2.2\n\n### Upcoming removals\n\n- Old\n"),
         ("NEWS.md", "«# 1.2.3\n\n- ENTRY\n\n»# 1.2.3-rc1\n\n- Try\n\n# 1.2.2\n\n- Old\n"),
         ("NEWS.md", "«# 1.2.3\n\n- ENTRY\n\n»# 1.2.2\n\n## Needs Julia 1.10\n\n- Old\n"),
+        ("NEWS.md", "«## 1.2.3\n\n- ENTRY\n\n»## 1.2.2 - Mend a crash in main loop\n\n- Old\n"),
+        ("NEWS.md", "## 1.2.4 (upcoming)\n«\n## 1.2.3\n»\n- Mended (#7)\n\n## 1.2.2\n\n- Old\n"),
+        ("NEWS.md", "## [1.2.3](x/compare/1.2.3-rc1...1.2.3)\n\n- Mine\n«- ENTRY\n»"),
+        (
+            "NEWS.md",
+            "## [Next](x/compare/1.1.9...HEAD)\n«\n## 1.2.3\n»\n- Mended (#7)\n\n## 1.1.9\n\n",
+        ),
+        ("NEWS.md", "# News since 1.0\n\n«## Top 1.2.3\n\n- ENTRY\n\n»## Top 1.2.2\n\n- Old\n"),
+        ("NEWS.md", "«## 1.2.3 March 2027\n\n- ENTRY\n\n»## 1.2.2 July 2026\n\n- Old\n"),
+        ("NEWS.md", "«## 1.2.3 (4 March 2027)\n\n- ENTRY\n\n»## 1.2.2 (21st Jul 2026)\n\n- Old\n"),
         (
             "NEWS.md",
             "«## [1.2.3]\n\n- ENTRY\n\n»## [1.2.2]\n\n[1.2.1]: a\n[1.2.2]: b\n«[1.2.3]: b\n»",

@@ -17,10 +17,11 @@ _NAME = re.compile(
     r"(?i)(change[-_]?log|changes|news|history|release[-_ ]?notes|releases|whatsnew)"
     r"(\.(md|markdown|rst|txt|adoc|org))?"
 )
-_UNRELEASED = re.compile(
-    r"(?i)unreleased|upcoming|in development|\bnext (release|version)\b|\b[io]n (master|main)\b"
-    r"|^\W*(next|master|main|dev)\W*(branch\W*)?$"
-)
+_UNRELEASED = re.compile(r"(?i)unreleased|in development|^\W*(next|master|main|dev)( branch)?\W*$")
+_TO_COME = r"(?i:upcoming|\bnext (release|version)\b|\b[io]n (master|main)\b)"
+# These hold versions that are not the heading's own.
+_ASIDES = re.compile(rf"\]\([^()]*\)|(?i:\bsince v?)\d[\d.]*|{ISO_DATE.pattern}")
+_PREVIEW = re.compile(r"(?i)\.\d+[-.]?(?:rc|alpha|beta|[ab]\d)")
 _NAMES_A_RELEASE = re.compile(
     r"\W*(?i:(version |release )?\W*v?\d+\.\d+(\.\d+)*+(?-i:(?! [a-z]))|unreleased)"
 )
@@ -42,12 +43,19 @@ class Heading:
 
     @property
     def version(self) -> str | None:
-        found = VERSION.search(ISO_DATE.sub("", self.text)) if self.is_release else None
+        found = VERSION.search(self._title) if self.is_release else None
         return found[0] if found else None
 
     @property
     def is_unreleased(self) -> bool:
-        return self.is_release and bool(_UNRELEASED.search(self.text))
+        # In "1.2.2: mend a crash in main loop" such words only say what the release did.
+        to_come = rf"(^|[-:(\[]) ?{_TO_COME}" if self.version else _TO_COME
+        is_said = _UNRELEASED.search(self._title) or re.search(to_come, self._title)
+        return self.is_release and bool(is_said)
+
+    @property
+    def is_preview(self) -> bool:
+        return bool(_PREVIEW.search(self._title))
 
     @property
     def is_underlined(self) -> bool:
@@ -57,6 +65,10 @@ class Heading:
         """Whether its version shares major and minor with this one."""
         own = self.version
         return bool(own and version and own.split(".")[:2] == version.split(".")[:2])
+
+    @property
+    def _title(self) -> str:
+        return _ASIDES.sub("", self.text)
 
 
 def is_changelog(path: str) -> bool:

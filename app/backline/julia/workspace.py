@@ -154,13 +154,14 @@ def _rank(package: Project, packages: list[Project]) -> tuple[bool, bool, int, s
 def _environments(
     files: dict[str, str], packages: list[Project], read: Callable[[str], Project]
 ) -> tuple[list[Project], list[str]]:
-    homes = {".", *(package.folder for package in packages)}
+    taken = {package.folder for package in packages}
+    homes = {".", *taken}
     expected = {posixpath.normpath(f"{home}/{kind}") for home in homes for kind in ("test", "docs")}
     expected.update(member for package in packages for member in package.members)
     uuids = {package.uuid for package in packages}
     environments, warnings = [], []
     for folder, file in files.items():
-        if any(folder == package.folder for package in packages):
+        if folder in taken:
             continue
         try:
             project = read(file)

@@ -20,9 +20,8 @@ from backline.release.quoting import for_markdown_file, for_text_file
 
 MAX_CHANGELOG_BYTES = 5_000_000
 
-_PREVIEW = re.compile(r"(?i)\.\d+[-.]?(?:rc|alpha|beta|[ab]\d)")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_DAY = r"(?<![\d.])\d{1,2}(?:st|nd|rd|th)?"
 
 
 def add_release(content: bytes, name: str, version: str, notes: Notes, today: date) -> bytes:
@@ -42,7 +41,7 @@ class _Changelog:
         self._newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
         self._headings = find_headings(lines)
         self._releases = [each for each in self._headings if each.version]
-        self._finals = [each for each in self._releases if not _PREVIEW.search(each.text)]
+        self._finals = [each for each in self._releases if not each.is_preview]
         # What is in development for another line is not this release's.
         unreleased = (each for each in self._headings if each.is_unreleased)
         self._pending = next(
@@ -157,7 +156,8 @@ def _retitled(heading: str, old: str, new: str, today: date) -> str:
     """The last heading with this version and date, and without its own name or yank notice."""
     heading = ISO_DATE.sub(lambda found: today.isoformat().replace("-", found[1]), heading)
     heading = re.sub(rf"{_MONTH} {_DAY},? \d{{4}}", f"{today:%B} {today.day}, {today:%Y}", heading)
-    heading = re.sub(rf"{_DAY} {_MONTH},? \d{{4}}", f"{today.day} {today:%B %Y}", heading)
+    heading = re.sub(rf"{_DAY}(?= {_MONTH},? \d{{4}})", str(today.day), heading)
+    heading = re.sub(rf"\b{_MONTH},? \d{{4}}", f"{today:%B %Y}", heading)
     heading = re.sub(r"(?i) *[\[(]yanked[\])]", "", heading)
     if not re.search(rf"{today.year}|://", heading):
         heading = re.sub(rf"({re.escape(old)}\]?)(?::| [-\u2013\u2014]) .*", r"\1", heading)

@@ -11,7 +11,7 @@ from backline.errors import InputError
 from backline.julia.manifest import is_manifest_file
 from backline.julia.project import is_project_file
 from backline.release.history import History
-from backline.release.notes import Change, Notes, compat_changes
+from backline.release.notes import Change, Notes, compat_changes, joined
 from backline.release.standing import Standing
 from backline.vcs.commits import Commit, changed_paths, read_commit
 
@@ -19,11 +19,15 @@ _BACKPORT_OF = re.compile(r"(?i)\bbackport(?:s|ed)?(?: of| from)?:? (?:PR )?#(\d
 _BACKPORT_SUFFIX = re.compile(rf"(?i)(?<=\w)[ ,]+\(?{_BACKPORT_OF.pattern[4:]}\)?$")
 _NO_REPLY = re.compile(r"(?:\d+\+)?([\w\[\]-]+)@users\.noreply\.github\.com")
 
+Classified = dict[Change, Change | None]
+"""Classifying is slow, and the spans of a monorepo's packages mostly overlap."""
+
 
 def read_notes(survey: Survey, history: History, releasing: Sequence[Standing]) -> Notes:
     """Each package's notes start at its own last release, which need not be its siblings'."""
     by_base: dict[str, Notes] = {}
     by_folder: dict[str, Notes] = {}
+    known: Classified = {}
     for standing in releasing:
         if (last := standing.last_release(history)) is None:
             continue
@@ -32,36 +36,41 @@ def read_notes(survey: Survey, history: History, releasing: Sequence[Standing]) 
         tree = history.tree(folder, base)
         base = next((each for each in by_base if history.tree(folder, each) == tree), base)
         if base not in by_base:
-            by_base[base] = _notes_between(survey, base, history.head)
+            by_base[base] = _notes_between(survey, base, history.head, known)
         by_folder[folder] = replace(by_base[base].about(folder), since=str(last.version))
     parts = list(by_folder.values())
     changes = list({change.commit: change for part in parts for change in part.changes}.values())
     if parts and len(changes) > len(parts[0].changes):
         changes.sort(key=lambda change: -history.age(change.commit))
-    compat = {(c.name, c.old, c.new): c for part in parts for c in part.compat}
+    compat = joined(change for part in parts for change in part.compat)
     since = parts[0].since if parts else None
-    return Notes(since, tuple(changes), tuple(compat.values()), by_folder)
+    return Notes(since, tuple(changes), compat, by_folder)
 
 
-def _notes_between(survey: Survey, base: str, head: str) -> Notes:
+def _notes_between(survey: Survey, base: str, head: str, known: Classified) -> Notes:
     try:
         before = survey.reader.at(base)
     except InputError:
         before = None
     after = survey.reader.at(head)
     compat = compat_changes(before, after) if after else ()
-    return Notes(None, read_changes(survey, base, head), compat)
+    return Notes(None, read_changes(survey, base, head, known), compat)
 
 
-def read_changes(survey: Survey, base: str, head: str) -> tuple[Change, ...]:
+def read_changes(
+    survey: Survey, base: str, head: str, known: Classified | None = None
+) -> tuple[Change, ...]:
     """Oldest first. Version bumps are left out, and so is a change together with its revert."""
+    known = {} if known is None else known
     changes: dict[str, Change] = {}
     for commit, change in _walk(survey, head, (base,), None):
         reverted = messages.reverted_commits(commit.message)
         undone = [sha for sha in changes if sha.startswith(reverted)]
         for sha in undone:
             del changes[sha]
-        if not undone and (classified := _classified(survey, commit, change)):
+        if not undone and change not in known:
+            known[change] = _classified(survey, commit, change)
+        if not undone and (classified := known[change]):
             changes[commit.sha] = classified
     return tuple(changes.values())
 

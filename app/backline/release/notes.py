@@ -1,6 +1,6 @@
 """Release notes, as values and as Markdown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from backline.julia.workspace import Workspace
@@ -60,10 +60,14 @@ class Notes:
             return self.by_folder[folder]
         if folder == ".":
             return self
+        compat = (
+            replace(each, files=tuple(file for file in each.files if is_within(file, folder)))
+            for each in self.compat
+        )
         return Notes(
             self.since,
             tuple(c for c in self.changes if any(is_within(path, folder) for path in c.paths)),
-            tuple(c for c in self.compat if any(is_within(file, folder) for file in c.files)),
+            tuple(each for each in compat if each.files),
         )
 
     def credited(self, credits: Mapping[str, Credit]) -> "Notes":
@@ -104,14 +108,22 @@ class Notes:
 
 def compat_changes(before: Workspace | None, after: Workspace) -> tuple[CompatChange, ...]:
     """How the packages' bounds on others have changed. Those between siblings are routine."""
-    found: dict[tuple[str, str | None, str | None], list[str]] = {}
+    found = []
     for uuid, package in after.siblings.items():
         if old := before.siblings.get(uuid) if before else None:
             for name in sorted(old.compat.keys() | package.compat.keys()):
                 texts = old.compat.get(name), package.compat.get(name)
                 if texts[0] != texts[1] and package.uuid_of(name) not in after.siblings:
-                    found.setdefault((name, *texts), []).append(package.file)
-    return tuple(CompatChange(*key, tuple(files)) for key, files in found.items())
+                    found.append(CompatChange(name, *texts, (package.file,)))
+    return joined(found)
+
+
+def joined(changes: Iterable[CompatChange]) -> tuple[CompatChange, ...]:
+    """Those that differ only in their files become one."""
+    files: dict[CompatChange, list[str]] = {}
+    for change in changes:
+        files.setdefault(replace(change, files=()), []).extend(change.files)
+    return tuple(replace(each, files=tuple(dict.fromkeys(files[each]))) for each in files)
 
 
 def _entry(change: Change, quote: Callable[[str], str]) -> str:
