@@ -65,7 +65,7 @@ def _plan(
     line = found.line(branch)
     names = [str(package.name) for package in line.workspace.packages] if line.workspace else []
     for name in leave_out:
-        if name not in names and not line.error:
+        if line.workspace and name not in names:
             raise InputError(name, f"is not a package on this branch{did_you_mean(name, names)}")
     catalog = open_catalog(registries) if line.workspace else Catalog([])
     candidate = plan_candidate(found, catalog, line, [*leave_out, *never_released(repository)])
