@@ -87,6 +87,14 @@ def test_a_failure_is_told_once_github_is_back(world, github):
     [told] = thread.app_comments
     assert "has stopped trying" in told.body
 
+    issue = world.repo.open_issue("Where the App may not write")
+    with github.faults.fail("GET", "/repos/*/commits/*/comments", times=None):
+        service.ask(issue, HELP)
+    assert service.failures()
+    service.sweep()
+    [told] = world.repo.commit_comments
+    assert told.body.startswith("@maintainer") and "has stopped trying" in told.body
+
 
 def test_a_missing_permission_is_named(world, github):
     service, thread = world.install(), world.thread()

@@ -113,8 +113,7 @@ def run(repo: Repo, comment_id: int) -> None:
     for position, call in list(enumerate(_calls(row)))[row.handled :]:
         command, words = _look_up(repo.context.features, call)
         key = f"reply {comment_id} {position}"
-        where = (repo, row.number, row.on_pull_request, comment_id)
-        request = Request(*where, row.author, words, key, row.received_at, call.is_alone)
+        request = replace(_request(repo, row, key), words=words, is_alone=call.is_alone)
         if position < MAX_CALLS:
             outcome = _carry_out(command, request, bool(row.may_write))
         else:
@@ -135,7 +134,9 @@ def on_job_failed(tx: Transaction, failure: JobFailed) -> None:
 def report(repo: Repo, comment_id: int, reason: str) -> None:
     row = _load(repo, comment_id)
     content = render("commands/failed.md", author=row.author, calls=_calls(row), reason=reason)
-    say_if_allowed(repo, row.number, _report_key(row), content)
+    if not say_if_allowed(repo, row.number, _report_key(row), content):
+        # Under a key of its own: nothing is edited there, and a retry's answer must get through.
+        _request(repo, row, f"failure {comment_id}").reply_elsewhere(content)
 
 
 def retract_report(repo: Repo, comment_id: int) -> None:
@@ -162,6 +163,11 @@ def _carry_out(command: Command, request: Request, may_write: bool) -> str:
     except InputError as error:
         request.reply(render("commands/bad_input.md", error=error, command=command))
         return f"Nothing: {error}"
+
+
+def _request(repo: Repo, row: CommandRow, key: str) -> Request:
+    where = (repo, row.number, row.on_pull_request, row.comment_id)
+    return Request(*where, row.author, (), key, row.received_at, is_alone=False)
 
 
 def _look_up(features: Features, call: Call) -> tuple[Command, tuple[str, ...]]:

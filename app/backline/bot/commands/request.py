@@ -32,9 +32,13 @@ class Request:
     """The command has its line to itself."""
 
     def reply(self, content: Markdown) -> None:
-        """In the thread. Failing that, a maintainer is mentioned on the default branch's tip."""
+        if not self.reply_in_thread(content):
+            self.reply_elsewhere(content)
+
+    def reply_elsewhere(self, content: Markdown) -> None:
+        """A maintainer is mentioned on the default branch's tip. A repeat changes nothing."""
         repo = self.repo
-        if self.reply_in_thread(content) or not may_write(repo.api, self.author):
+        if not may_write(repo.api, self.author):
             return
         if tip := repo.branches.get(repo.default_branch or ""):
             text = render("commands/elsewhere.md", request=self, content=content)
