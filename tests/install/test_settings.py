@@ -7,7 +7,6 @@ from backline.bot.features import FEATURES
 from backline.bot.setup.manifest import Choices, checked, manifest
 from backline.errors import InputError
 from backline.settings import GITHUB_COM, Settings
-from backline.web.sessions import CALLBACK
 
 ENTERPRISE = "https://git.example.org"
 
@@ -71,7 +70,7 @@ def test_the_browser_returns_to_where_it_is_and_github_calls_the_public_address(
     choices, origin = Choices("acme", "Bot", "https://bot.example.org"), "http://127.0.0.1:8000"
     made = manifest(choices, FEATURES, origin=origin, github_url=GITHUB_COM)
     assert made["hook_attributes"] == {"url": "https://bot.example.org/webhook", "active": True}
-    assert made["callback_urls"] == [f"https://bot.example.org{CALLBACK}"]
+    assert made["callback_urls"] == ["https://bot.example.org/auth/callback"]
     assert made["redirect_url"] == f"{origin}/setup/created" and not made["public"]
 
 
