@@ -68,6 +68,13 @@ def test_a_name_that_is_a_tag_and_a_branch_is_not_guessed(repo):
         assert result.json["outcome"] == outcome
 
 
+@pytest.mark.parametrize("onto", ["@{u}", "main@{upstream}"])
+def test_a_commit_may_be_named_by_a_branchs_upstream(repo, onto):
+    repo.git("branch", "--set-upstream-to", "1.2", "main")
+    result = backline("pick", repo.path, "main", "--onto", onto, "--json")
+    assert (result.status, result.stderr) == (0, "")
+
+
 @pytest.mark.parametrize(
     ("seconds", "status", "message"),
     [("1e-9", 2, "no answer within"), ("soon", 2, "must be a number"), ("1e12", 0, "")],

@@ -36,7 +36,8 @@ def open_repository(location: str) -> Repository:
 
 def commit_named(repository: Repository, name: str) -> str:
     """Of a tag and a branch with one name, such as `2.16`, git would take the tag."""
-    if tagged := repository.commit_of(f"refs/tags/{name}"):
+    # Only a branch has an `@{upstream}`, and git dies if it is asked for a tag's.
+    if "@{" not in name and (tagged := repository.commit_of(f"refs/tags/{name}")):
         branch = next(filter(repository.commit_of, (f"heads/{name}", f"origin/{name}")), None)
         if branch and repository.commit_of(branch) != tagged:
             raise InputError(name, f"is a tag and a branch; write tags/{name} or {branch}")
