@@ -131,6 +131,23 @@ def test_an_entry_finds_its_section_however_that_is_named_and_saved(scene, mark,
     assert scene.text(backport.commit, "NEWS.md") == f"{top}- ours\n- fix\n"
 
 
+@pytest.mark.parametrize(
+    ("newest", "made"),
+    [
+        ("2026.10.12", "Unreleased"),
+        ("[2026-10-12]", "Unreleased"),
+        ("Next (TBD)", "Next (TBD)"),
+        ("Dev version", "Dev version"),
+    ],
+)
+def test_an_entry_stays_out_of_a_past_release_whatever_releases_are_called(scene, newest, made):
+    past = "## 2026.01.15\n\n### Fixed\n\n- old\n"
+    top = f"## {newest}\n\n### Fixed\n\n- only on main\n"
+    sides = (f"{top}\n{past}", past, f"{top}- fix\n\n{past}")
+    backport = scene.pick(*scene.fork(*({"NEWS.md": text} for text in sides)))
+    assert scene.text(backport.commit, "NEWS.md") == f"## {made}\n\n### Fixed\n\n- fix\n\n{past}"
+
+
 def test_rewording_an_entry_that_the_line_words_otherwise_is_a_conflict(scene):
     sides = ({"CHANGELOG.md": f"- {word}\n"} for word in ("base", "line", "source"))
     assert scene.pick(*scene.fork(*sides)).conflicts == ("CHANGELOG.md",)

@@ -103,7 +103,7 @@ def _section(
 
 def _key(heading: Heading) -> str:
     """A release is the same whatever date or link its heading has."""
-    return heading.version or (_UNRELEASED if heading.is_release else heading.text.lower())
+    return heading.version or (_UNRELEASED if heading.is_unreleased else heading.text.lower())
 
 
 def _counterpart(headings: list[Heading], wanted: Heading) -> Heading | None:

@@ -17,7 +17,11 @@ _NAME = re.compile(
     r"(?i)(change[-_]?log|changes|news|history|release[-_ ]?notes|releases|whatsnew)"
     r"(\.(md|markdown|rst|txt|adoc|org))?"
 )
-_UNRELEASED = re.compile(r"(?i)unreleased|in development|^\W*(next|master|main|dev)( branch)?\W*$")
+_UNRELEASED = re.compile(
+    r"(?i)unreleased|in development"
+    r"|^\W*(next|master|main|dev)( branch| version)?( \([^\d()]*\))?\W*$"
+)
+_DATED = re.compile(rf"\W*v?{ISO_DATE.pattern}")
 _TO_COME = r"(?i:upcoming|\bnext (release|version)\b|\b[io]n (master|main)\b)"
 # These hold versions that are not the heading's own.
 _ASIDES = re.compile(rf"\]\([^()]*\)|(?i:\bsince v?)\d[\d.]*|{ISO_DATE.pattern}")
@@ -103,11 +107,14 @@ def find_headings(lines: Sequence[str]) -> list[Heading]:
         if outer and heading.level <= outer.level:
             outer = None
         is_release = bool(heading.version or heading.is_unreleased)
-        if is_release and outer:
+        if not is_release:
+            # Some projects call a release by its date alone.
+            is_release = not outer and bool(_DATED.match(heading.text))
+        elif outer:
             # "Support for Julia 1.10" and "Upcoming removals" are sections of their release.
             is_named = bool(_NAMES_A_RELEASE.match(heading.text))
             is_release = is_named or heading.is_of_line(outer.version)
-        elif is_release:
+        else:
             outer = heading
         headings.append(replace(heading, is_release=is_release))
     return headings
