@@ -55,10 +55,26 @@ def test_a_job_that_a_rerun_only_copied_is_one_attempt_under_its_newest_id():
 )
 def test_jobs_that_share_a_name_do_not_pass_for_reruns_of_each_other(attempt, jobs, expected):
     checks = [job(number, 1, *each) for number, each in enumerate(jobs)]
-    histories = {}
-    for one in from_check_runs(checks, [run(1, run_attempt=attempt)], NOW):
+    histories, has_failed = {}, any(past[-1] == "failed" for past in expected)
+    whole = run(1, conclusion="failure" if has_failed else "success", run_attempt=attempt)
+    for one in from_check_runs(checks, [whole], NOW):
         histories.setdefault(one.source, []).append(one.outcome)
     assert list(histories.values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("attempt", "jobs"),
+    [
+        # Namesakes that ran in turn, and only in the second attempt, look like a rerun.
+        (2, [(0, "failure"), (5, "success")]),
+        # A matrix that cannot be evaluated fails the run, and leaves no job.
+        (1, [(0, "success")]),
+    ],
+)
+def test_a_failed_run_shows_even_if_no_job_seems_to_have_failed(attempt, jobs):
+    checks = [job(number, 1, *each) for number, each in enumerate(jobs)]
+    last = from_check_runs(checks, [run(1, run_attempt=attempt)], NOW)[-1]
+    assert (last.source, last.outcome) == ("workflow ci.yml", "failed")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +88,8 @@ def test_jobs_that_share_a_name_do_not_pass_for_reruns_of_each_other(attempt, jo
 )
 def test_a_cancelled_matrix_gives_way_to_its_later_jobs(cancelled, later, stays):
     jobs = [job(1, 1, 0, "cancelled", cancelled), job(2, 2, 5, "success", later)]
-    names = [one.name for one in from_check_runs(jobs, [run(1), run(2)], NOW)]
+    runs = [run(1, conclusion="cancelled"), run(2, conclusion="success")]
+    names = [one.name for one in from_check_runs(jobs, runs, NOW)]
     assert names == [cancelled] * stays + [later]
 
 

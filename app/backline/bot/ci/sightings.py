@@ -128,14 +128,16 @@ def _source(run: Run, runs: Sequence[Run]) -> str:
 
 
 def _unaccounted_runs(runs: Sequence[Run], jobs: Sequence[Sighting]) -> Iterator[Sighting]:
-    """A run may be queued, await approval or fail to start without any job to say so."""
+    """A run may be queued, await approval or fail without any job's last attempt to say so."""
     newest = {_source(run, runs): run for run in sorted(runs, key=lambda each: each.id)}
     for source, run in newest.items():
-        own = {job.outcome for job in jobs if job.run == str(run.id)}
+        attempts = sorted((j for j in jobs if j.run == str(run.id)), key=lambda job: job.number)
+        own = set({(job.name, job.source): job.outcome for job in attempts}.values())
         conclusion = (run.conclusion or "unknown") if run.status == "completed" else None
         outcome = Outcome.of(conclusion)
         is_between_jobs = outcome is Outcome.PENDING and Outcome.PENDING not in own
-        if is_between_jobs or (not own and outcome in (Outcome.FAILED, Outcome.CANCELLED)):
+        fails_unseen = outcome is Outcome.FAILED and own <= {Outcome.PASSED, Outcome.SKIPPED}
+        if is_between_jobs or fails_unseen or (outcome is Outcome.CANCELLED and not own):
             yield Sighting(
                 key=f"run {run.id}",
                 kind=AttemptKind.WORKFLOW,
