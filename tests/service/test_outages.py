@@ -123,6 +123,25 @@ def test_writes_are_paced_and_a_flood_of_commands_gets_one_answer(world, github,
     assert len(thread.app_comments) == 4
 
 
+def test_the_limit_a_minute_counts_each_command_of_a_comment(world):
+    service, thread = world.install(commands_per_minute=3), world.thread()
+    two, four = (f"{HELP}\n/backline status", "\n".join(f"{HELP} {n}" for n in range(4)))
+    assert "at most 3" not in service.ask(thread, two, by="outsider")
+    assert "Wait a minute" in service.ask(thread, two, by="outsider")
+    assert service.ask(thread, HELP, by="outsider"), "what was refused does not count"
+
+    # No wait would let this one through, and the App may not say so in the issue.
+    service.ask(world.repo.open_issue("Broken"), four)
+    [told] = world.repo.commit_comments
+    assert "at most 3" in told.body and "fewer" in told.body
+
+
+def test_a_command_past_a_comments_limit_does_not_count_for_the_minute(world):
+    service, thread = world.install(commands_per_minute=10), world.thread()
+    eleven = "\n".join(f"/compat 1.0 Compiler@{n}" for n in range(11))
+    assert "10 commands from one comment" in service.ask(thread, eleven, by="outsider")
+
+
 def test_damaged_and_evicted_mirrors_are_fetched_afresh(world, github):
     service = world.install("[compat]\n", mirror_cache_megabytes=1)
     folder, thread = mirror_folder(service.context.settings, world.repo.id), world.thread()

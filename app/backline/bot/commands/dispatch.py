@@ -1,5 +1,6 @@
 """From a comment to its commands' handlers. Permission is checked here and nowhere else."""
 
+from collections.abc import Sized
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
@@ -57,8 +58,8 @@ def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: dateti
         return
     # By when they were written, so that a backlog after downtime is no flood.
     window = {"author": author.login, "start": written_at - MINUTE, "end": written_at}
-    lately = sum(map(len, tx.session.connection().scalars(_CALLS_BY_AUTHOR, window)))
-    throttled = lately + len(calls) > tx.context.settings.commands_per_minute
+    lately = [*tx.session.connection().scalars(_CALLS_BY_AUTHOR, window), calls]
+    throttled = sum(map(_count, lately)) > tx.context.settings.commands_per_minute
     if insert_new(
         tx.session,
         CommandRow,
@@ -86,8 +87,9 @@ def refuse(repo: Repo, comment_id: int) -> None:
     with repo.context.database.read() as session:
         is_told = session.scalar(earlier.limit(1)) is not None
     if not is_told:
-        content = render("commands/too_many.md", author=row.author, calls=_calls(row), limit=limit)
-        say_if_allowed(repo, row.number, f"reply {comment_id} 0", content)
+        about = {"calls": _calls(row), "limit": limit, "fits": _count(row.calls) <= limit}
+        content = render("commands/too_many.md", author=row.author, **about)
+        _request(repo, row, f"reply {comment_id} 0").reply(content)
     with repo.context.transaction() as tx:
         _store(tx, comment_id, handled=len(row.calls))
         tx.record(repo.id, "command", _cause(row), f"Nothing: more than {limit} commands a minute.")
@@ -163,6 +165,11 @@ def _carry_out(command: Command, request: Request, may_write: bool) -> str:
     except InputError as error:
         request.reply(render("commands/bad_input.md", error=error, command=command))
         return f"Nothing: {error}"
+
+
+def _count(calls: Sized) -> int:
+    """One past a comment's limit is kept only to be refused."""
+    return min(len(calls), MAX_CALLS)
 
 
 def _request(repo: Repo, row: CommandRow, key: str) -> Request:
