@@ -9,6 +9,7 @@ def test_the_description_says_what_the_backport_does_to_the_line(github, start_s
     registry = server.register("127.0.0.1", "/.git")
     files = {
         "Project.toml": project_toml("App", "1.0.0", {"Dep": "1"}),
+        "lib/Project.toml": project_toml("Lib", "1.0.0"),
         "src/App.jl": "module App\nusing Dep: old\nend\n",
         CONFIG: "[backport]\nauto_merge = true\n",
     }
@@ -38,3 +39,6 @@ def test_the_description_says_what_the_backport_does_to_the_line(github, start_s
     broken = backport("Move on", {"Project.toml": project})
     assert 'narrows julia from "1.10" to "1.11"' in broken.body
     assert "no longer" in broken.body
+
+    bumped = backport("Start 1.1", {"lib/Project.toml": project_toml("Lib", "1.1.0")})
+    assert "changes the version in `lib/Project.toml` from 1.0.0 to 1.1.0" in bumped.body
