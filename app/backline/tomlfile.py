@@ -36,7 +36,8 @@ def decode(content: bytes, source: str) -> str:
 def parse(content: bytes, source: str) -> dict[str, Any]:
     """Parse a file of any size, such as a registry's index."""
     try:
-        return rtoml.loads(decode(content, source))
+        # The parser would keep the CR in text of several lines.
+        return rtoml.loads(decode(content, source).replace("\r\n", "\n"))
     except rtoml.TomlParsingError as error:
         if str(error).startswith("recursion limit"):
             raise InputError(source, _TOO_DEEP) from None

@@ -19,6 +19,11 @@ def test_a_valid_file_shows_what_it_sets_however_it_was_saved(tmp_path):
     assert result.status == 0 and 'compat.labels = ["café"]' in result.stdout
 
 
+def test_text_of_several_lines_reads_alike_with_either_line_ending(tmp_path):
+    result = check(tmp_path, '[backport]\r\nbody = """\r\nOne\r\nTwo\\r"""\r\n', "--json")
+    assert result.json["config"] == {"backport": {"body": "One\nTwo\r"}}
+
+
 def test_every_problem_is_reported_at_once(tmp_path):
     text = 'max_open = 1\n[compat]\nlables = []\nmove = "yes"\nignore = "Plots"\n[line]\n'
     text += "[compat.upstreams.LLVM]\ngate = []"
