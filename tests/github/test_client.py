@@ -8,6 +8,7 @@ import pytest
 
 from backline.bot.service import SYSTEM_CLOCK
 from backline.buildkite.client import Buildkite
+from backline.github.actions import job_log
 from backline.github.client import GitHubApp
 from backline.github.errors import RateLimitedError, RefusedError, SuspendedError, UnavailableError
 from tests.standin.world.accounts import private_key
@@ -104,6 +105,16 @@ def test_a_limit_of_unknown_length_is_waited_out_longer_each_time(respx_mock):
         for seconds in (60, 120, 240):
             with pytest.raises(RateLimitedError, match=f"waiting {seconds} s"):
                 app.installation(1).api.write("POST", "/x")
+
+
+def test_a_refusal_that_breaks_off_is_a_passing_fault_in_a_download_too(api, respx_mock):
+    class BrokenOff(httpx.SyncByteStream):
+        def __iter__(self):
+            raise httpx.ReadError("")
+
+    respx_mock.get(f"{API}/actions/jobs/1/logs").mock(httpx.Response(502, stream=BrokenOff()))
+    with pytest.raises(UnavailableError, match="ReadError"), job_log(api, "1"):
+        pass
 
 
 def test_what_only_looks_like_success_is_not_taken_for_it(api, respx_mock):

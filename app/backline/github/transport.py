@@ -61,8 +61,9 @@ class Transport(GitHubCore[BaseAuthStrategy]):
             response = self.request(method, path, **options).raw_response
         except RequestFailed as error:
             raise _failure(request, error.response.raw_response) from None
-        except RequestError as error:
-            cause = type(error.exc).__name__
+        except (RequestError, httpx.HTTPError) as error:
+            # githubkit does not wrap what goes wrong as it reads a streamed refusal.
+            cause = type(error.exc if isinstance(error, RequestError) else error).__name__
             raise UnavailableError(f"GitHub did not answer {request} ({cause})") from None
         if response.request.method != method:
             # httpx follows a 301 or 302 with GET, which would pass for a write that worked.
