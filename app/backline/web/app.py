@@ -8,11 +8,13 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exception_handlers import http_exception_handler, request_validation_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from backline.bot.context import Context
+from backline.store.database import outage
 from backline.web import badges, feeds, monitoring, pages, rendering, sections, signin, webhook
 
 _HEADERS = {
@@ -41,6 +43,7 @@ def create_app(context: Context) -> FastAPI:
     app.mount("/static", StaticFiles(directory=rendering.STATIC))
     app.exception_handler(HTTPException)(_explain)
     app.exception_handler(RequestValidationError)(_explain_parameter)
+    app.exception_handler(SQLAlchemyError)(_explain_outage)
     app.add_middleware(_with_headers)
     return app
 
@@ -63,6 +66,12 @@ async def _explain_parameter(request: Request, error: RequestValidationError) ->
         return await request_validation_exception_handler(request, error)
     first = error.errors()[0]
     return await _explain(request, HTTPException(422, f"{first['loc'][-1]}: {first['msg']}."))
+
+
+async def _explain_outage(request: Request, error: SQLAlchemyError) -> Response:
+    if outage(error) is None:
+        raise error
+    return await _explain(request, HTTPException(503, "The database is unavailable."))
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:

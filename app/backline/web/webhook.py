@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from sqlalchemy.exc import SQLAlchemyError
+from starlette.requests import ClientDisconnect
 
 from backline.bot.context import Context
 from backline.bot.intake import Receipt, is_wanted
@@ -47,10 +48,13 @@ async def _read(request: Request) -> bytes:
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
         raise too_large
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY_BYTES:
-            raise too_large
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise too_large
+    except ClientDisconnect:
+        raise HTTPException(400, "The body broke off.") from None
     return bytes(body)
 
 
@@ -79,7 +83,6 @@ async def _store(request: Request, event: Event, payload: str) -> Receipt:
     except ValidationError:
         raise HTTPException(400, _NO_EVENT) from None
     except SQLAlchemyError as error:
-        if (cause := outage(error)) is None:
-            raise
-        log.warning("not stored, and will be recovered from GitHub: %s", cause)
-        raise HTTPException(503, "The database is unavailable.") from None
+        if cause := outage(error):
+            log.warning("not stored, and will be recovered from GitHub: %s", cause)
+        raise
