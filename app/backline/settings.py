@@ -1,11 +1,20 @@
 """The operator's settings, each read from an environment variable `BACKLINE_<NAME>`."""
 
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import (
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from backline import credentials, paths
@@ -14,6 +23,8 @@ from backline.julia.registry.locations import GENERAL_URL
 
 PREFIX = "BACKLINE_"
 GITHUB_COM = "https://github.com"
+# People write a huge number for "never", and no date or timer could hold it.
+_LONGEST = {"seconds": 3_000_000_000, "days": 100_000}
 
 Locations = Annotated[tuple[str, ...], NoDecode]
 
@@ -120,6 +131,25 @@ class Settings(BaseSettings):
         owner = name.partition("/")[0].lower()
         return not self.organisations or owner in map(str.lower, self.organisations)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_line_endings(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A secret made with `echo` ends in one, as does each value from a file with CRLF."""
+        values = dict(given)
+        for name, value in given.items():
+            # Every command finds the data folder by the variable as it stands.
+            if isinstance(value, str) and value.endswith(("\r", "\n")) and name != "data_dir":
+                values[name] = value.rstrip("\r\n")
+                if not values[name]:
+                    del values[name]
+        return values
+
+    @field_validator("*")
+    @classmethod
+    def _within_the_calendar(cls, value: Any, info: ValidationInfo) -> Any:
+        longest = _LONGEST.get(str(info.field_name).rpartition("_")[2])
+        return min(value, longest) if longest else value
+
     @field_validator("registries", "watch", "organisations", mode="before")
     @classmethod
     def _split_at_commas(cls, value: object) -> object:
@@ -161,3 +191,14 @@ class Settings(BaseSettings):
         if self.app_id is not None and missing:
             raise ValueError(f"{PREFIX}APP_ID is set, so {PREFIX}{missing[0].upper()} must be too")
         return self
+
+
+def misspellings(variables: Iterable[str]) -> list[str]:
+    """Only near misses: Kubernetes, for one, sets variables with our prefix."""
+    known = {name.upper() for name in Settings.model_fields}
+    given = {name.upper().removeprefix(PREFIX) for name in variables if name.startswith(PREFIX)}
+    return [
+        f"{PREFIX}{name} is no setting; did you mean {PREFIX}{near[0]}?"
+        for name in sorted(given - known)
+        if (near := get_close_matches(name, known, 1, 0.8))
+    ]

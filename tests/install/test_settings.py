@@ -1,12 +1,18 @@
 import json
+import threading
 
 import pytest
 
 from backline import credentials
+from backline.bot.core.upkeep import housekeeping
 from backline.bot.features import FEATURES
+from backline.bot.jobs.dispatcher import open_dispatcher
+from backline.bot.jobs.schedule import fire_due, running_schedules
+from backline.bot.service import open_context
 from backline.bot.setup.manifest import Choices, checked, manifest
 from backline.errors import InputError
 from backline.settings import GITHUB_COM, Settings
+from tests.support.cli import backline
 
 ENTERPRISE = "https://git.example.org"
 
@@ -79,3 +85,45 @@ def test_only_enterprise_server_can_reach_a_private_address():
     assert checked(choices, ENTERPRISE) == choices
     with pytest.raises(InputError, match="cannot reach"):
         checked(choices, GITHUB_COM)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r", "\r\n"])
+def test_a_line_ending_is_no_part_of_a_value(monkeypatch, ending):
+    given = {
+        "webhook_secret": "hush ",
+        "buildkite_token": "token",
+        "database_url": "postgresql://db/backline",
+        "public_url": "https://bot.example.org",
+        "dry_run": "true",
+        "log_level": "debug",
+        "operator_token": "",
+    }
+    for name, value in given.items():
+        monkeypatch.setenv(f"BACKLINE_{name.upper()}", value + ending)
+    assert Settings.load() == Settings(**given | {"operator_token": None})
+    assert Settings.load().webhook_secret.get_secret_value() == "hush "
+
+
+def test_a_huge_time_means_never(tmp_path):
+    times = [name for name in Settings.model_fields if name.endswith(("_seconds", "_days"))]
+    settings = Settings(
+        data_dir=tmp_path, registries=[str(tmp_path)], **dict.fromkeys(times, 10**15)
+    )
+    assert settings.heartbeat_seconds < threading.TIMEOUT_MAX
+    with open_context(settings) as context, open_dispatcher(context, "one"):
+        with running_schedules(context):
+            fire_due(context)
+        housekeeping.run(context, housekeeping())
+
+
+def test_a_misspelt_setting_is_pointed_out(monkeypatch, tmp_path, caplog):
+    # Kubernetes sets the last three for a Service of that name.
+    for name in ("ORGANIZATIONS", "DRYRUN", "PORT", "SERVICE_HOST", "PORT_80_TCP"):
+        monkeypatch.setenv(f"BACKLINE_{name}", "hush")
+    monkeypatch.setenv("BACKLINE_REGISTRIES", str(tmp_path))
+    with open_context(Settings(data_dir=tmp_path)):
+        assert caplog.messages == [
+            "BACKLINE_DRYRUN is no setting; did you mean BACKLINE_DRY_RUN?",
+            "BACKLINE_ORGANIZATIONS is no setting; did you mean BACKLINE_ORGANISATIONS?",
+        ]
+    assert all(message in backline("doctor", "--json").stdout for message in caplog.messages)

@@ -1,5 +1,7 @@
 """Putting the service together, for `serve` and `worker` alike."""
 
+import logging
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
@@ -18,9 +20,11 @@ from backline.bot.mirrors import is_out_of_space, make_room, trim_cache
 from backline.bot.pacing import Pacer
 from backline.bot.registries import Registries
 from backline.github.client import GitHubApp, read_private_key
-from backline.settings import Settings
+from backline.settings import Settings, misspellings
 from backline.store.database import Database
 from backline.store.migrations import migrate
+
+log = logging.getLogger(__name__)
 
 Clock = Callable[[], datetime]
 SYSTEM_CLOCK: Clock = partial(datetime.now, UTC)
@@ -33,6 +37,8 @@ def open_context(
 ) -> Iterator[Context]:
     """A migrated database and the clients. Contacts nobody else and runs no job."""
     logs.conceal(settings)
+    for misspelling in misspellings(os.environ):
+        log.warning("%s", misspelling)
     # Mirrors of private repositories lie here.
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     if is_out_of_space(settings):

@@ -1,5 +1,6 @@
 """Every check, in the order in which a person would mend them."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,7 +17,7 @@ from backline.github.errors import GitHubError
 from backline.github.installations import installation_on
 from backline.julia.registry.locations import plain_files
 from backline.julia.registry.registry import Registry
-from backline.settings import Settings
+from backline.settings import Settings, misspellings
 from backline.vcs.command import GitError, Remote, without_credentials
 from backline.vcs.mirror import Mirror
 
@@ -25,6 +26,8 @@ GIT_TIMEOUT_SECONDS = 30
 
 def examine() -> Iterator[Result]:
     yield machine.check_git()
+    for misspelling in misspellings(os.environ):
+        yield warning("settings", misspelling, "Correct its name: as it is, it has no effect.")
     try:
         settings = Settings.load()
     except InputError as error:
