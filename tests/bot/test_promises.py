@@ -1,0 +1,58 @@
+"""What the page on operating promises, where it can be shown without a process or a wait."""
+
+import os
+import time
+
+import pytest
+from sqlalchemy import func, select
+
+from backline.bot.jobs.dispatcher import open_dispatcher
+from backline.bot.jobs.lanes import MAIN, Lane
+from backline.bot.jobs.liveness import Heart
+from backline.bot.mirrors import MEGABYTE, make_room, mirror_folder
+from backline.bot.service import open_context
+from backline.paths import UPSTREAM_CLONES
+from backline.settings import Settings
+from backline.store.tables.core import WorkerRow
+from backline.vcs.mirror import Mirror
+
+
+@pytest.fixture
+def context(tmp_path):
+    with open_context(Settings(data_dir=tmp_path, registries=[str(tmp_path)])) as context:
+        yield context
+
+
+def test_by_default_a_dead_workers_job_is_free_within_a_minute(context):
+    lane, seconds = Lane(1, MAIN), context.settings.heartbeat_seconds
+    with open_dispatcher(context, "dead") as dispatcher:
+        engine = dispatcher.engine
+        with context.transaction() as tx:
+            tx.session.add(WorkerRow(id="dead", beats=1, heartbeat_seconds=seconds, seen_at=tx.now))
+            engine.submit(tx.session, "job", lane)
+        assert engine.claim(lane)
+        engine.worker_id = "heir"
+        heart, is_free = Heart(context, dispatcher), []
+        # At worst, the heir's first beat comes a whole interval after the death.
+        for _ in range(int(60 // seconds)):
+            heart.beat()
+            is_free.append(engine.ready_lanes() == [lane])
+    assert is_free[-1] and not any(is_free[:3])
+
+
+def test_any_sqlite_has_the_clock_that_dbos_calls(context):
+    with context.database.read() as session:
+        assert session.scalar(select(func.unixepoch("subsec"))) == pytest.approx(time.time(), 1e-3)
+
+
+def test_the_least_recently_used_mirrors_go_first_and_no_more_than_must(tmp_path):
+    settings = Settings(data_dir=tmp_path, mirror_cache_megabytes=3)
+    folders = [mirror_folder(settings, number) for number in (3, 1, 2)]
+    folders.insert(1, tmp_path / UPSTREAM_CLONES / "upstream.git")
+    for age, folder in enumerate(folders):
+        Mirror.at(folder).close()
+        (folder / "ballast").write_bytes(os.urandom(MEGABYTE))
+        os.utime(f"{folder}.used", (age, age))
+    Mirror.at(folders[0]).close()
+    make_room(settings)
+    assert [folder.exists() for folder in folders] == [True, False, False, True]
