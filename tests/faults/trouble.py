@@ -104,6 +104,9 @@ class Trouble:
             self.count(kind)
         self._next = time.monotonic() + self.random.uniform(0.3, 1.5)
 
+    def _missed(self, fault):
+        """It found nothing to strike. Here, chance brings it round again."""
+
     def _is_fatal(self, moment, _write):
         return self.random.random() < (0.2 if moment == "after" else 0.04)
 
@@ -185,6 +188,8 @@ class Trouble:
             drop.cancel()
             for _ in range(drop.hits):
                 self.count("dropped webhook")
+            if not drop.hits:
+                self._missed(self._drop_webhook)
 
         self._later(2, end)
 
@@ -206,6 +211,8 @@ class Trouble:
                 held = webhooks.pending
                 if len(held) > 1:
                     self.count("reordered webhooks")
+                else:
+                    self._missed(self._reorder_webhooks)
                 if held and self.random.random() < 0.3:
                     held.remove(self.random.choice(held))
                     self.count("vanished webhook")
@@ -299,7 +306,10 @@ class EachOnce(Trouble):
             if kind := fault():
                 self.count(kind)
             elif fault not in (self._drop_webhook, self._reorder_webhooks):
-                self._left.insert(0, fault)
+                self._missed(fault)
+
+    def _missed(self, fault):
+        self._left.insert(0, fault)
 
     def _is_fatal(self, moment, write):
         with self._lock:
