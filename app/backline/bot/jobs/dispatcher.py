@@ -40,6 +40,7 @@ class Dispatcher:
         self._context = context
         self._turns = Turns(context.settings.job_concurrency)
         self._running: dict[str, tuple[Lane, int | None]] = {}
+        self._known_tenants: dict[Lane, int | None] = {}
         self._draining = threading.Event()
         self._abandoned = threading.Event()
 
@@ -120,12 +121,17 @@ class Dispatcher:
                 del self._running[job_id]
 
     def _tenants(self, lanes: list[Lane]) -> dict[Lane, int | None]:
-        installations: dict[int | None, int] = {}
-        if ids := {lane.repository_id for lane in lanes if lane.repository_id}:
+        """A lane's tenant is looked up once for each wait, since a sweep has hundreds waiting."""
+        known, installations = self._known_tenants, dict[int | None, int]()
+        if ids := {lane.repository_id for lane in lanes if lane not in known} - {None}:
             with self._context.database.reader.connect() as connection:
                 rows = connection.execute(_OWNERS, {"ids": list(ids)})
                 installations = {row.id: row.installation_id or 0 for row in rows}
-        return {lane: installations.get(lane.repository_id) for lane in lanes}
+        self._known_tenants = {
+            lane: known[lane] if lane in known else installations.get(lane.repository_id)
+            for lane in lanes
+        }
+        return self._known_tenants
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from backline.bot.jobs.lanes import Lane
+from backline.bot.jobs.lanes import Lane, parse_lane
 from backline.store.database import Database
 
 APPLICATION = "backline"
@@ -86,7 +86,7 @@ class Engine:
     def ready_lanes(self) -> list[Lane]:
         """Those in which a job waits and no process is running one."""
         with self._database.reader.connect() as connection:
-            return [Lane.parse(key) for key in connection.scalars(self._ready_lanes)]
+            return [parse_lane(key) for key in connection.scalars(self._ready_lanes).all()]
 
     def claim(self, lane: Lane) -> tuple[str, str] | None:
         """The id of the lane's next job and a token for `start`, unless the lane is busy."""

@@ -3,15 +3,14 @@
 import itertools
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Self
+from functools import lru_cache
+from typing import NamedTuple
 
 MAIN = "main"
 _SERVICE = "service"
 
 
-@dataclass(frozen=True)
-class Lane:
+class Lane(NamedTuple):
     """Its jobs run one at a time, in order, across all processes."""
 
     repository_id: int | None
@@ -20,10 +19,11 @@ class Lane:
     def __str__(self) -> str:
         return f"{self.repository_id or _SERVICE} {self.name}"
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        owner, _, name = text.partition(" ")
-        return cls(None if owner == _SERVICE else int(owner), name)
+
+@lru_cache(maxsize=16384)
+def parse_lane(text: str) -> Lane:
+    owner, _, name = text.partition(" ")
+    return Lane(None if owner == _SERVICE else int(owner), name)
 
 
 def without_overtaking(due: Mapping[str, Lane], free: Collection[str]) -> list[str]:
@@ -54,13 +54,13 @@ class Turns:
         busy, last = Counter(running), self._last_turn
         # One slot is always left to the others, however slow a tenant's jobs are.
         share = max(1, self._slots - 1)
-
-        def rank(lane: Lane) -> tuple[int, int, bool, int]:
-            tenant = waiting[lane]
-            return busy[tenant], last.get(tenant, 0), lane.name == MAIN, last.get(lane, 0)
-
-        allowed = (lane for lane, tenant in waiting.items() if busy[tenant] < share)
-        return min(allowed, key=rank, default=None)
+        allowed = [tenant for tenant in dict.fromkeys(waiting.values()) if busy[tenant] < share]
+        if not allowed:
+            return None
+        chosen = min(allowed, key=lambda tenant: (busy[tenant], last.get(tenant, 0)))
+        its_lanes = [lane for lane, tenant in waiting.items() if tenant == chosen]
+        side_lanes = [lane for lane in its_lanes if lane.name != MAIN]
+        return min(side_lanes or its_lanes, key=lambda lane: last.get(lane, 0))
 
     def note(self, lane: Lane, tenant: int | None) -> None:
         self._last_turn[lane] = self._last_turn[tenant] = next(self._ticks)
