@@ -62,6 +62,7 @@ class Git:
     def __init__(self, path):
         self.path = Path(path)
         self._answers = {}
+        self._commits = {}
 
     def call(self, *arguments, stdin=b"", environment=None, folder=None):
         base = {
@@ -128,7 +129,9 @@ class Git:
         return [_commit(record) for record in re.split("\x01(?=[0-9a-f]{40}\0)", text)[1:]]
 
     def commit(self, revision):
-        return self.log("-1", revision, "--")[0]
+        commit = self._commits.get(revision) or self.log("-1", revision, "--")[0]
+        self._commits[commit.sha] = commit
+        return commit
 
     def changes(self, old, new):
         listed = self.run("diff-tree", "-r", "-z", "-M", "--raw", "--numstat", old, new)
