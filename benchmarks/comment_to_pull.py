@@ -71,6 +71,7 @@ def measure(github, service, repo, cache, flags):
         if tree != repo.git.commit(backport.head_sha).tree:
             sys.exit("the results differ")
         backport.merge("squash")
+        service.settle()
         if run:
             yield seconds, bare, until_open, in_all
 
