@@ -52,6 +52,18 @@ def test_a_work_tree_that_has_lost_its_repository(tmp_path, plan, pointer):
     assert plan(tmp_path).stderr.endswith(".git: points to no git repository\n")
 
 
+@pytest.mark.parametrize(
+    "variable", ["GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"]
+)
+def test_in_another_repositorys_hook_the_named_one_is_used(repo, tmp_path, monkeypatch, variable):
+    (other := tmp_path / "other").mkdir()
+    for location in (repo.path, repo.path.as_uri()):
+        monkeypatch.setenv(variable, str(other))
+        picked = backline("pick", location, "main", "--onto", "1.2", "--json")
+        assert (picked.stderr, picked.status) == ("", 0)
+    assert list(other.iterdir()) == []
+
+
 def test_a_commit_from_the_far_future_stops_nothing(repo, plan):
     repo.commit("Wrong clock", branch="1.2", date="@999999999999 +0000")
     assert [line["branch"] for line in plan(repo.path).json["lines"]] == ["1.2"]

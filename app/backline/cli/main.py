@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import pkgutil
 import shutil
 import sys
@@ -14,6 +15,20 @@ import typer
 from backline.cli import commands
 from backline.cli.output import BAD_INPUT, complain
 from backline.errors import InputError
+
+# In a hook or an alias these point at the caller's repository, and GitPython hands them all on.
+_CALLERS_REPOSITORY = (
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_GRAFT_FILE",
+    "GIT_NAMESPACE",
+)
 
 
 def command_names() -> list[str]:
@@ -39,6 +54,8 @@ def collect_garbage_rarely() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     collect_garbage_rarely()
+    for variable in _CALLERS_REPOSITORY:
+        os.environ.pop(variable, None)
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A commit's subject may hold characters that the terminal's encoding lacks.
