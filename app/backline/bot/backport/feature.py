@@ -1,6 +1,6 @@
 from sqlalchemy import ColumnElement, select
 
-from backline.bot.backport import command, progress, released
+from backline.bot.backport import command, progress, released, stalling
 from backline.bot.backport.config import BackportConfig
 from backline.bot.backport.ledger import FEATURE
 from backline.bot.backport.sweep import sweep
@@ -8,7 +8,7 @@ from backline.bot.backport.tending import tend
 from backline.bot.ci.standing import standing
 from backline.bot.context import Transaction
 from backline.bot.feature import Feature
-from backline.bot.signals import CiChanged, LineReleased, PullChanged
+from backline.bot.signals import CiChanged, JobFailed, LineReleased, PullChanged
 from backline.github.webhooks import Event
 from backline.store.tables.backport import BackportRow, BackportState, BranchRow, SourceRow
 from backline.store.tables.core import RepositoryRow
@@ -88,12 +88,14 @@ BACKPORT = Feature(
         tend,
         released.note_release,
         released.note_tags,
+        stalling.tell,
         sweep,
     ),
     reactions={"pull_request": _on_pull_request, "push": _on_push},
     listeners={
         PullChanged: _on_pull_changed,
         CiChanged: _on_ci_changed,
+        JobFailed: stalling.on_job_failed,
         LineReleased: _on_line_released,
     },
     commands=(command.BACKPORT_COMMAND,),
