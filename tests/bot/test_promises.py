@@ -2,18 +2,22 @@
 
 import os
 import time
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import func, select
 
 from backline.bot.jobs.dispatcher import open_dispatcher
+from backline.bot.jobs.failures import MAX_WAITS, next_round, next_try, true_cause
 from backline.bot.jobs.lanes import MAIN, Lane
 from backline.bot.jobs.liveness import Heart
 from backline.bot.mirrors import MEGABYTE, make_room, mirror_folder
 from backline.bot.service import open_context
+from backline.github.errors import UnavailableError
 from backline.paths import UPSTREAM_CLONES
 from backline.settings import Settings
 from backline.store.tables.core import WorkerRow
+from backline.vcs.command import GitError
 from backline.vcs.mirror import Mirror
 
 
@@ -56,3 +60,17 @@ def test_the_least_recently_used_mirrors_go_first_and_no_more_than_must(tmp_path
     Mirror.at(folders[0]).close()
     make_room(settings)
     assert [folder.exists() for folder in folders] == [True, False, False, True]
+
+
+def test_a_job_that_never_succeeds_is_resumed_ever_more_rarely_for_a_week(tmp_path):
+    settings, sweep = Settings(data_dir=tmp_path), timedelta(minutes=15)
+    attempt, failed_at, resumed_at = 5, timedelta(), []
+    for now in (sweep * number for number in range(1, 3000)):
+        if first := next_round(attempt, 0, now - failed_at, settings):
+            tries = [next_try(UnavailableError(), first + n, 0, settings) for n in range(5)]
+            assert [each and each.delay for each in tries] == [15, 60, 240, 960, None]
+            attempt, failed_at = first + 4, now
+            resumed_at.append(now)
+    assert (len(resumed_at), resumed_at[0], resumed_at[-1].days) == (11, sweep, 7)
+    assert next_round(1, 0, sweep, settings) is None, "it was refused"
+    assert next_round(1, MAX_WAITS, sweep, settings) == 6

@@ -33,6 +33,10 @@ def test_ci_pipelines_and_ticks_must_all_hold_for_one_commit(github, start_servi
         tick(scene.status, by="passer-by")
         service.settle()
         assert (scene.gate[manual], "- [ ] " in scene.status.body) == ("pending", True)
+        with github.faults.fail("GET", "*/permission", times=None):
+            tick(scene.status)
+            service.settle()
+        assert service.failures() and "- [ ] " in scene.status.body
         stale = scene.status.body
         tick(scene.status)
         repo.workflow_runs[-1].job("everything", "failure")

@@ -60,6 +60,8 @@ class Feature:
     commands: Sequence[Command] = ()
     sweep: Sequence[JobKind] = ()
     """Enqueued for a repository when it is added, at every sweep, and on `/backline retry`."""
+    resumed: Sequence[JobKind] = ()
+    """Jobs whose cause no sweep may see again. They go on after an outage, perhaps days late."""
     schedules: Sequence[Schedule] = ()
     config: Sequence[type[Section]] = ()
     status: Callable[[Request], str] | None = None
@@ -75,5 +77,6 @@ class Features:
         self.commands = {command.name: command for f in features for command in f.commands}
         self.events = frozenset(name for feature in features for name in feature.reactions)
         self.sweep = [job for feature in features for job in feature.sweep]
+        self.resumed = [job.name for feature in features for job in feature.resumed]
         self.schedules = [schedule for feature in features for schedule in feature.schedules]
         self.config = [section for feature in features for section in feature.config]

@@ -100,6 +100,13 @@ BACKPORT = Feature(
     },
     commands=(command.BACKPORT_COMMAND,),
     sweep=(sweep,),
+    resumed=(
+        progress.read_source,
+        progress.read_target,
+        tend,
+        released.note_release,
+        stalling.tell,
+    ),
     config=(BackportConfig,),
     status=command.describe,
     retry=command.retry,

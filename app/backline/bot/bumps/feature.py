@@ -11,4 +11,5 @@ BUMPS = Feature(
         PendingChanged: checking.on_registry_moved,
     },
     sweep=(checking.sweep,),
+    resumed=(checking.check,),
 )

@@ -1,15 +1,14 @@
-"""Commands of which no webhook told us, and failures of which we could not tell."""
+"""Commands of which no webhook told us, and jobs that an outage has outlasted."""
 
 from datetime import timedelta
 
 from backline.bot import marks
 from backline.bot.commands import dispatch
 from backline.bot.jobs.model import repository_job
-from backline.bot.jobs.runner import restart
+from backline.bot.jobs.runner import resume
 from backline.bot.repo import Repo
 from backline.github import comments
 from backline.github.errors import RefusedError
-from backline.store.tables.core import JobRow, JobState
 
 # Whoever asked longer ago has moved on, and would be surprised.
 OLDEST_COMMAND = timedelta(days=7)
@@ -27,7 +26,7 @@ def catch_up(repo: Repo) -> None:
         recent = list(comments.list_recent_comments(repo.api, since))
     except RefusedError:
         # The App may not read comments here. `backline doctor` and the page say so.
-        return
+        recent = []
     with context.transaction() as tx:
         for comment in recent:
             # Whoever edited a comment need not be its author.
@@ -35,5 +34,6 @@ def catch_up(repo: Repo) -> None:
                 thread = dispatch.Thread(repo.id, comment.number, comment.is_on_pull_request)
                 dispatch.notice(tx, thread, comment, comment.created_at)
             marks.move(tx, mark, comment.updated_at)
-        is_untold = (JobRow.kind == dispatch.report.name, JobRow.state == JobState.FAILED)
-        restart(tx, JobRow.repository_id == repo.id, *is_untold)
+        # While the configuration is broken, most jobs would end without doing their work.
+        kinds = [dispatch.report.name] if repo.row.config_error else context.features.resumed
+        resume(tx, repo.id, kinds)

@@ -60,6 +60,7 @@ COMMANDS = Feature(
     "commands",
     jobs=(dispatch.accept, dispatch.run, dispatch.report, dispatch.refuse, catch_up),
     sweep=(catch_up,),
+    resumed=(dispatch.report,),
     reactions={"issue_comment": dispatch.on_comment},
     listeners={JobFailed: dispatch.on_job_failed},
     commands=(

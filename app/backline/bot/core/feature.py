@@ -34,6 +34,7 @@ CORE = Feature(
     reactions={"push": _on_push, "pull_request": pulls.on_pull_request},
     listeners={AccessLost: installations.on_access_lost},
     sweep=(upkeep.read_repository, pulls.sweep_pulls),
+    resumed=(recovery.replay_delivery, pulls.read_pull),
     schedules=(
         Schedule(polling.poll_registries, lambda settings: settings.poll_seconds),
         Schedule(upkeep.sweep, lambda settings: settings.sweep_seconds),

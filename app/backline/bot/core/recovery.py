@@ -14,6 +14,7 @@ from backline.bot import marks
 from backline.bot.context import Context
 from backline.bot.intake import is_wanted, receive
 from backline.bot.jobs.model import service_job
+from backline.bot.jobs.runner import resume
 from backline.bot.logs import bound
 from backline.github import deliveries
 from backline.store.base import insert_new
@@ -41,6 +42,7 @@ def recover_deliveries(context: Context) -> None:
                 tx.enqueue(replay_delivery(attempt_id=attempt.id))
     with context.transaction() as tx:
         marks.move(tx, MARK, max((attempt.delivered_at for attempt in recent), default=since))
+        resume(tx, None, context.features.resumed)
 
 
 @service_job("deliveries.replay", lane="deliveries")

@@ -1,7 +1,9 @@
 """What an error means for the job that met it: what to say, and whether and when to try again."""
 
 import errno
+import math
 from dataclasses import dataclass
+from datetime import timedelta
 
 from backline.bot.logs import redact
 from backline.bot.mirrors import is_out_of_space
@@ -16,6 +18,9 @@ from backline.vcs.command import GitError
 LONGEST_WAIT_SECONDS = 3600
 # Waiting out a rate limit or an outage of our own is no failed attempt, but even that must end.
 MAX_WAITS = 30
+# A round is `job_attempts` attempts. With these pauses between them, the last comes after a week.
+MAX_ROUNDS = 12
+ROUND_PAUSE = timedelta(minutes=10)
 _FINAL = (InputError, RefusedError, PushRefusedError)
 _SIGNS_OF_A_FULL_DISK = ("No space left", "Out of diskspace", "quota exceeded", "disk is full")
 _SAFE_TO_SHOW = (*_FINAL, GitHubError, GitError, RegistryUnavailableError)
@@ -65,9 +70,27 @@ def next_try(error: Exception, attempt: int, waits: int, settings: Settings) -> 
     if isinstance(error, SuspendedError | UnknownJobError) or outage(error) or is_disk_full(error):
         delay = _backoff(settings.retry_seconds * 2.0**waits)
         return Retry(delay, attempt, waits + 1) if waits < MAX_WAITS else None
-    if isinstance(error, _FINAL) or attempt >= settings.job_attempts:
+    if isinstance(error, _FINAL) or ends_a_round(attempt, settings):
         return None
-    return Retry(_backoff(settings.retry_seconds * 4.0 ** (attempt - 1)), attempt + 1, waits)
+    earlier = (attempt - 1) % settings.job_attempts
+    return Retry(_backoff(settings.retry_seconds * 4.0**earlier), attempt + 1, waits)
+
+
+def ends_a_round(attempt: int, settings: Settings) -> bool:
+    return attempt % settings.job_attempts == 0
+
+
+def next_round(attempt: int, waits: int, since: timedelta, settings: Settings) -> int | None:
+    """The attempt with which a job that failed `since` ago goes on, if it is to go on now.
+
+    One that had tries left was refused, and would be again. What only looks like an outage may
+    last too, so the pauses double.
+    """
+    if not ends_a_round(attempt, settings) and waits < MAX_WAITS:
+        return None
+    rounds = math.ceil(attempt / settings.job_attempts)
+    is_due = rounds == 1 or (rounds < MAX_ROUNDS and since >= ROUND_PAUSE * 2 ** (rounds - 2))
+    return rounds * settings.job_attempts + 1 if is_due else None
 
 
 def _backoff(seconds: float) -> float:

@@ -3,14 +3,22 @@
 import logging
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement, bindparam, or_, select, update
 
 from backline.bot import mirrors
 from backline.bot.context import Context, Transaction
-from backline.bot.jobs.failures import UnknownJobError, explain, is_disk_full, next_try, true_cause
+from backline.bot.jobs.failures import (
+    UnknownJobError,
+    ends_a_round,
+    explain,
+    is_disk_full,
+    next_round,
+    next_try,
+    true_cause,
+)
 from backline.bot.jobs.model import Job, RepositorySuspendedError
 from backline.bot.jobs.ticker import log_failure
 from backline.bot.logs import bound
@@ -74,7 +82,7 @@ def _stored_job(context: Context, row: JobRow) -> Job:
 
 def end_interrupted(context: Context, row: JobRow, *, for_good: bool) -> None:
     with context.transaction(row.delivery_id) as tx:
-        if for_good or row.attempt >= context.settings.job_attempts:
+        if for_good or ends_a_round(row.attempt, context.settings):
             _fail(tx, row, "The job was interrupted again and again.")
         elif _finish(tx, row, JobState.RETRIED, "The job was interrupted."):
             context.queue.enqueue_again(tx.session, row, attempt=row.attempt + 1, waits=row.waits)
@@ -85,6 +93,16 @@ def restart(tx: Transaction, *conditions: ColumnElement[bool]) -> None:
     ended = update(JobRow).where(*conditions).values(state=JobState.RETRIED)
     for row in sorted(tx.session.scalars(ended.returning(JobRow)), key=lambda row: row.id):
         tx.context.queue.enqueue_again(tx.session, row)
+
+
+def resume(tx: Transaction, repository_id: int | None, kinds: Collection[str]) -> None:
+    """Give the jobs that an outage has outlasted another round. Call it once GitHub answers."""
+    failed = select(JobRow).filter_by(state=JobState.FAILED, repository_id=repository_id)
+    for row in tx.session.scalars(failed.where(JobRow.kind.in_(kinds)).order_by(JobRow.id)).all():
+        since = tx.now - (row.finished_at or tx.now)
+        if attempt := next_round(row.attempt, row.waits, since, tx.context.settings):
+            row.state = JobState.RETRIED
+            tx.context.queue.enqueue_again(tx.session, row, attempt=attempt)
 
 
 def _start(context: Context, job_id: str, run: str) -> JobRow | None:

@@ -151,7 +151,8 @@ def retry(request: Request) -> str:
         elif row.state == ReleaseState.CHECKING:
             pipelines.mark_failed_for_restart(row)
             save(repo, row)
-            ticks.redraw(repo, row)
+            with repo.context.transaction() as tx:
+                ticks.redraw(tx, row)
     return render("release/retry.md", resumed=resumed, elsewhere=elsewhere)
 
 

@@ -22,6 +22,8 @@ RELEASE = Feature(
     },
     commands=(command.RELEASE_COMMAND,),
     sweep=(steps.sweep_releases, list_unreleased),
+    # Not a tick, which may have been taken back since.
+    resumed=(steps.advance, offer),
     config=(ReleaseConfig,),
     status=command.status,
     retry=command.retry,

@@ -2,7 +2,7 @@
 
 from backline.bot.context import Transaction
 from backline.bot.jobs.model import repository_job
-from backline.bot.release import reporting, steps
+from backline.bot.release import reporting, steps, ticks
 from backline.bot.release.records import find_releases
 from backline.bot.repo import Repo
 from backline.bot.signals import JobFailed
@@ -15,6 +15,12 @@ def on_job_failed(tx: Transaction, failure: JobFailed) -> None:
     if job.kind == steps.advance.name:
         release_id = job.payload["release_id"]
         tx.enqueue(tell(job.repository_id, release_id=release_id, reason=failure.reason))
+    elif job.kind == steps.tick.name:
+        # The box must not go on showing what was never recorded.
+        row = tx.session.get(ReleaseRow, job.payload["release_id"])
+        if row and row.repository_id == job.repository_id:
+            ticks.redraw(tx, row)
+            tx.enqueue(steps.advance(row.repository_id, release_id=row.id))
 
 
 @repository_job("release.tell_of_failure")

@@ -4,6 +4,7 @@ import re
 
 from sqlalchemy import delete, select, update
 
+from backline.bot.context import Transaction
 from backline.bot.digests import digest
 from backline.bot.markdown import Markdown
 from backline.bot.release.config import ReleaseConfig
@@ -47,14 +48,13 @@ def record(repo: Repo, row: ReleaseRow, login: str, boxes: dict[str, bool]) -> N
                 tx.record(repo.id, FEATURE, cause, f"It holds for {row.commit[:9]}.")
             elif is_ticked is False:
                 tx.session.execute(delete(TickRow).filter_by(**tick))
-    redraw(repo, row)
+        redraw(tx, row)
 
 
-def redraw(repo: Repo, row: ReleaseRow) -> None:
+def redraw(tx: Transaction, row: ReleaseRow) -> None:
     """Have the comment written afresh, which undoes any tick that does not count."""
-    own = update(CommentRow).filter_by(repository_id=repo.id, number=row.thread, key=row.origin)
-    with repo.context.database.write() as session:
-        session.execute(own.values(digest=None))
+    own = {"repository_id": row.repository_id, "number": row.thread, "key": row.origin}
+    tx.session.execute(update(CommentRow).filter_by(**own).values(digest=None))
 
 
 def check_ticks(repo: Repo, row: ReleaseRow) -> list[Item]:
