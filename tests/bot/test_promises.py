@@ -74,3 +74,8 @@ def test_a_job_that_never_succeeds_is_resumed_ever_more_rarely_for_a_week(tmp_pa
     assert (len(resumed_at), resumed_at[0], resumed_at[-1].days) == (11, sweep, 7)
     assert next_round(1, 0, sweep, settings) is None, "it was refused"
     assert next_round(1, MAX_WAITS, sweep, settings) == 6
+
+
+def test_a_job_keeps_its_own_error_when_the_data_folder_has_vanished(tmp_path):
+    error = GitError("fetch", "not a git repository")
+    assert true_cause(error, Settings(data_dir=tmp_path / "gone")) is error

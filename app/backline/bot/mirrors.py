@@ -43,7 +43,11 @@ def trim_cache(context: Context) -> None:
 
 
 def is_out_of_space(settings: Settings) -> bool:
-    return shutil.disk_usage(settings.data_dir).free < FULL_BYTES
+    try:
+        return shutil.disk_usage(settings.data_dir).free < FULL_BYTES
+    except OSError:
+        # The folder is gone, which the error in hand will show.
+        return False
 
 
 def make_room(settings: Settings) -> None:
