@@ -3,6 +3,7 @@
 from contextlib import closing
 from datetime import datetime
 
+import pytest
 from sqlalchemy import JSON, Boolean, Float, Integer, insert, null, select
 
 from backline.store.base import UtcDateTime
@@ -83,3 +84,38 @@ def test_unfinished_jobs_run_after_the_move(start_service, postgres, tmp_path):
     assert [row.cause for row in service.rows(ActivityRow)] == ["1 running", "1 waiting"]
     service.advance(3600)
     assert [row.state for row in service.rows(JobRow)] == ["done"] * 3
+
+
+@pytest.mark.parametrize("suffix", ["-wal", "-journal"])
+def test_nothing_is_restored_beside_the_log_of_another_database(tmp_path, suffix):
+    (tmp_path / f"new.db{suffix}").write_text("Left by a crash")
+    refused = backline("backup", tmp_path / "new.db", "--from", SqliteFiles(tmp_path).prepared())
+    assert refused.status == 2 and f"new.db{suffix}: " in refused.stderr
+    assert not (tmp_path / "new.db").exists()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "postgresql:/me:hunter2@127.0.0.1/x",
+        "postgresql:///me:hunter2@127.0.0.1/x",
+        "Postgres:127.0.0.1/x",
+        "postgresql//me@127.0.0.1/x",
+        "me:hunter2@127.0.0.1/x",
+        "host=127.0.0.1 password=hunter2",
+        "sqlite:/x.db",
+    ],
+)
+def test_a_mistyped_url_is_no_file_name_and_is_not_shown(tmp_path, monkeypatch, typed):
+    original = SqliteFiles(tmp_path).prepared()
+    monkeypatch.chdir(tmp_path)
+    for name, target, source in (("TARGET", typed, original), ("--from", "new.db", typed)):
+        refused = backline("backup", target, "--from", source)
+        assert refused.status == 2 and f"{name}: looks like a mistyped URL" in refused.stderr
+        assert "hunter2" not in refused.stderr
+
+
+@pytest.mark.parametrize("name", ["postgres/2026-01-02T03:04.db", "me@home.db", "./03:04@home.db"])
+def test_an_odd_file_name_is_no_mistyped_url(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    assert backline("backup", name, "--from", SqliteFiles(tmp_path).prepared()).status == 0

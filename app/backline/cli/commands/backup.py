@@ -1,3 +1,4 @@
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,6 +10,14 @@ import typer
 from backline.cli.output import say
 from backline.errors import InputError
 from backline.paths import user_path
+
+# A scheme, a user's password, or libpq's `key=value` form. `./` makes a file's name of any of them.
+_MEANT_AS_URL = re.compile(
+    r"(?![.~]{0,2}/)\s*(?:(?:postgres(?:ql)?|sqlite)(?:\+\w+)?(?::|//.*@)|[^@]*:.*@|.*\bpassword\s*=)",
+    re.IGNORECASE,
+)
+# With a third slash, the password would become part of the database's name, which is shown.
+_PASSWORD_AS_PATH = re.compile(r"postgres[\w+]*:///[^?]*:[^?]*@")
 
 
 def command(
@@ -29,8 +38,14 @@ def command(
     from backline.store.copying import copy_database
     from backline.store.database import Database
 
-    old = Database(_url(source), "--from") if source else Database(Settings.load().database)
-    with closing(old), closing(Database(_url(target), "TARGET")) as new:
+    def given(location: str, name: str) -> Database:
+        if _is_mistyped(location):
+            hint = "write postgresql://USER@HOST/NAME, or ./NAME for a file"
+            raise InputError(name, f"looks like a mistyped URL; {hint}")
+        return Database(_url(location), name)
+
+    old = given(source, "--from") if source else Database(Settings.load().database)
+    with closing(old), closing(given(target, "TARGET")) as new:
         if not new.is_sqlite:
             counts, name = copy_database(old, new), new.name
         else:
@@ -38,6 +53,10 @@ def command(
             with _new_file(Path(name)) as draft, closing(Database(_url(str(draft)))) as copy:
                 counts = copy_database(old, copy)
     say(f"Copied {sum(counts.values())} rows of {len(counts)} tables to {name}")
+
+
+def _is_mistyped(location: str) -> bool:
+    return bool((_PASSWORD_AS_PATH if "://" in location else _MEANT_AS_URL).match(location))
 
 
 def _url(location: str) -> str:
@@ -49,6 +68,10 @@ def _new_file(path: Path) -> Iterator[Path]:
     """Written aside, so that an interrupted backup cannot be taken for a whole one."""
     if path.exists():
         raise InputError(str(path), "already exists; name a new file")
+    for log in (Path(f"{path}-wal"), Path(f"{path}-journal")):
+        if log.exists():
+            cause = "is left of another database, and SQLite would apply it to the copy"
+            raise InputError(str(log), f"{cause}; move it away")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".backup-", dir=path.parent) as folder:
         # It holds what private repositories say.
