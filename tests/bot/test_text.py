@@ -1,5 +1,7 @@
 """Reading people's comments, and making outside text safe."""
 
+import cProfile
+
 import pytest
 from markdown_it import MarkdownIt
 
@@ -56,3 +58,27 @@ def test_a_long_body_is_cut_with_its_fence_closed():
     body = markdown.body(markdown.block("@team\n" * 20_000), "<!-- end -->")
     assert len(body) <= markdown.MAX_BODY
     assert MarkdownIt().render(body).endswith("</em></p>\n<!-- end -->")
+
+
+@pytest.mark.parametrize(
+    "filler",
+    ["![", "[", "[a](", "[a\n", "*a_", "_", "#\n", "- - - a\n", "a\n=\n", "[a]:\n"],
+)
+def test_a_comment_of_nothing_but_markup_costs_little(filler):
+    """Function calls stand in for time. Reading all of these takes up to eight million."""
+    comment = "/backport 6.2\n" + filler * (65_000 // len(filler))
+    with cProfile.Profile() as profile:
+        calls = parse(comment, {"backport"})
+    assert str(calls[0]) == "/backport 6.2"
+    assert sum(entry.callcount for entry in profile.getstats()) < 1_000_000
+
+
+def test_a_long_log_hides_no_command_and_a_line_is_never_read_in_part():
+    log = "[12:00] f(x::Vector{Int}) @ Main ~/src/a_b.jl:1 [inlined]\n" * 1000
+    for comment in (
+        f"```\n{log}```\n/backport 6.2",
+        f"{log}\n/backport 6.2",
+        f"/backport 6.2\n{log}",
+    ):
+        assert list(map(str, parse(comment, {"backport"}))) == ["/backport 6.2"]
+    assert parse(f"/backport 6.2 {'![' * 30_000} --cancel", {"backport"}) == []
