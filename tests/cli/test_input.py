@@ -7,8 +7,10 @@ import sys
 import pytest
 
 from backline import tomlfile
+from backline.cli.registries import open_catalog
 from backline.errors import InputError
 from backline.settings import Settings
+from backline.vcs.command import GitError
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo
 from tests.support.packages import RegistryFolder
@@ -135,3 +137,9 @@ def test_a_setting_that_cannot_work_is_refused_at_the_start(monkeypatch, name, v
     monkeypatch.setenv(name, value)
     with pytest.raises(InputError, match=name):
         Settings.load()
+
+
+def test_the_limit_on_git_holds_for_a_registry_too(repo, monkeypatch):
+    monkeypatch.setenv("BACKLINE_GIT_TIMEOUT_SECONDS", "1e-9")
+    with pytest.raises((InputError, GitError), match="no answer within"):
+        open_catalog([f"file://{repo.path}"])

@@ -55,7 +55,10 @@ def test_the_command_clones_a_private_upstream_only_if_allowed(server, tmp_path,
     assert "loopback" in run().json["unchecked"][0]["reason"]
     assert server.paths == []
     monkeypatch.setenv("BACKLINE_ALLOW_PRIVATE_UPSTREAMS", "true")
-    assert run().json["floors"][0]["needs"] == "1.1.0"
+    monkeypatch.setenv("BACKLINE_GIT_TIMEOUT_SECONDS", "777")
+    limits, fetch = [], Mirror.fetch
+    monkeypatch.setattr(Mirror, "fetch", lambda m, *a: limits.append(m.timeout) or fetch(m, *a))
+    assert (run().json["floors"][0]["needs"], limits) == ("1.1.0", [777])
     server.paths.clear()
     assert (run().json["floors"][0]["needs"], server.paths) == ("1.1.0", [])
 

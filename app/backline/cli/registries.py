@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from backline.cli.settings import configured_registries
+from backline.cli.settings import configured_registries, git_timeout
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.locations import GENERAL_URL, plain_files
 from backline.julia.registry.registry import Registry
@@ -33,7 +33,7 @@ def _open(location: str) -> Registry:
     from backline.julia.registry.source import RegistrySource
 
     # Apart from the service's cache, whose stored states must not be forgotten from here.
-    source = RegistrySource(location, data_dir() / "clones" / "registries")
+    source = RegistrySource(location, data_dir() / "clones" / "registries", timeout=git_timeout())
     state = source.poll()
     source.forget_except([state])
     return source.open(state)

@@ -7,7 +7,7 @@ import typer
 from backline.cli.settings import git_timeout
 from backline.errors import InputError
 from backline.paths import data_dir, user_path
-from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, Remote
+from backline.vcs.command import GitError, Remote
 from backline.vcs.commits import read_commit
 from backline.vcs.mirror import Mirror, cache_name, is_url
 from backline.vcs.repository import Repository
@@ -18,7 +18,7 @@ RepoArgument = Annotated[
 
 
 def open_repository(location: str) -> Repository:
-    timeout = git_timeout(DEFAULT_TIMEOUT_SECONDS)
+    timeout = git_timeout()
     if not is_url(location):
         return Repository.open(user_path(location), timeout=timeout)
     remote = Remote.parse(location)

@@ -16,10 +16,12 @@ def allows_private_upstreams() -> bool:
     return value.strip().lower() in ("1", "true", "t", "yes", "y", "on")
 
 
-def git_timeout(default: float) -> float:
+def git_timeout() -> float:
+    from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS
+
     name = "BACKLINE_GIT_TIMEOUT_SECONDS"
     try:
-        seconds = float(os.environ.get(name) or default)
+        seconds = float(os.environ.get(name) or DEFAULT_TIMEOUT_SECONDS)
     except ValueError:
         seconds = math.nan
     if not 0 < seconds < math.inf:

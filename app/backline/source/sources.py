@@ -18,7 +18,7 @@ from backline.julia.version import Version, parse_version
 from backline.source.addresses import Refusal, Resolver, check_address, system_resolver
 from backline.source.files import JuliaFiles, UnreadableError
 from backline.source.upstream import Upstream
-from backline.vcs.command import GitError
+from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError
 from backline.vcs.mirror import Mirror, cache_name
 from backline.vcs.repository import Repository
 
@@ -30,7 +30,7 @@ class CloneCache:
     folder: Path
     allow_private: bool = False
     resolve: Resolver = system_resolver
-    timeout: float = 300.0
+    timeout: float = DEFAULT_TIMEOUT_SECONDS
 
 
 class Sources:
@@ -103,7 +103,7 @@ class Sources:
         # An earlier fetch still serves for the older versions.
         if problem and not stamp.is_file():
             raise UnreadableError(problem)
-        return self._mirrors.enter_context(Mirror.at(folder))
+        return self._mirrors.enter_context(Mirror.at(folder, timeout=cache.timeout))
 
 
 def _fetch(url: str, folder: Path, cache: CloneCache) -> str | None:

@@ -44,7 +44,11 @@ def advise(work: Work, target: str, head: str) -> Json:
         with Resolver(catalog) as resolver:
             advice["faults"] = list(review_change(resolver, before, after).faults)
     settings = context.settings
-    cache = CloneCache(settings.data_dir / UPSTREAM_CLONES, settings.allow_private_upstreams)
+    cache = CloneCache(
+        settings.data_dir / UPSTREAM_CLONES,
+        settings.allow_private_upstreams,
+        timeout=settings.git_timeout_seconds,
+    )
     with Sources(catalog, cache=cache) as sources:
         found = floors_between(git, base, head, sources)
     # Why an upstream could not be read may name a private address, so only its name is kept.

@@ -8,7 +8,7 @@ import typer
 from backline.cli.output import JsonFlag, complain, print_json, progress, say
 from backline.cli.registries import RegistryOption, open_catalog
 from backline.cli.repositories import RepoArgument, commit_named, open_repository
-from backline.cli.settings import allows_private_upstreams, configured_registries
+from backline.cli.settings import allows_private_upstreams, configured_registries, git_timeout
 from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
 from backline.paths import UPSTREAM_CLONES, data_dir
@@ -40,7 +40,9 @@ def command(
             for name, location in map(_split, source or ())
         }
         stack.enter_context(progress("Reading the upstreams' sources"))
-        cache = CloneCache(data_dir() / UPSTREAM_CLONES, allows_private_upstreams())
+        cache = CloneCache(
+            data_dir() / UPSTREAM_CLONES, allows_private_upstreams(), timeout=git_timeout()
+        )
         sources = stack.enter_context(Sources(_catalog(registry, bool(clones)), clones, cache))
         if base is None:
             report = floors_of_commit(repository, head, sources)
