@@ -109,6 +109,34 @@ def test_the_configuration_leaves_packages_out_here_too(apart):
     assert apart.plan()["versions"] == {"Side": "0.4.1"}
 
 
+@pytest.mark.parametrize(
+    ("config", "released"),
+    [
+        ('[compat]\nignore = ["Top"\n# leave_out = ["Top"]', {"Side", "Top"}),
+        ('[release]\nway = "post"\nleave_out = ["Top"]', {"Side"}),
+        ('[release]\nleave_out = "OnAnotherLine"', {"Side", "Top"}),
+    ],
+)
+def test_a_broken_configuration_is_only_warned_of(apart, config, released):
+    apart.commit("Fix", {"lib/side/fix.jl": "", **FIX})
+    apart.commit("Configure", {".github/backline.toml": config}, branch="main")
+    result = apart.run("--json")
+    assert (result.status, set(result.json["versions"])) == (0, released)
+    assert ".github/backline.toml" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "config",
+    ['[release]\nleave_out = "Top"', '[release\nleave_out = ["Top"]', 'leave-out = ["Top"]'],
+)
+def test_a_package_that_a_broken_configuration_may_leave_out_is_not_released(apart, config):
+    apart.commit("Fix", {"lib/side/fix.jl": "", **FIX})
+    apart.commit("Configure", {".github/backline.toml": config}, branch="main")
+    refused = apart.run()
+    assert refused.status == 2 and "--leave-out Top" in refused.stderr
+    assert apart.plan("--leave-out", "Top")["versions"] == {"Side": "0.4.1"}
+
+
 def test_a_byte_order_mark_is_kept_and_warned_of(single):
     single.commit("Save", {"Project.toml": "\ufeff" + package("Top", "1.2.2")["Project.toml"]})
     [remark] = single.plan("--into", "next")["remarks"]

@@ -5,17 +5,22 @@ pydantic is imported late: it takes longer to load than a small repository takes
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from backline import tomlfile
 from backline.compat.branches import LineRules
+from backline.errors import InputError
 from backline.paths import CONFIG_FILE
 from backline.vcs.repository import Repository
 
 if TYPE_CHECKING:
     from backline.source.followups import UpstreamRules
+
+_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_LEAVE_OUT = re.compile(r"\blea?ve?[-_ ]?out[\"']?[ \t]*[=:\[]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Policy:
 
 
 def read_policy(repository: Repository) -> Policy:
-    if not (tables := _read_tables(repository)):
+    if not (tables := tomlfile.parse_limited(_read_file(repository), CONFIG_FILE)):
         return Policy()
     from backline.bot.compat.config import CompatConfig, LinesConfig
 
@@ -34,18 +39,42 @@ def read_policy(repository: Repository) -> Policy:
     return Policy(LinesConfig.alone_in(tables).rules, compat.ignore, compat.rules)
 
 
-def never_released(repository: Repository) -> Sequence[str]:
-    if not (tables := _read_tables(repository)):
-        return ()
+@dataclass(frozen=True)
+class NeverReleased:
+    names: Sequence[str] = ()
+    problem: InputError | None = None
+    in_doubt: frozenset[str] = frozenset()
+    """The words of a file that has a `leave_out` which cannot be read."""
+
+
+def never_released(repository: Repository) -> NeverReleased:
+    """What can be made out, however broken the rest of the file is."""
+    content, problem = _read_file(repository), None
+    tables: dict[str, Any] = {}
+    if not content:
+        return NeverReleased()
     from backline.bot.release.config import ReleaseConfig
 
-    return ReleaseConfig.alone_in(tables).leave_out
+    try:
+        tables = tomlfile.parse_limited(content, CONFIG_FILE)
+        ReleaseConfig.alone_in(tables)
+    except InputError as error:
+        problem = error
+    table = tables.get(ReleaseConfig.table)
+    names = table.get("leave_out") if isinstance(table, dict) else None
+    if isinstance(names, list) and all(isinstance(name, str) for name in names):
+        return NeverReleased(names, problem)
+    # Without NULs, UTF-16 is legible enough.
+    text = _COMMENT_LINE.sub("", content.replace(b"\0", b"").decode(errors="replace"))
+    if not _LEAVE_OUT.search(text):
+        return NeverReleased((), problem)
+    misplaced = InputError(CONFIG_FILE, "leave_out is read only under [release]")
+    return NeverReleased((), problem or misplaced, frozenset(re.findall(r"\w+", text)))
 
 
-def _read_tables(repository: Repository) -> dict[str, Any]:
-    """From the default branch, as the App reads them."""
+def _read_file(repository: Repository) -> bytes:
+    """From the default branch, as the App reads it."""
     branches = repository.branches()
     default = branches.get(repository.default_branch(branches) or "")
     limit = tomlfile.MAX_FILE_BYTES + 1
-    content = repository.read_file(default.commit, CONFIG_FILE, limit) if default else None
-    return tomlfile.parse_limited(content or b"", CONFIG_FILE)
+    return (repository.read_file(default.commit, CONFIG_FILE, limit) if default else None) or b""

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 import typer
 
-from backline.cli.output import ANSWER_IS_NO, JsonFlag, print_json, progress, say
-from backline.cli.policy import never_released
+from backline.cli.output import ANSWER_IS_NO, JsonFlag, complain, print_json, progress, say
+from backline.cli.policy import NeverReleased, never_released
 from backline.cli.registries import RegistryOption, open_catalog
 from backline.cli.repositories import RepoArgument, open_repository
 from backline.compat.survey import survey
 from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
+from backline.paths import CONFIG_FILE
 from backline.phrases import counted, did_you_mean
 from backline.release.candidate import Candidate, plan_candidate
 from backline.release.checks import RESOLVES
@@ -68,9 +69,21 @@ def _plan(
         if line.workspace and name not in names:
             raise InputError(name, f"is not a package on this branch{did_you_mean(name, names)}")
     catalog = open_catalog(registries) if line.workspace else Catalog([])
-    candidate = plan_candidate(found, catalog, line, [*leave_out, *never_released(repository)])
+    configured = never_released(repository)
+    candidate = plan_candidate(found, catalog, line, [*leave_out, *configured.names])
+    _warn_or_refuse(configured, candidate.plan)
     plan = with_changelogs(repository, candidate.plan, datetime.now(UTC).date())
     return replace(candidate, plan=plan)
+
+
+def _warn_or_refuse(configured: NeverReleased, plan: ReleasePlan) -> None:
+    """A registration cannot be taken back, so a package that may be meant stops the plan."""
+    if (problem := configured.problem) is None:
+        return
+    if doubtful := [each.name for each in plan.packages if each.name in configured.in_doubt]:
+        options = " ".join(f"--leave-out {name}" for name in doubtful)
+        raise InputError(CONFIG_FILE, f"{problem.cause}; mend it, or pass {options}")
+    complain(f"warning: {problem}")
 
 
 def _describe(candidate: Candidate, checks: list[Item]) -> dict[str, Any]:
