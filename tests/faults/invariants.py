@@ -24,9 +24,17 @@ def violations(run):
 
 def _tracebacks(log):
     for entry in re.split(r"\n(?=\d{4}-)", log.read_text(errors="replace")):
-        # DBOS prints one whenever the database is away.
-        if "Traceback (most recent" in entry and "OperationalError" not in entry:
+        if "Traceback (most recent" in entry and not is_dbos_missing_its_database(entry):
             yield f"{log} shows an unforeseen error: {entry.strip().splitlines()[-1]}"
+
+
+def is_dbos_missing_its_database(entry):
+    """DBOS prints a traceback whenever the database is away. Its first frame is what caught it."""
+    last = entry.rpartition("Traceback (most recent call last):")[2]
+    files = re.findall(r'File "([^"]+)"', last)
+    is_caught_by_dbos = bool(files) and "/dbos/" in files[0]
+    has_left_a_job = any("/backline/bot/" in file for file in files)
+    return is_caught_by_dbos and not has_left_a_job and "OperationalError" in last
 
 
 def _outcomes(run, story):
