@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from backline.bot import markdown
-from backline.bot.commands.parser import parse
+from backline.bot.commands.parser import UNREAD, parse
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,15 @@ def test_a_long_log_hides_no_command_and_a_line_is_never_read_in_part():
         f"```\n{log}```\n/backport 6.2",
         f"{log}\n/backport 6.2",
         f"/backport 6.2\n{log}",
+        f"{log}/backport 6.2",
+        f"{log}a <!--\nb\n/backport 6.1\nc -->\n/backport 6.2\n`a\nb\n/backport 6.0\nc`",
     ):
         assert list(map(str, parse(comment, {"backport"}))) == ["/backport 6.2"]
-    assert parse(f"/backport 6.2 {'![' * 30_000} --cancel", {"backport"}) == []
+    assert parse(f"/backport 6.2 {'![' * 30_000} --cancel", {"backport"}) == [UNREAD]
+
+
+@pytest.mark.parametrize("filler", ["`a`[b]\n", "- a\n", "> - a\n\n", "a\n"])
+def test_a_command_past_the_limit_is_not_passed_over_in_silence(filler):
+    early = f"/backport 6.1\n\n{filler * 6000}"
+    assert list(map(str, parse(early, {"backport"}))) == ["/backport 6.1"]
+    assert parse(f"{early}/backport 6.2", {"backport"})[1:] == [UNREAD]

@@ -14,6 +14,7 @@ def test_who_may_ask_and_what_they_are_told(world):
     assert "already installs" in service.ask(thread, "/compat 1.0 Backend@1 --julia 1.11")
     twelve = "\n".join(f"/compat 1.0 Compiler@{n}" for n in range(2, 14))
     assert "`/compat 1.0 Compiler@12` was not run" in service.ask(thread, twelve, by="outsider")
+    assert "too much Markdown" in service.ask(thread, "![" * 9000 + "\n/compat 1.0 Compiler@2")
     assert world.compat_pulls == []
 
     comment = thread.comment("Thanks!\r\n\r\n/compat `v1.0` Compiler@2 --move\r\n")

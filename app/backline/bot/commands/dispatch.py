@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select, update
 
-from backline.bot.commands.parser import MAX_CALLS, Call, parse
+from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, parse
 from backline.bot.commands.request import Request
 from backline.bot.comments import say_if_allowed
 from backline.bot.context import Transaction
@@ -116,7 +116,10 @@ def run(repo: Repo, comment_id: int) -> None:
         command, words = _look_up(repo.context.features, call)
         key = f"reply {comment_id} {position}"
         request = replace(_request(repo, row, key), words=words, is_alone=call.is_alone)
-        if position < MAX_CALLS:
+        if call == UNREAD:
+            request.reply(render("commands/unread.md", author=row.author))
+            outcome = "Nothing: too much Markdown in one comment."
+        elif position < MAX_CALLS:
             outcome = _carry_out(command, request, bool(row.may_write))
         else:
             request.reply(render("commands/too_long.md", call=call, limit=MAX_CALLS))

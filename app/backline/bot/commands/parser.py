@@ -4,20 +4,13 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
-from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+
+from backline.bot.commands.tokens import CUT, tokenise
 
 MAX_CALLS = 10
 MAX_WORDS = 50
-# Of the Markdown parser, for blocks and again within them. It runs in the webhook's transaction.
-MAX_STEPS = 5_000
 
-# Markdown replaces this character, so no comment can hold it.
-_CUT = "\0"
-_DELIMITERS = re.compile(r"\*+|_+|~+")
 # Where a mail program starts to repeat the message that is being answered, without `>`.
 _REPEATED_MAIL = re.compile(
     r"^(?:-{2,} ?(?:Original|Forwarded) Message ?-{2,}|_{10,}\s*\nFrom: .*"
@@ -47,75 +40,29 @@ class Call:
         return " ".join([f"/{self.name}", *self.words])
 
 
+UNREAD = Call("\u2026")
+"""Stands for whatever commands lie in the part of a comment that was not read."""
+
+
 def parse(comment: str, names: Collection[str]) -> list[Call]:
     """The calls of the commands `names`, in order and without repeats.
 
     One past the limit is kept, so that it can be refused aloud.
     """
-    if not _mentions(comment, names):
+    mention = re.compile("|".join(f"/{re.escape(name)}" for name in names), re.IGNORECASE)
+    if not mention.search(comment):
         return []
     written = _REPEATED_MAIL.split(re.sub(r"\r\n?", "\n", comment).lstrip("\ufeff"), maxsplit=1)[0]
-    calls = [
-        call
-        for line in _own_lines(written, names)
-        if _CUT not in line
-        for call in _calls_in(line, names)
-    ]
-    return list(dict.fromkeys(calls))[: MAX_CALLS + 1]
+    tokens, is_whole = tokenise(written, mention)
+    lines = (line for line in _own_lines(tokens) if CUT not in line)
+    calls = [call for line in lines for call in _calls_in(line, names)]
+    return list(dict.fromkeys(calls if is_whole else [*calls, UNREAD]))[: MAX_CALLS + 1]
 
 
-def _mentions(text: str, names: Collection[str]) -> bool:
-    lowered = text.lower()
-    return any(f"/{name}" in lowered for name in names)
-
-
-def _skip_other_paragraphs(state: StateCore) -> None:
-    for token in state.tokens:
-        if token.type == "inline" and not _mentions(token.content, state.env["names"]):
-            token.content = ""
-
-
-def _limit_blocks(state: StateBlock, _start: int, end: int, silent: bool) -> bool:
-    """Past the limit, ends the present block and takes all that is left."""
-    state.env["blocks"] += 1
-    if state.env["blocks"] <= MAX_STEPS:
-        return False
-    if not silent:
-        state.line = end
-    return True
-
-
-def _limit_spans(state: StateInline, silent: bool) -> bool:
-    """Past the limit, takes all that is left and marks the line as read in part."""
-    # The parser takes a row of these in one step, and makes a token of each.
-    row = _DELIMITERS.match(state.src, state.pos, state.pos + MAX_STEPS + 1)
-    state.env["spans"] += len(row[0]) if row else 1
-    if state.env["spans"] <= MAX_STEPS:
-        return False
-    if not silent:
-        state.push("text", "", 0).content = _CUT
-    state.pos = state.posMax
-    return True
-
-
-def _limited_markdown() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable("strikethrough")
-    parser.core.ruler.before("inline", "skip", _skip_other_paragraphs)
-    within = ["paragraph", "reference", "blockquote", "list"]
-    parser.block.ruler.before("code", "limit", _limit_blocks, {"alt": within})
-    parser.inline.ruler.before("text", "limit", _limit_spans)
-    # Its rules are compiled on first use, which is not safe in two threads at once.
-    parser.parse("*/a*", {"names": ["a"], "blocks": 0, "spans": 0})
-    return parser
-
-
-_MARKDOWN = _limited_markdown()
-
-
-def _own_lines(comment: str, names: Collection[str]) -> Iterator[str]:
+def _own_lines(tokens: list[Token]) -> Iterator[str]:
     """The lines that the author says, as opposed to quotes or shows."""
     quoted = 0
-    for token in _MARKDOWN.parse(comment, {"names": names, "blocks": 0, "spans": 0}):
+    for token in tokens:
         if token.type in ("blockquote_open", "blockquote_close"):
             quoted = max(0, quoted + token.nesting)
         elif token.type == "html_block":
