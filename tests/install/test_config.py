@@ -3,6 +3,7 @@
 import pytest
 
 from backline.bot.setup.config_check import CHECK_NAME
+from tests.service.fixtures import on_sqlite_alone
 from tests.service.world import CONFIG, LINE
 from tests.support.cli import backline
 
@@ -54,6 +55,7 @@ def test_a_missing_file_is_not_called_valid(tmp_path):
     assert result.status == 2 and "No such file" in result.stderr
 
 
+@on_sqlite_alone
 def test_the_organisation_gives_defaults_key_by_key(world):
     text = '[compat]\nautomatic = false\nlabels = ["theirs"]\n'
     defaults = world.github.create_repository("acme/.github", {"backline.toml": text}, private=True)

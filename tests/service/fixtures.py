@@ -9,6 +9,9 @@ from tests.standin.fixtures import github
 
 __all__ = ["databases", "github", "postgres", "service", "start_service", "world"]
 
+on_sqlite_alone = pytest.mark.parametrize("databases", ["sqlite"], indirect=True)
+"""For a slow test of something else, whose queries other tests run on both databases."""
+
 
 @pytest.fixture(scope="session")
 def postgres(tmp_path_factory):

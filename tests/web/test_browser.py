@@ -2,11 +2,13 @@
 
 from playwright.sync_api import expect
 
+from tests.service.fixtures import on_sqlite_alone
 from tests.support.cuda import apply_overlay, build_cuda_repository, build_registry
 from tests.web import crowd
 from tests.web.browser import DESKTOP, PHONE
 from tests.web.site import on_a_known_port, pages_of
 
+pytestmark = on_sqlite_alone
 expect.set_options(timeout=20_000)
 
 
