@@ -175,3 +175,22 @@ def test_a_pull_request_counts_even_if_it_ended_before_it_was_recorded(
     scene.pass_ci()
     assert (scene.release["state"], len(scene.repo.pulls)) == ("registering", 3)
     assert handed_over(scene.repo.pulls[-1])
+
+
+def test_a_command_that_runs_late_yields_to_a_later_one(github, start_service, tmp_path):
+    scene = Releasing(github, tmp_path / "registry", ALONE).install(start_service)
+    scene.fix(version="1.2.1")
+    elsewhere = scene.repo.propose("Another matter", {"other.md": ""})
+
+    def overtake(earlier, later, by="maintainer"):
+        with github.faults.fail("GET", "/repos/*/permission", times=None):
+            scene.ask(earlier)
+        assert scene.service.failures()
+        scene.service.ask(elsewhere, later, by=by)
+        scene.ask("/backline retry")
+        return [release["state"] for release in scene.service.api("releases")]
+
+    assert overtake(f"/release {LINE}", "/release 1.2 --cancel") == []
+    assert any("a later command" in comment.body for comment in scene.thread.app_comments)
+    assert overtake(f"/release {LINE}", "/release 1.2 --cancel", by="stranger") == ["checking"]
+    assert overtake(f"/release {LINE} --cancel", "/release 1.2") == ["checking"]

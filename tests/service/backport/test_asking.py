@@ -77,6 +77,19 @@ def test_what_cannot_be_done_is_explained_and_the_rest_goes_ahead(project):
     assert (backport.state, project.states(fix)["release-0.9"]) == ("closed", "cancelled")
     assert backport.head not in repo.branches
 
+    def overtake(earlier, later):
+        with project.github.faults.fail("GET", f"/repos/*/pulls/{fix.number}", times=None):
+            service.ask(fix, earlier)
+        assert service.failures()
+        service.ask(fix, later)
+        assert "a later command" in project.ask(fix, "/backline retry")
+        return project.states(fix)
+
+    assert OLD not in overtake("/backport 1.0", f"/backport {OLD} --cancel")
+    assert overtake("/backport 2.0 --cancel", "/backport 2.0")[NEW] == "open"
+    states = overtake("/backport 2.0 1.0", "/backport 2.0 --cancel")
+    assert (states[NEW], states[OLD]) == ("cancelled", "open")
+
 
 def test_labels_ask_wait_for_the_merge_and_cancel(project):
     repo = project.repo

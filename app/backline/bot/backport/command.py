@@ -1,11 +1,13 @@
 """`/backport`, and this feature's parts of `/backline status` and `/backline retry`."""
 
+from contextlib import suppress
+
 from backline.bot.backport import asking, branches, progress, status, targets
 from backline.bot.backport.arguments import Arguments, read_arguments
 from backline.bot.backport.ledger import Ledger, account_of
 from backline.bot.backport.work import Work
 from backline.bot.ci.standing import standing
-from backline.bot.commands.request import Request
+from backline.bot.commands.request import OVERTAKEN, Request
 from backline.bot.feature import Command, Permission
 from backline.bot.wording import render
 from backline.errors import InputError
@@ -43,8 +45,11 @@ def _record(work: Work, source: SourceRow, request: Request, arguments: Argument
     )
     unread = "was not read, as it follows other words; ask for it in a command of its own"
     remarks = [asking.remark(word, InputError(word, unread)) for word in arguments.unread]
+    settled = _settled_later(work, source, request)
     for word in arguments.targets:
         try:
+            if settled and _target_meant(work, source, word) in settled:
+                raise InputError(word, OVERTAKEN)
             if arguments.cancel:
                 _cancel(work, source, word)
             else:
@@ -58,11 +63,30 @@ def _record(work: Work, source: SourceRow, request: Request, arguments: Argument
         each
         for each in source.remarks
         if each["word"] not in (*arguments.targets, *arguments.unread)
-        and (each["label"] or each.get("comment") == request.comment_id)
+        and (each["label"] or each.get("comment", 0) >= request.comment_id)
     ]
     source.remarks = [*kept, *remarks]
     work.ledger.save(source)
     return remarks
+
+
+def _settled_later(work: Work, source: SourceRow, request: Request) -> set[str]:
+    """The targets that later comments have asked for or cancelled."""
+    rows = work.ledger.backports(source.number)
+    settled = {row.target for row in rows if (row.asked_in or 0) > request.comment_id}
+    for call in request.overtaken_by("backport"):
+        with suppress(InputError):
+            later = read_arguments(call.words, work.tips)
+            cancelled = later.targets if later.cancel else ()
+            settled |= {_target_meant(work, source, word) for word in cancelled}
+    return settled
+
+
+def _target_meant(work: Work, source: SourceRow, word: str) -> str:
+    """The word itself if it names no branch, or none yet."""
+    with suppress(InputError):
+        return targets.resolve(work, source, word)
+    return word
 
 
 def _cancel(work: Work, source: SourceRow, word: str) -> None:

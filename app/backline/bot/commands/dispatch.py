@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, select, update
 
 from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, parse
-from backline.bot.commands.request import Request
+from backline.bot.commands.request import Request, calls_of
 from backline.bot.comments import say_if_allowed
 from backline.bot.context import Transaction
 from backline.bot.feature import Command, Features, Permission
@@ -87,7 +87,7 @@ def refuse(repo: Repo, comment_id: int) -> None:
     with repo.context.database.read() as session:
         is_told = session.scalar(earlier.limit(1)) is not None
     if not is_told:
-        about = {"calls": _calls(row), "limit": limit, "fits": _count(row.calls) <= limit}
+        about = {"calls": calls_of(row), "limit": limit, "fits": _count(row.calls) <= limit}
         content = render("commands/too_many.md", author=row.author, **about)
         _request(repo, row, f"reply {comment_id} 0").reply(content)
     with repo.context.transaction() as tx:
@@ -99,7 +99,7 @@ def refuse(repo: Repo, comment_id: int) -> None:
 def accept(repo: Repo, comment_id: int) -> None:
     """In a lane of its own, so that the reaction does not wait behind a long job."""
     row = _load(repo, comment_id)
-    needs = {_look_up(repo.context.features, call)[0].permission for call in _calls(row)}
+    needs = {_look_up(repo.context.features, call)[0].permission for call in calls_of(row)}
     may_write = Permission.WRITE in needs and installations.may_write(repo.api, row.author)
     is_welcome = may_write or Permission.ANYONE in needs
     with suppress(RefusedError):
@@ -112,7 +112,7 @@ def accept(repo: Repo, comment_id: int) -> None:
 @repository_job("commands.run")
 def run(repo: Repo, comment_id: int) -> None:
     row = _load(repo, comment_id)
-    for position, call in list(enumerate(_calls(row)))[row.handled :]:
+    for position, call in list(enumerate(calls_of(row)))[row.handled :]:
         command, words = _look_up(repo.context.features, call)
         key = f"reply {comment_id} {position}"
         request = replace(_request(repo, row, key), words=words, is_alone=call.is_alone)
@@ -138,7 +138,7 @@ def on_job_failed(tx: Transaction, failure: JobFailed) -> None:
 @repository_job("commands.report", lane="commands")
 def report(repo: Repo, comment_id: int, reason: str) -> None:
     row = _load(repo, comment_id)
-    content = render("commands/failed.md", author=row.author, calls=_calls(row), reason=reason)
+    content = render("commands/failed.md", author=row.author, calls=calls_of(row), reason=reason)
     if not say_if_allowed(repo, row.number, _report_key(row), content):
         # Under a key of its own: nothing is edited there, and a retry's answer must get through.
         _request(repo, row, f"failure {comment_id}").reply_elsewhere(content)
@@ -147,7 +147,7 @@ def report(repo: Repo, comment_id: int, reason: str) -> None:
 def retract_report(repo: Repo, comment_id: int) -> None:
     """Some commands answer elsewhere, so their retry would leave "has stopped trying" standing."""
     row = _load(repo, comment_id)
-    content = render("commands/restarted.md", calls=_calls(row))
+    content = render("commands/restarted.md", calls=calls_of(row))
     say_if_allowed(repo, row.number, _report_key(row), content)
 
 
@@ -200,8 +200,4 @@ def _store(tx: Transaction, comment_id: int, **values: object) -> None:
 
 
 def _cause(row: CommandRow) -> str:
-    return f"{row.author} on #{row.number}: {', '.join(map(str, _calls(row)))}"
-
-
-def _calls(row: CommandRow) -> list[Call]:
-    return [Call(call["name"], tuple(call["words"]), call["is_alone"]) for call in row.calls]
+    return f"{row.author} on #{row.number}: {', '.join(map(str, calls_of(row)))}"

@@ -6,6 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from sqlalchemy import select
+
+from backline.bot.commands.parser import MAX_CALLS, Call
 from backline.bot.comments import say_if_allowed, say_on_commit
 from backline.bot.markdown import Markdown
 from backline.bot.repo import Repo
@@ -14,6 +17,9 @@ from backline.errors import InputError
 from backline.github.errors import RefusedError
 from backline.github.installations import may_write
 from backline.phrases import did_you_mean
+from backline.store.tables.core import CommandRow
+
+OVERTAKEN = "a later command has settled this"
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,22 @@ class Request:
     def reply_in_thread(self, content: Markdown) -> bool:
         """A repeat edits the same comment. False if GitHub refuses, as it does in most issues."""
         return say_if_allowed(self.repo, self.number, self.reply_key, content)
+
+    def overtaken_by(self, name: str, *, anywhere: bool = False) -> list[Call]:
+        """Maintainers' later calls of that command which have run already, here or `anywhere`.
+
+        A retry or a lost webhook makes a command late, and it must not undo the last word.
+        """
+        later = select(CommandRow).filter_by(repository_id=self.repo.id, may_write=True)
+        later = later.where(CommandRow.comment_id > self.comment_id)
+        with self.repo.context.database.read() as session:
+            rows = session.scalars(later if anywhere else later.filter_by(number=self.number))
+            done = [call for row in rows for call in calls_of(row)[: min(row.handled, MAX_CALLS)]]
+        return [call for call in done if call.name == name]
+
+
+def calls_of(row: CommandRow) -> list[Call]:
+    return [Call(call["name"], tuple(call["words"]), call["is_alone"]) for call in row.calls]
 
 
 def find_branch(word: str, branches: Collection[str]) -> str:

@@ -1,8 +1,11 @@
 """`/release`, and this feature's share of `/backline status` and `/backline retry`."""
 
+from collections.abc import Collection
+from contextlib import suppress
+
 from sqlalchemy import select
 
-from backline.bot.commands.request import Request, find_branch
+from backline.bot.commands.request import OVERTAKEN, Request, find_branch
 from backline.bot.feature import Command, Permission
 from backline.bot.markdown import Markdown
 from backline.bot.release import pipelines, registering, reporting, steps, ticks
@@ -29,13 +32,16 @@ def _release(request: Request) -> str:
     repo, typed = request.repo, _branch_word(request.words)
     repo.read_config()
     under_way = {row.branch: row for row in find_releases(repo, ReleaseRow.state.in_(UNDER_WAY))}
-    branch = find_branch(typed, {*repo.branches, *under_way})
+    branches = {*repo.branches, *under_way}
+    branch = find_branch(typed, branches)
+    own = next(iter(find_releases(repo, ReleaseRow.origin == request.reply_key)), None)
+    if own is None and _is_contradicted_later(request, branch, branches):
+        raise InputError(branch, OVERTAKEN)
     if CANCEL in request.words:
         return _cancel(request, branch, under_way.get(branch))
     if not request.is_alone:
         # "Merge #5, then /release 1.2" is a plan, not an order.
         raise InputError("/release", "cannot be undone, so it must have its line to itself")
-    own = next(iter(find_releases(repo, ReleaseRow.origin == request.reply_key)), None)
     if own is None and branch in under_way:
         return _ask_again(request, under_way[branch])
     return _go_on(request, own) if own else _start(request, branch)
@@ -52,6 +58,16 @@ def _branch_word(words: tuple[str, ...]) -> str:
     if len(others) > 1:
         raise InputError(others[1], "was not expected; name one branch and nothing else")
     return others[0]
+
+
+def _is_contradicted_later(request: Request, branch: str, branches: Collection[str]) -> bool:
+    for call in request.overtaken_by("release", anywhere=True):
+        is_opposite = (CANCEL in call.words) != (CANCEL in request.words)
+        if is_opposite and (call.is_alone or CANCEL in call.words):
+            with suppress(InputError):
+                if find_branch(_branch_word(call.words), branches) == branch:
+                    return True
+    return False
 
 
 def _start(request: Request, branch: str) -> str:
