@@ -1,6 +1,7 @@
 """Compat pull requests: opened once, kept in step, closed with a reason, never forced on anyone."""
 
 from tests.service.world import CONFIG, HEAD, LINE, widget
+from tests.standin.faults import Disconnect
 
 
 def test_it_follows_registrations_and_its_base_until_its_target_is_yanked(world):
@@ -102,3 +103,14 @@ def test_writes_whose_answers_were_lost_are_adopted(world):
     service.ask(thread, f"/compat {LINE} Compiler@2")
     assert len(world.repo.pulls) == 2 and len(thread.app_comments) == 1
     assert [pull["number"] for pull in service.api("pull-requests")] == [2]
+
+
+def test_one_that_a_person_added_to_and_closed_before_it_was_recorded_stays_closed(world):
+    def interrupt(_request):
+        world.repo.pulls[-1].commit("Adapt it", {"mine.txt": "mine"})
+        world.repo.pulls[-1].close()
+        raise Disconnect
+
+    world.install()
+    world.github.faults.after("POST", "/repos/*/pulls", interrupt)
+    assert world.strand() == [] and len(world.repo.pulls) == 1

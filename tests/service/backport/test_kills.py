@@ -1,6 +1,7 @@
 """Writes that take effect although Backline never hears of it."""
 
 from contextlib import ExitStack
+from functools import partial
 
 import httpx
 
@@ -78,3 +79,19 @@ def test_a_batch_and_a_draft_survive_an_error_after_each_write(project, github):
     assert f"#{draft.number} is open" in project.status(fix)
     assert (draft.read("a.txt"), draft.draft) == (text(l3="fixed"), False)
     assert "conflicts" not in draft.body
+
+
+def test_one_that_a_person_added_to_and_ended_before_it_was_recorded_is_ours(project, github):
+    fixes = [project.merged("Fix", {f"{name}.txt": "fixed"}) for name in "cd"]
+    project.install()
+
+    def interrupt(end, _request):
+        project.repo.pulls[-1].commit("Adapt it", {"mine.txt": end})
+        getattr(project.repo.pulls[-1], end)()
+        raise Disconnect
+
+    for fix, end, state in zip(fixes, ("close", "merge"), ("closed", "merged"), strict=True):
+        github.faults.after("POST", "/repos/*/pulls", partial(interrupt, end))
+        project.ask(fix, "/backport 2.0")
+        assert project.states(fix) == {NEW: state}
+    assert len(project.repo.pulls) == 4

@@ -6,6 +6,7 @@ from itertools import count
 from backline.bot.backport import descriptions
 from backline.bot.backport.picking import find_in
 from backline.bot.backport.work import Work
+from backline.bot.core.pulls import builds_on
 from backline.bot.markdown import Markdown
 from backline.bot.pushing import PushRefusedError
 from backline.bot.wording import render
@@ -139,7 +140,8 @@ def _lost(work: Work, branch: BranchRow) -> Pull | None:
         return None
     known = {each.number for each in work.ledger.find(BranchRow, BranchRow.name == branch.name)}
     for pull in pulls.pulls_from(work.repo.api, branch.name, branch.target, "all"):
-        if pull.number not in known and (pull.state == "open" or pull.head.sha in branch.pushed):
+        is_unknown = pull.number not in known
+        if is_unknown and (pull.state == "open" or builds_on(work.repo, pull, branch.pushed)):
             return pull
     return None
 

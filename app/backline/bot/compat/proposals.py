@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from backline.bot.compat.config import CompatConfig
 from backline.bot.compat.manners import History, Subject
-from backline.bot.core.pulls import follow
+from backline.bot.core.pulls import builds_on, follow
 from backline.bot.repo import Repo
 from backline.github import pulls
 from backline.github.pulls import Pull
@@ -129,7 +129,7 @@ class Proposals:
         known = {row.number for row in self._rows}
         for pull in pulls.pulls_from(self._repo.api, head, line, state):
             is_ours = pull.author == self._repo.app.login and pull.number not in known
-            if is_ours and (pull.state == "open" or pull.head.sha in commits):
+            if is_ours and (pull.state == "open" or builds_on(self._repo, pull, commits)):
                 return pull
         return None
 

@@ -1,5 +1,7 @@
 """Following pull requests. A feature calls `follow`; from then on the row is kept current."""
 
+from collections.abc import Collection
+
 from sqlalchemy import select
 
 from backline.bot.context import Transaction
@@ -10,6 +12,15 @@ from backline.github import pulls
 from backline.github.pulls import Pull
 from backline.github.webhooks import Event
 from backline.store.tables.core import PullRow, RepositoryRow
+
+
+def builds_on(repo: Repo, pull: Pull, commits: Collection[str]) -> bool:
+    """Whether its head is one of these commits, or has a person's on top of one."""
+    if pull.head.sha in commits:
+        return True
+    repo.fetch_heads([(pull.number, pull.head.sha)])
+    head, known = repo.git.commit_of(pull.head.sha), filter(repo.git.commit_of, commits)
+    return head is not None and any(repo.git.is_ancestor(commit, head) for commit in known)
 
 
 def follow(tx: Transaction, repository_id: int, pull: Pull, feature: str | None = None) -> None:
