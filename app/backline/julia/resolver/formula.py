@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pysat.solvers import Cadical195
+from pysat.solvers import Minisat22
 
 from backline.errors import InputError
 from backline.julia.bounds import VersionSet
@@ -23,7 +23,7 @@ from backline.julia.resolver.universe import Node, Universe
 from backline.julia.version import Version
 
 MAX_CONFLICTS = 200_000
-"""For one question. Real ones take a handful; this many take some tens of seconds."""
+"""For one question. Real ones take a few dozen at most; this many take some seconds."""
 
 _CONFLICTS_PER_TURN = 2_000
 """The solver holds Python's lock, and webhooks and heartbeats need their turn too."""
@@ -41,7 +41,8 @@ class Edge(NamedTuple):
 class Formula:
     def __init__(self, universe: Universe, siblings: frozenset[str]) -> None:
         self.universe = universe
-        self._solver = Cadical195(bootstrap_with=[[TRUE]])
+        # Questions are many and easy, and the stronger solvers spend more on each.
+        self._solver = Minisat22(bootstrap_with=[[TRUE]])
         self._clauses: list[list[int]] = []
         self._last_variable = TRUE
         self.all_edges, self.all_caps = self._new_variable(), self._new_variable()
