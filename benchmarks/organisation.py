@@ -1,9 +1,10 @@
 """The service planning an organisation of General's most depended-on packages, beside a tenth.
 
-Each package becomes a repository with three release lines, from its registry entries. Then two
-registrations are made: one that concerns nobody, and one that concerns some.
+Each package becomes a repository with three release lines, from its registry entries. The two sizes
+take turns. At the end two registrations are made: one that concerns nobody, and one that concerns
+some.
 
-Usage: python -m benchmarks.organisation GENERAL_FOLDER [--packages 200]
+Usage: python -m benchmarks.organisation GENERAL_FOLDER [--packages 200] [--rounds 3]
 """
 
 import argparse
@@ -17,6 +18,7 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
 import rtoml
 
@@ -95,12 +97,12 @@ def react_to_registrations(service, registry):
     yield f"A full plan then gives the same findings: {findings(service) == partial}"
 
 
-def serve(folder, count):
+def serve(folder, count, then_register):
     """Runs in a process of its own, so that its memory is its own."""
     watched = json.loads((folder / "repositories.json").read_text())[:count]
     registry = GitRepo(folder / "registry")
     settings = {"registries": [registry.path.as_uri()], "job_poll_seconds": 0.25}
-    service = harness.Service(None, data_dir=folder / f"data{count}", **settings)
+    service = harness.Service(None, data_dir=Path(tempfile.mkdtemp(dir=folder)), **settings)
     service.patience_seconds = 3600
     # Migrating and fetching the registry are fixed costs, which would flatter the ratio.
     snapshot(service.start().context, fresh=True)
@@ -111,7 +113,8 @@ def serve(folder, count):
     result["megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     lines = service.rows(LineRow)
     result |= {"lines": len(lines), "errors": sum(bool(line.error) for line in lines)}
-    result["registrations"] = list(react_to_registrations(service, registry))
+    if then_register:
+        result["registrations"] = list(react_to_registrations(service, registry))
     service.finish()
     print(json.dumps(result))
 
@@ -138,33 +141,51 @@ def prepare(general, folder, count):
     registry.git("repack", "-adq")
 
 
+def measure(general, folder, counts, rounds):
+    """For each round, the results at both sizes."""
+    child = (sys.executable, "-m", __spec__.name, general, "--serve", folder, "--packages")
+    for left in reversed(range(rounds)):
+        small = json.loads(run(*child, counts[0]).output)
+        large = json.loads(run(*child, counts[1], *([] if left else ["--register"])).output)
+        in_time, in_cpu = (large[key] / small[key] for key in ("seconds", "cpu"))
+        print(f"Round {rounds - left}: {in_time:.1f} in time, {in_cpu:.1f} in CPU", flush=True)
+        yield small, large
+
+
+def report(counts, rounds):
+    medians = []
+    for count, runs in zip(counts, zip(*rounds, strict=True), strict=True):
+        medians.append([median(each[key] for each in runs) for key in ("seconds", "cpu")])
+        print(
+            f"{count} packages, {runs[0]['lines']} lines ({runs[0]['errors']} with bad input): "
+            "{:.1f} s, {:.1f} s of CPU,".format(*medians[-1]),
+            f"at most {max(each['megabytes'] for each in runs):.0f} MB",
+        )
+    ratios = (large / small for small, large in zip(*medians, strict=True))
+    print("Ratio of the medians: {:.1f} in time, {:.1f} in CPU".format(*ratios))
+    print("\n".join(rounds[-1][1]["registrations"]))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("general")
     parser.add_argument("--packages", type=int, default=200)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--serve", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--register", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     collect_garbage_rarely()
     if arguments.serve:
-        return serve(arguments.serve, arguments.packages)
+        serve(arguments.serve, arguments.packages, arguments.register)
+        return
     counts = (arguments.packages // 10, arguments.packages)
     with tempfile.TemporaryDirectory() as folder:
         # Elsewhere, because a child's peak memory starts from its parent's.
         with ProcessPoolExecutor(1) as pool:
             pool.submit(prepare, arguments.general, Path(folder), arguments.packages).result()
             alone = pool.submit(plan_alone, Path(folder), counts).result()
-        child = (sys.executable, "-m", __spec__.name, arguments.general, "--serve", folder)
-        small, large = (json.loads(run(*child, "--packages", count).output) for count in counts)
-    for count, each in zip(counts, (small, large), strict=True):
-        print(
-            f"{count} packages, {each['lines']} lines ({each['errors']} with bad input): "
-            f"{each['seconds']:.1f} s, {each['cpu']:.1f} s of CPU, {each['megabytes']:.0f} MB"
-        )
-    ratios = (large[key] / small[key] for key in ("seconds", "cpu"))
-    print("Ratio: {:.1f} in time, {:.1f} in CPU".format(*ratios))
+        report(counts, list(measure(arguments.general, folder, counts, arguments.rounds)))
     print("The planner alone: {}, and {}".format(*alone))
-    print("\n".join(large["registrations"]))
-    return None
 
 
 if __name__ == "__main__":
