@@ -1,10 +1,13 @@
 """Outages that outlast every retry."""
 
+from datetime import timedelta
+
 from backline.bot.backport.feature import BACKPORT
 from backline.bot.commands.feature import COMMANDS
 from backline.bot.core.feature import CORE
 from backline.bot.feature import Features
 from backline.bot.setup.feature import SETUP
+from backline.store.tables.backport import SweepRow
 from backline.store.tables.core import JobRow
 from tests.service.backport.project import NEW, text
 from tests.service.harness import wait_until
@@ -62,3 +65,21 @@ def test_what_an_outage_hides_for_longer_than_a_sweep_looks_back(project, github
     [told] = source.app_comments
     assert "is open" in told.body and "held up" not in told.body, "a late notice is dropped"
     assert project.repo.latest_checks(configuring.head_sha)
+
+
+def test_what_a_sweep_has_seen_waits_for_a_broken_configuration_to_be_mended(project, github):
+    source = project.merged("Labelled", {"a.txt": text(l3="fixed")})
+    service = project.install()
+    project.repo.commit("Slip", {CONFIG: "[backport"})
+    service.settle()
+    # As if a sweep had enqueued the label's job just before, and moved on.
+    tomorrow = service.now() + timedelta(days=1)
+    with service.context.database.write() as session:
+        session.merge(SweepRow(repository_id=project.repo.id, read_until=tomorrow))
+    source.label("backport 2.0")
+    service.sweep()
+    assert project.backports() == []
+    assert [job.kind for job in service.rows(JobRow, JobRow.state == "held")] == ["backport.source"]
+
+    project.repo.commit("Mend it", {CONFIG: "[backport]\n"})
+    assert [pull.base for pull in project.backports()] == [NEW]

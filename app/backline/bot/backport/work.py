@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec
 from backline.bot.backport.config import BackportConfig
 from backline.bot.backport.ledger import Ledger
 from backline.bot.backport.sources import Sources
-from backline.bot.jobs.model import JobKind, repository_job
+from backline.bot.jobs.model import MISCONFIGURED, HeldError, JobKind, repository_job
 from backline.bot.pushing import push
 from backline.bot.repo import Repo
 from backline.errors import InputError
@@ -51,10 +51,7 @@ class Work:
 
 
 def backport_job(name: str) -> Callable[[Callable[Concatenate[Work, P], None]], JobKind]:
-    """Declare `run(work, **payload)`.
-
-    It is skipped while the configuration is broken. The sweep catches up once that is mended.
-    """
+    """Declare `run(work, **payload)`. It is held while the configuration is broken."""
 
     def declare(run: Callable[Concatenate[Work, P], None]) -> JobKind:
         @wraps(run)
@@ -64,7 +61,7 @@ def backport_job(name: str) -> Callable[[Callable[Concatenate[Work, P], None]], 
             try:
                 work = Work(repo)
             except InputError:
-                return
+                raise HeldError(MISCONFIGURED) from None
             run(work, *none, **payload)
 
         return repository_job(f"backport.{name}")(with_work)

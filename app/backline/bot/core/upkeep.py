@@ -9,7 +9,7 @@ from backline.bot.core.inbox import empty_inbox
 from backline.bot.core.installations import list_installations
 from backline.bot.core.recovery import recover_deliveries
 from backline.bot.jobs.engine import forget_workflows
-from backline.bot.jobs.model import repository_job, service_job
+from backline.bot.jobs.model import MISCONFIGURED, repository_job, service_job
 from backline.bot.jobs.runner import restart
 from backline.bot.repo import Repo
 from backline.store.tables.core import (
@@ -41,11 +41,19 @@ def sweep(context: Context) -> None:
 
 @repository_job("repository.read")
 def read_repository(repo: Repo) -> None:
-    with repo.context.transaction() as tx:
-        restart(tx, JobRow.repository_id == repo.id, JobRow.state == JobState.HELD)
+    was_broken = repo.row.config_error is not None
+    _restart_held(repo)
     repo.read_config()
+    if was_broken and repo.row.config_error is None:
+        _restart_held(repo)
     if isinstance(repo.git, Mirror):
         repo.git.tidy()
+
+
+def _restart_held(repo: Repo) -> None:
+    can_go_on = [] if repo.row.config_error is None else [JobRow.error != MISCONFIGURED]
+    with repo.context.transaction() as tx:
+        restart(tx, JobRow.repository_id == repo.id, JobRow.state == JobState.HELD, *can_go_on)
 
 
 @service_job("housekeeping", lane="housekeeping")

@@ -14,8 +14,12 @@ if TYPE_CHECKING:
     from backline.bot.context import Context
 
 
-class RepositorySuspendedError(Exception):
-    """The job is held until the App may work there again."""
+SUSPENDED = "The App is suspended here."
+MISCONFIGURED = "The configuration is not valid."
+
+
+class HeldError(Exception):
+    """The job waits, at no cost in attempts, until one of the reasons above has passed."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ def repository_job(name: str, *, lane: str = MAIN) -> Callable[[Callable[..., No
                 with repo:
                     run(repo, **job.payload)
             elif _is_suspended(context, job.repository_id):
-                raise RepositorySuspendedError
+                raise HeldError(SUSPENDED)
 
         return JobKind(name, run_if_served, lane)
 

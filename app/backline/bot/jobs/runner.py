@@ -19,7 +19,7 @@ from backline.bot.jobs.failures import (
     next_try,
     true_cause,
 )
-from backline.bot.jobs.model import Job, RepositorySuspendedError
+from backline.bot.jobs.model import HeldError, Job
 from backline.bot.jobs.ticker import log_failure
 from backline.bot.logs import bound
 from backline.bot.signals import AccessLost, JobFailed
@@ -117,8 +117,8 @@ def _attempt(context: Context, row: JobRow) -> Exception | None:
         job.kind.run(context, job)
     except TakenOverError:
         raise
-    except RepositorySuspendedError as suspension:
-        return suspension
+    except HeldError as hold:
+        return hold
     except Exception as raised:
         error = true_cause(raised, context.settings)
         reason = explain(error)
@@ -145,8 +145,8 @@ def _record(context: Context, row: JobRow, error: Exception | None) -> None:
         if error is None:
             _forgive_earlier_failures(tx, row)
             _finish(tx, row, JobState.DONE, None)
-        elif isinstance(error, RepositorySuspendedError):
-            _finish(tx, row, JobState.HELD, "The App is suspended here.")
+        elif isinstance(error, HeldError):
+            _finish(tx, row, JobState.HELD, str(error))
         else:
             _retry_or_fail(tx, row, error)
 
