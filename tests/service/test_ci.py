@@ -13,6 +13,7 @@ from tests.service.ci import (
     wait,
 )
 from tests.service.world import CONFIG, LINE, widget
+from tests.standin.faults import Disconnect
 
 
 def propose(world, title="Mend it", files=None, **more):
@@ -252,6 +253,16 @@ def test_an_automatic_control_run_starts_once_and_always_cleans_up(world):
     service.ask(pulls[0], "/backline baseline")
     wait(service, 32 * 60)
     assert [pull.state for pull in repo.pulls[2:]] == ["closed"] * 2
+
+    def close_before_it_is_recorded(_request):
+        repo.pulls[-1].close()
+        repo.delete_branch(repo.pulls[-1].head)
+        raise Disconnect
+
+    faults.after("POST", "/repos/*/pulls", close_before_it_is_recorded)
+    assert "Someone closed it" in service.ask(pulls[0], "/backline baseline")
+    assert [pull.state for pull in repo.pulls[2:]] == ["closed"] * 3
+
     repo.protect("backline/**", restrict_creation=True, ruleset=True)
     assert "No control run" in service.ask(pulls[0], "/backline baseline")
     assert not [branch for branch in repo.branches if branch.startswith("backline/")]

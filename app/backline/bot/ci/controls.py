@@ -15,6 +15,7 @@ from backline.bot.ci.heads import Subject
 from backline.bot.ci.released import Released
 from backline.bot.ci.standing import standing_of
 from backline.bot.context import Transaction
+from backline.bot.core.pulls import builds_on
 from backline.bot.jobs.model import repository_job
 from backline.bot.pushing import PushRefusedError, push
 from backline.bot.repo import Repo
@@ -26,6 +27,7 @@ from backline.store.tables.core import PullRow, RepositoryRow
 from backline.vcs.commits import read_commit
 
 PREFIX = "backline/baseline/"
+CLOSED = "Someone closed it."
 REST = timedelta(days=1)
 """Between a line's automatic control runs, whatever came of the last."""
 
@@ -103,6 +105,10 @@ def _start(repo: Repo, row: ControlRow) -> None:
     if line is None:
         _end(repo, row, f"The branch {row.branch} is gone.")
         return
+    if closed := _closed_before_it_was_recorded(repo, row):
+        row.number, row.url = closed.number, closed.html_url
+        _end(repo, row, CLOSED)
+        return
     if name not in repo.branches:
         author = replace(repo.identity, date=f"@{int(row.started_at.timestamp())} +0000")
         tree, message = read_commit(repo.git, line.commit).tree, f"Control run {row.id}\n"
@@ -135,6 +141,13 @@ def _start(repo: Repo, row: ControlRow) -> None:
         tx.record(repo.id, heads.FEATURE, row.cause, f"Started a control run in #{pull.number}.")
 
 
+def _closed_before_it_was_recorded(repo: Repo, row: ControlRow) -> pulls.Pull | None:
+    if row.sha is None:
+        return None
+    closed = pulls.pulls_from(repo.api, _branch(row), row.branch, "closed")
+    return next((pull for pull in closed if builds_on(repo, pull, [row.sha])), None)
+
+
 def _end_if_over(repo: Repo, row: ControlRow) -> None:
     assert row.number is not None
     policy, own = CiConfig.stored_in(repo.row).policy, {"repository_id": repo.id}
@@ -154,7 +167,7 @@ def _end_if_over(repo: Repo, row: ControlRow) -> None:
     elif age >= policy.stuck_after:
         _end(repo, row, "Its checks did not finish.")
     elif pulls.get_pull(repo.api, row.number).state != "open":
-        _end(repo, row, "Someone closed it.")
+        _end(repo, row, CLOSED)
 
 
 def _end(repo: Repo, row: ControlRow, problem: str | None) -> None:
