@@ -114,3 +114,20 @@ def test_one_that_a_person_added_to_and_closed_before_it_was_recorded_stays_clos
     world.install()
     world.github.faults.after("POST", "/repos/*/pulls", interrupt)
     assert world.strand() == [] and len(world.repo.pulls) == 1
+
+
+def test_a_command_that_runs_late_does_not_undo_a_later_one(world):
+    world.registry.register("Compiler", "3.0.0", {"Backend": "1"})
+    service, thread = world.install(), world.thread()
+
+    def overtake(earlier, later):
+        with world.github.faults.fail("GET", "*/info/refs", times=None):
+            service.ask(thread, f"/compat {LINE} Compiler@{earlier}")
+        assert service.failures()
+        service.ask(thread, f"/compat 1.0 Compiler@{later}")
+        service.ask(thread, "/backline retry")
+        return world.compat_pulls[0].read("Project.toml")
+
+    assert 'Compiler = "1, 3"' in overtake(2, 3)
+    assert any("a later command" in comment.body for comment in thread.app_comments)
+    assert 'Compiler = "1, 2"' in overtake(2, 9), "one that came to nothing settles nothing"

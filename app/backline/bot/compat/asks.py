@@ -42,6 +42,13 @@ class Ask:
             return mine.name == theirs.name and self.julia == earlier.julia
         return self == earlier
 
+    def could_have_become(self, stored: "Ask") -> bool:
+        """A stored ask names its version, which the command may have left open."""
+        target = self.query.upstream
+        if target is None or not self.replaces(stored):
+            return False
+        return target.version is None or self.upstream == stored.upstream
+
 
 def parse_ask(words: Sequence[str], by: str) -> tuple[str, Ask]:
     """The branch as it was typed, and the rest."""

@@ -1,10 +1,11 @@
 """`/compat`, and this feature's share of `/backline status`."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from sqlalchemy import select
 
-from backline.bot.commands.request import Request, find_branch
+from backline.bot.commands.request import OVERTAKEN, Request, find_branch
 from backline.bot.compat.asks import Ask, command_for, parse_ask
 from backline.bot.compat.outlook import Answer
 from backline.bot.compat.planning import LIVE
@@ -49,7 +50,10 @@ def _compat(request: Request) -> str:
         request.reply(_nothing_to_do(plan, ask, answers, early))
         why = " ".join(finding.summary for finding in answers) or f"{branch} needs no such change."
         return f"Nothing: {why}"
-    outcome = Reconciler(repo, planning, proposals, branch).run(_settled(ask, findings))
+    ask = _settled(ask, findings)
+    if _would_undo_a_later_one(request, ask, proposals.live(branch)):
+        raise InputError(branch, OVERTAKEN)
+    outcome = Reconciler(repo, planning, proposals, branch).run(ask)
     request.reply(render("compat/answer.md", outcome=outcome, branch=branch, findings=findings))
     return describe(branch, outcome)
 
@@ -62,6 +66,19 @@ def _settled(ask: Ask, findings: list[Finding]) -> Ask:
     if target and target.version is None and newest:
         return replace(ask, upstream=f"{target.name}@{dotted(newest.series)}")
     return ask
+
+
+def _would_undo_a_later_one(request: Request, ask: Ask, proposal: ProposalRow) -> bool:
+    standing = [Ask(**stored) for stored in proposal.asks]
+    undone = [each for each in standing if ask.replaces(each) and each != ask]
+    for call in request.overtaken_by("compat", anywhere=True) if undone else ():
+        with suppress(InputError):
+            typed, later = parse_ask(call.words, request.author)
+            if find_branch(typed, request.repo.branches) == proposal.line and any(
+                later.could_have_become(each) for each in undone
+            ):
+                return True
+    return False
 
 
 def _nothing_to_do(
