@@ -16,6 +16,7 @@ from backline import fencing
 from backline.buildkite.models import PIPELINE, Build, Pipeline
 from backline.errors import InputError
 from backline.github.errors import RateLimitedError, UnavailableError
+from backline.github.transport import USER_AGENT, certificates
 
 TIMEOUT_SECONDS = 30
 LIMIT_WINDOW_SECONDS = 60
@@ -39,7 +40,10 @@ class Buildkite:
         self._admit = admit
         self._authorisation = {"Authorization": f"Bearer {token}"}
         self._http = httpx.Client(
-            base_url=api_url, timeout=TIMEOUT_SECONDS, headers={"User-Agent": "Backline"}
+            base_url=api_url,
+            timeout=TIMEOUT_SECONDS,
+            headers={"User-Agent": USER_AGENT},
+            verify=certificates(),
         )
 
     def __enter__(self) -> Self:

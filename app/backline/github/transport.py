@@ -34,7 +34,7 @@ class Transport(GitHubCore[BaseAuthStrategy]):
             base_url=base_url,
             user_agent=USER_AGENT,
             timeout=TIMEOUT_SECONDS,
-            ssl_verify=_certificates(),
+            ssl_verify=certificates(),
             event_hooks={"request": [_pin_version]},
             cache_strategy=MemCacheStrategy(),
             http_cache=False,
@@ -82,7 +82,8 @@ def _encodable(body: object) -> Any:
 
 
 @cache
-def _certificates() -> ssl.SSLContext:
+def certificates() -> ssl.SSLContext:
+    """For every client to share: reading them costs more than most jobs do."""
     return httpx.create_ssl_context()
 
 
