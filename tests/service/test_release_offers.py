@@ -39,9 +39,12 @@ def test_a_backport_and_a_compat_merge_are_released_and_told(github, start_servi
     assert "released in v1.2.1" in source.app_comments[0].body.lower()
     assert service.api("findings", kind="uninstallable") == []
 
-    scene.configure('after_compat = "release"')
     scene.ask(f"/compat {LINE} Backend@3")
+    scene.configure('after_compat = "relase"')
     scene.merge_pull()
+    service.settle()
+    assert scene.release["version"] == "1.2.1", "the merge waits for a valid configuration"
+    scene.configure('after_compat = "release"')
     scene.pass_ci()
     assert (scene.release["version"], scene.release["requested_by"]) == ("1.2.2", None)
     [command] = handed_over(scene.thread)

@@ -1,7 +1,7 @@
 """After a compat pull request that sets a version is merged: offer the release, or start it."""
 
 from backline.bot.comments import say_if_allowed
-from backline.bot.jobs.model import repository_job
+from backline.bot.jobs.model import MISCONFIGURED, HeldError, repository_job
 from backline.bot.release import steps
 from backline.bot.release.candidates import find_candidate
 from backline.bot.release.config import ReleaseConfig
@@ -22,14 +22,16 @@ def offer(repo: Repo, number: int) -> None:
     is_taken = (ReleaseRow.origin == origin) | ReleaseRow.state.in_(UNDER_WAY)
     if not pull.merged_at or find_releases(repo, ReleaseRow.branch == branch, is_taken):
         return
+    repo.read_config()
+    if repo.row.config_error is not None:
+        raise HeldError(MISCONFIGURED)
+    wish = repo.config(ReleaseConfig).after_compat
     try:
-        repo.read_config()
-        wish = repo.config(ReleaseConfig).after_compat
         candidate = None if wish == "nothing" else find_candidate(repo, branch)
         if candidate is None or not _sets_a_version(candidate, pull):
             return
     except InputError:
-        # Nobody asked, and the page shows a broken configuration or line by itself.
+        # Nobody asked, and the page shows a broken line by itself.
         return
     if wish == "release":
         row = steps.new_release(repo, candidate, number, origin)
