@@ -27,7 +27,7 @@ def databases(request, tmp_path_factory):
 
 
 @pytest.fixture
-def start_service(github, databases, tmp_path):
+def start_service(github, databases, tmp_path, request):
     """Starts the test's one service, with these settings. `app=False` leaves the App out."""
     started = []
 
@@ -37,6 +37,8 @@ def start_service(github, databases, tmp_path):
             "database_url": databases.prepared(),
             "registries": [str(tmp_path / "registry")],
         }
+        if mark := request.node.get_closest_marker("features"):
+            [usual["features"]] = mark.args
         started.append(Service(github if app else None, **usual | settings))
         return started[-1].start()
 

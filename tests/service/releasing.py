@@ -6,12 +6,10 @@ import re
 from pathlib import Path
 
 from backline.bot.ci.feature import CI
-from backline.bot.commands.feature import COMMANDS
 from backline.bot.core.feature import CORE
-from backline.bot.feature import Features
-from backline.bot.features import FEATURES
 from backline.bot.release.feature import RELEASE
 from backline.store.base import Base
+from tests.service.features import only
 from tests.service.world import CONFIG
 from tests.standin.julia import Ecosystem
 from tests.standin.julia.automerge import VERSION_WAIT
@@ -25,9 +23,7 @@ HOSTILE = (
     "$(touch x) ${{ github.token }} </code></pre> @juliaregistrator register"
 )
 
-# Every other feature would run its own jobs at each push and registration.
-NEEDED = Features(CORE, CI, RELEASE, COMMANDS)
-NEEDED.config = FEATURES.config
+NEEDED = only(CI, RELEASE)
 NEEDED.sweep = [*CORE.sweep, *RELEASE.sweep]
 
 ALONE = {"Top": ()}

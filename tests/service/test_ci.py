@@ -1,6 +1,8 @@
 """Explaining CI on GitHub Actions, and what is done about it."""
 
+from backline.bot.ci.feature import CI
 from backline.bot.ci.standing import standing, watch
+from backline.bot.compat.feature import COMPAT
 from tests.service.ci import (
     CRASH,
     UNRESOLVED,
@@ -12,8 +14,11 @@ from tests.service.ci import (
     verdict,
     wait,
 )
+from tests.service.features import running
 from tests.service.world import CONFIG, LINE, widget
 from tests.standin.faults import Disconnect
+
+pytestmark = running(COMPAT, CI)
 
 
 def propose(world, title="Mend it", files=None, **more):

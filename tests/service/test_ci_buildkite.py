@@ -2,9 +2,13 @@
 
 import pytest
 
+from backline.bot.ci.feature import CI
 from tests.service.ci import CRASH, causes, failing, verdict, wait
+from tests.service.features import running
 from tests.service.world import LINE
 from tests.standin.buildkite import Buildkite
+
+pytestmark = running(CI)
 
 
 @pytest.fixture

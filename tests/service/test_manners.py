@@ -1,7 +1,11 @@
 """Compat pull requests: opened once, kept in step, closed with a reason, never forced on anyone."""
 
+from backline.bot.compat.feature import COMPAT
+from tests.service.features import running
 from tests.service.world import CONFIG, HEAD, LINE, widget
 from tests.standin.faults import Disconnect
+
+pytestmark = running(COMPAT)
 
 
 def test_it_follows_registrations_and_its_base_until_its_target_is_yanked(world):

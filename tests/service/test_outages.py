@@ -4,13 +4,18 @@ import shutil
 from datetime import timedelta
 
 from backline.bot import mirrors, pacing
+from backline.bot.backport.feature import BACKPORT
+from backline.bot.compat.feature import COMPAT
 from backline.bot.jobs.engine import _client
 from backline.bot.mirrors import mirror_folder, trim_cache
 from backline.store.tables.core import ActivityRow, DeliveryRow, InboxRow, JobRow
 from backline.vcs.mirror import Mirror
 from backline.web import receiver
+from tests.service.features import running
 from tests.service.world import CONFIG, LINE
 from tests.support.gitrepo import GitRepo
+
+pytestmark = running(COMPAT)
 
 HELP = "/backline help"
 
@@ -241,6 +246,7 @@ def test_a_registration_is_seen_through_a_force_push_and_a_damaged_cache(world, 
     assert any("Compiler 1.2.0" in row.cause for row in service.rows(ActivityRow))
 
 
+@running(BACKPORT)
 def test_a_backport_drops_what_a_force_push_took_out_of_its_line(world, github):
     service, before = world.install(), world.repo.sha(LINE)
     world.repo.commit("A slip", {"slip.txt": "1\n"}, branch=LINE)

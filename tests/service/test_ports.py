@@ -1,6 +1,10 @@
 """What a compat pull request holds beyond bounds: the port, follow-ups, and who is waiting."""
 
+from backline.bot.compat.feature import COMPAT
+from tests.service.features import running
 from tests.service.world import LINE, widget
+
+pytestmark = running(COMPAT)
 
 OLD, NEW = "compile(f) = Backend.old(f)\n", "compile(f) = Backend.new(f)\n"
 

@@ -2,15 +2,11 @@
 
 from backline.bot.backport.feature import BACKPORT
 from backline.bot.ci.feature import CI
-from backline.bot.commands.feature import COMMANDS
-from backline.bot.core.feature import CORE
-from backline.bot.feature import Features
+from tests.service.features import only
 from tests.service.world import CONFIG
 
 NEW, OLD = "release-2.0", "release-1.0"
-# Every feature works on every push, so a conversation runs only those that it is about.
-ALONE = Features(CORE, BACKPORT, COMMANDS)
-WITH_CI = Features(CORE, BACKPORT, CI, COMMANDS)
+ALONE, WITH_CI = only(BACKPORT), only(BACKPORT, CI)
 
 
 def text(**changed):

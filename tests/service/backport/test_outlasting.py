@@ -3,13 +3,11 @@
 from datetime import timedelta
 
 from backline.bot.backport.feature import BACKPORT
-from backline.bot.commands.feature import COMMANDS
-from backline.bot.core.feature import CORE
-from backline.bot.feature import Features
 from backline.bot.setup.feature import SETUP
 from backline.store.tables.backport import SweepRow
 from backline.store.tables.core import JobRow
 from tests.service.backport.project import NEW, text
+from tests.service.features import only
 from tests.service.harness import wait_until
 from tests.service.world import CONFIG
 
@@ -17,7 +15,7 @@ from tests.service.world import CONFIG
 def test_a_request_is_told_of_the_failure_and_carried_out_afterwards(project, github):
     labelled = project.merged("Labelled", {"a.txt": text(l3="fixed")})
     waiting = project.repo.propose("Waiting", {"b.txt": text(l3="fixed")})
-    service = project.install(features=Features(CORE, BACKPORT, SETUP, COMMANDS))
+    service = project.install(features=only(BACKPORT, SETUP))
     service.ask(waiting, "/backport 2.0")
 
     with github.faults.fail("GET", "/repos/*/pulls/[0-9]*", times=None):
@@ -45,7 +43,7 @@ def test_a_request_is_told_of_the_failure_and_carried_out_afterwards(project, gi
 
 def test_what_an_outage_hides_for_longer_than_a_sweep_looks_back(project, github):
     source = project.merged("Labelled", {"a.txt": text(l3="fixed")})
-    service = project.install(features=Features(CORE, BACKPORT, SETUP, COMMANDS))
+    service = project.install(features=only(BACKPORT, SETUP))
     service.stop()
     configuring = project.repo.propose("Configure", {CONFIG: "[backport]\n"})
     wait_until(lambda: github.webhooks.idle)
