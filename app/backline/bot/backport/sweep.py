@@ -6,10 +6,8 @@ from itertools import takewhile
 
 from backline.bot.backport import batch, picking, progress, released
 from backline.bot.backport.tending import may_merge_itself, tend
-from backline.bot.backport.work import Work
-from backline.bot.jobs.model import Job, repository_job
-from backline.bot.repo import Repo
-from backline.errors import InputError
+from backline.bot.backport.work import Work, backport_job
+from backline.bot.jobs.model import Job
 from backline.github.pull_details import DetailedPull, recently_updated
 from backline.store.tables.backport import BackportRow, BackportState, BranchRow, SweepRow
 from backline.store.tables.core import PullRow
@@ -19,15 +17,10 @@ OVERLAP = timedelta(minutes=10)
 _RESTING = (BackportState.OPEN, BackportState.CLOSED, BackportState.CONFLICT)
 
 
-@repository_job("backport.sweep")
-def sweep(repo: Repo) -> None:
-    """Skipped while the configuration is broken, as the next one reads on from the same mark."""
-    if repo.is_watched:
-        return
-    try:
-        work, began = Work(repo), repo.context.clock()
-    except InputError:
-        return
+@backport_job("sweep", may_skip=True)
+def sweep(work: Work) -> None:
+    """Skipping one loses nothing, as the next reads on from the same mark."""
+    repo, began = work.repo, work.repo.context.clock()
     with repo.context.database.read() as session:
         last = session.get(SweepRow, repo.id)
     changed = _changed_since(work, (last.read_until if last else repo.row.added_at) - OVERLAP)

@@ -50,8 +50,10 @@ class Work:
             del self.tips[branch]
 
 
-def backport_job(name: str) -> Callable[[Callable[Concatenate[Work, P], None]], JobKind]:
-    """Declare `run(work, **payload)`. It is held while the configuration is broken."""
+def backport_job(
+    name: str, *, may_skip: bool = False
+) -> Callable[[Callable[Concatenate[Work, P], None]], JobKind]:
+    """Declare `run(work, **payload)`. A broken configuration holds it, or skips it if it may."""
 
     def declare(run: Callable[Concatenate[Work, P], None]) -> JobKind:
         @wraps(run)
@@ -61,6 +63,8 @@ def backport_job(name: str) -> Callable[[Callable[Concatenate[Work, P], None]], 
             try:
                 work = Work(repo)
             except InputError:
+                if may_skip:
+                    return
                 raise HeldError(MISCONFIGURED) from None
             run(work, *none, **payload)
 

@@ -71,7 +71,9 @@ def _settled(ask: Ask, findings: list[Finding]) -> Ask:
 def _would_undo_a_later_one(request: Request, ask: Ask, proposal: ProposalRow) -> bool:
     standing = [Ask(**stored) for stored in proposal.asks]
     undone = [each for each in standing if ask.replaces(each) and each != ask]
-    for call in request.overtaken_by("compat", anywhere=True) if undone else ():
+    if not undone:
+        return False
+    for call in request.overtaken_by("compat", anywhere=True):
         with suppress(InputError):
             typed, later = parse_ask(call.words, request.author)
             if find_branch(typed, request.repo.branches) == proposal.line and any(

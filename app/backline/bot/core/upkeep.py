@@ -42,6 +42,7 @@ def sweep(context: Context) -> None:
 @repository_job("repository.read")
 def read_repository(repo: Repo) -> None:
     was_broken = repo.row.config_error is not None
+    # First, so that a fetch that fails does not prolong a suspension.
     _restart_held(repo)
     repo.read_config()
     if was_broken and repo.row.config_error is None:
