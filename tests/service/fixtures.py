@@ -1,9 +1,12 @@
 """Import these into a conftest.py: `from tests.service.fixtures import *`."""
 
+from contextlib import ExitStack
+
 import pytest
 
 from tests.service.databases import SqliteFiles, postgres_server
 from tests.service.harness import Service
+from tests.service.interruptions import interrupting
 from tests.service.world import World
 from tests.standin.fixtures import github
 
@@ -29,7 +32,8 @@ def databases(request, tmp_path_factory):
 @pytest.fixture
 def start_service(github, databases, tmp_path, request):
     """Starts the test's one service, with these settings. `app=False` leaves the App out."""
-    started = []
+    mark = request.node.get_closest_marker("interrupted")
+    how = mark.args[0] if mark else request.config.option.interrupt
 
     def start(*, app=True, **settings):
         usual = {
@@ -39,12 +43,14 @@ def start_service(github, databases, tmp_path, request):
         }
         if mark := request.node.get_closest_marker("features"):
             [usual["features"]] = mark.args
-        started.append(Service(github if app else None, **usual | settings))
-        return started[-1].start()
+        service = Service(github if app else None, **usual | settings)
+        if how:
+            started.enter_context(interrupting(service, how))
+        started.callback(service.finish)
+        return service.start()
 
-    yield start
-    for service in started:
-        service.finish()
+    with ExitStack() as started:
+        yield start
 
 
 @pytest.fixture

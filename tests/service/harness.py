@@ -155,9 +155,13 @@ class Service:
 
     def skip(self, seconds):
         """As `advance`, without waiting for anything."""
-        self._offset += timedelta(seconds=seconds)
+        self.skip_quietly(seconds)
         fire_due(self.context)
         self.context.queue.changed.set()
+
+    def skip_quietly(self, seconds):
+        """Move the clock and nothing else."""
+        self._offset += timedelta(seconds=seconds)
 
     def ask(self, thread, body, by="maintainer"):
         """Comment, settle, and return the text of what the App has said there since."""

@@ -19,18 +19,25 @@ KEPT_TIPS = 20
 
 
 def reserve(work: Work, wanted: str, target: str, *, is_batch: bool = False) -> BranchRow:
-    """A new row, under the first name whose use loses nobody's commits."""
+    """A row under the first name whose use loses nobody's commits."""
     ours = work.ledger.find(BranchRow, BranchRow.name.startswith(wanted, autoescape=True))
+
+    def is_spare(branch: BranchRow) -> bool:
+        """An attempt that was cut short reserved it, and no request has it."""
+        is_alike = (branch.state, branch.target, branch.is_batch) == ("new", target, is_batch)
+        return is_alike and not is_shared(work, branch) and not work.ledger.carried_by(branch)
 
     def is_free(name: str) -> bool:
         tip, earlier = work.tips.get(name), [each for each in ours if each.name == name]
-        if any(each.state in LIVE for each in earlier):
+        if any(each.state in LIVE and not is_spare(each) for each in earlier):
             return False
         return tip is None or any(
             tip in each.pushed or (each.state, each.head_sha) == ("merged", tip) for each in earlier
         )
 
     name = next(filter(is_free, (f"{wanted}-{n}" if n > 1 else wanted for n in count(1))))
+    if spare := next((each for each in ours if each.name == name and each.state in LIVE), None):
+        return spare
     return BranchRow(
         repository_id=work.repo.id,
         target=target,
@@ -112,6 +119,23 @@ def close(work: Work, branch: BranchRow) -> None:
         work.ledger.save(branch)
     if not is_shared(work, branch):
         delete(work, branch)
+
+
+def give_up(work: Work, row: BackportRow) -> None:
+    """Close the row's own pull request. An attempt that did so may have died before deleting."""
+    branch = work.ledger.branch(row.branch_id)
+    if branch and branch.state in LIVE:
+        close(work, branch)
+    elif branch and branch.state == "closed" and branch.number and not branch.is_batch:
+        is_left = branch.name in work.tips and is_last(work, branch) and not is_shared(work, branch)
+        # Our "closed" also stands for one that is open against another base.
+        if is_left and pulls.get_pull(work.repo.api, branch.number).state == "closed":
+            delete(work, branch)
+
+
+def is_last(work: Work, branch: BranchRow) -> bool:
+    """No later row has taken over its name."""
+    return not work.ledger.find(BranchRow, BranchRow.name == branch.name, BranchRow.id > branch.id)
 
 
 def delete(work: Work, branch: BranchRow) -> None:

@@ -1,8 +1,8 @@
 from sqlalchemy import ColumnElement, select
 
-from backline.bot.backport import command, progress, released, stalling
+from backline.bot.backport import command, progress, released, stalling, status
 from backline.bot.backport.config import BackportConfig
-from backline.bot.backport.ledger import FEATURE
+from backline.bot.backport.ledger import FEATURE, BackportEnded
 from backline.bot.backport.sweep import sweep
 from backline.bot.backport.tending import tend
 from backline.bot.ci.standing import standing
@@ -75,6 +75,10 @@ def _on_line_released(tx: Transaction, release: LineReleased) -> None:
         tx.enqueue(released.note_release(release.repository_id, **about))
 
 
+def _on_backport_ended(tx: Transaction, ended: BackportEnded) -> None:
+    tx.enqueue(status.update(ended.repository_id, number=ended.number))
+
+
 def _has_backports(tx: Transaction, repository_id: int, *conditions: ColumnElement[bool]) -> bool:
     found = select(BackportRow.number).filter_by(repository_id=repository_id).where(*conditions)
     return tx.session.scalar(found.limit(1)) is not None
@@ -89,10 +93,12 @@ BACKPORT = Feature(
         released.note_release,
         released.note_tags,
         stalling.tell,
+        status.update,
         sweep,
     ),
     reactions={"pull_request": _on_pull_request, "push": _on_push},
     listeners={
+        BackportEnded: _on_backport_ended,
         PullChanged: _on_pull_changed,
         CiChanged: _on_ci_changed,
         JobFailed: stalling.on_job_failed,
@@ -106,6 +112,7 @@ BACKPORT = Feature(
         tend,
         released.note_release,
         stalling.tell,
+        status.update,
     ),
     config=(BackportConfig,),
     status=command.describe,

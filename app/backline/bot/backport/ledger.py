@@ -1,6 +1,7 @@
 """Reading and writing the backport tables. Only jobs of a repository's main lane write them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement, inspect, select
@@ -10,7 +11,13 @@ from backline.bot.core.pulls import follow
 from backline.bot.repo import Repo
 from backline.github.pulls import Pull
 from backline.phrases import listed
-from backline.store.tables.backport import BackportRow, BackportState, BranchRow, SourceRow
+from backline.store.tables.backport import (
+    UNFINISHED,
+    BackportRow,
+    BackportState,
+    BranchRow,
+    SourceRow,
+)
 
 FEATURE = "backport"
 
@@ -28,6 +35,12 @@ _ACCOUNTS = {
     BackportState.ABANDONED: "Nothing: it was closed without merging.",
     BackportState.CANCELLED: "Cancelled.",
 }
+
+
+@dataclass(frozen=True)
+class BackportEnded:
+    repository_id: int
+    number: int
 
 
 class Ledger:
@@ -67,6 +80,8 @@ class Ledger:
                     if account := account_of(row):
                         cause = f"{row.asked_by} asked for #{row.number} on {row.target}"
                         tx.record(row.repository_id, FEATURE, cause, account)
+                    if row.state not in (*UNFINISHED, BackportState.CANCELLING):
+                        tx.announce(BackportEnded(row.repository_id, row.number))
                 tx.session.add(row)
             if pull:
                 follow(tx, self._repo.id, pull, FEATURE)

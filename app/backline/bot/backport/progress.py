@@ -6,12 +6,14 @@ from functools import partial
 from backline.bot.backport import asking, batch, branches, released, single, status
 from backline.bot.backport.tending import tend
 from backline.bot.backport.work import Work, backport_job
+from backline.bot.jobs.failures import explain
 from backline.bot.logs import redact
 from backline.bot.pushing import PushRefusedError
 from backline.errors import InputError
-from backline.github.errors import GitHubError, RateLimitedError, RefusedError
+from backline.fencing import TakenOverError
+from backline.github.errors import RateLimitedError, RefusedError
+from backline.store.database import outage
 from backline.store.tables.backport import UNFINISHED, BackportRow, BackportState, BranchRow
-from backline.vcs.command import GitError
 
 WATCHED = (*UNFINISHED, BackportState.CLOSED, BackportState.CANCELLING)
 _UNSTARTED = (BackportState.WAITING, BackportState.ABANDONED)
@@ -78,19 +80,18 @@ def _try(work: Work, rows: list[BackportRow], step: Callable[[], None]) -> Excep
     fault = None
     try:
         step()
-    except RateLimitedError:
-        raise
     except (InputError, PushRefusedError, RefusedError) as refusal:
         for row in (row for row in rows if row.state in WATCHED):
             row.problem = redact(str(refusal))
             if row.state in UNFINISHED and row.state != BackportState.OPEN:
                 row.state = BackportState.FAILED
     except Exception as error:
+        # Nothing can be said now, and rows that the database has rolled back cannot even be read.
+        if isinstance(error, RateLimitedError | TakenOverError) or outage(error):
+            raise
         fault = error
-        # The text of an unforeseen error could be anything, so only the log gets it.
-        reason = redact(str(error)) if isinstance(error, GitError | GitHubError) else None
         for row in (row for row in rows if row.state == BackportState.QUEUED):
-            row.problem = reason or "Internal error."
+            row.problem = explain(error) or "Internal error."
     for row in rows:
         if row.state == BackportState.ALREADY:
             row.released_in = row.released_in or released.first_tag(work, row)

@@ -4,6 +4,7 @@ from backline.backport.results import Backport, Outcome
 from backline.bot.backport import branches, descriptions, drafts, picking
 from backline.bot.backport.config import fill
 from backline.bot.backport.elsewhere import is_elsewhere, was_merged_elsewhere
+from backline.bot.backport.picking import still_merges
 from backline.bot.backport.work import Work
 from backline.github.pulls import NewPull
 from backline.store.tables.backport import BackportRow, BackportState, BranchRow
@@ -50,8 +51,7 @@ def withdraw(work: Work, row: BackportRow) -> None:
     if branch and branch.state == "open" and branches.is_shared(work, branch):
         row.state, row.problem = BackportState.OPEN, f"Not cancelled. {SHARED}"
         return
-    if branch:
-        branches.close(work, branch)
+    branches.give_up(work, row)
     row.state, row.asked_in = BackportState.CANCELLED, None
     row.branch_id = row.pull_number = None
 
@@ -87,7 +87,8 @@ def _follow_the_line(work: Work, row: BackportRow, branch: BranchRow | None, tip
     head = branch and work.tips.get(branch.name)
     if not branch or not head or branches.is_shared(work, branch):
         return
-    if _carries_more(work, row, head, tip) or not picking.still_merges(work, head, tip):
+    is_half_done = row.tried is None
+    if is_half_done or _carries_more(work, row, head, tip) or not still_merges(work, head, tip):
         _backport(work, row, branch, tip)
         if row.problem:
             row.problem = f"It now conflicts with {row.target}."
@@ -103,8 +104,7 @@ def _stand_down(work: Work, row: BackportRow, branch: BranchRow | None, found: B
     if branch and branch.state == "open" and branches.is_shared(work, branch):
         row.problem = f"{row.target} has the change by now. {SHARED}"
         return
-    if branch:
-        branches.close(work, branch)
+    branches.give_up(work, row)
     picking.mark_already(row, found)
 
 
@@ -129,10 +129,10 @@ def _propose(work: Work, row: BackportRow, branch: BranchRow | None, result: Bac
         # Before the pull request exists, so that it is never seen without the failing check.
         drafts.publish_check(work, branch, commit, is_draft=True)
     if branch.state == "open":
-        branches.mark_open(row, branch)
-        work.ledger.save(branch, row)
         if was_draft and not branch.conflicts:
             drafts.set_draft(work, branch, False)
+        branches.mark_open(row, branch)
+        work.ledger.save(branch, row)
         return
     body = descriptions.new_body(
         descriptions.introduction(work.config, source, row), branches.notes(work, branch, [row])

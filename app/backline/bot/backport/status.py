@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from backline.bot.backport.work import Work
+from backline.bot.backport.work import Work, backport_job
 from backline.bot.comments import say_if_allowed
 from backline.bot.markdown import Markdown
 from backline.bot.wording import render
@@ -21,6 +21,12 @@ def show(work: Work, numbers: Iterable[int]) -> None:
             was_said = session.get(CommentRow, (work.repo.id, number, KEY)) is not None
         if rows or source.remarks or was_said:
             say_if_allowed(work.repo, number, KEY, wording(source, rows))
+
+
+@backport_job("status")
+def update(work: Work, number: int) -> None:
+    """The job that ended a backport may have died before saying so, and its retry passes it by."""
+    show(work, [number])
 
 
 def wording(source: SourceRow, rows: list[BackportRow]) -> Markdown:

@@ -34,7 +34,7 @@ def tend(work: Work, branch_id: int) -> None:
     # A closed one keeps its branch: closing and reopening is how people restart CI.
     is_spent = branch.state == "merged" and work.tips.get(branch.name) == branch.head_sha
     # People aim pull requests of their own at a batch's branch, and deleting it would close them.
-    if is_spent and not branch.is_batch and _is_last(work, branch):
+    if is_spent and not branch.is_batch and branches.is_last(work, branch):
         branches.delete(work, branch)
 
 
@@ -113,7 +113,3 @@ def may_merge_itself(work: Work, branch: BranchRow, rows: list[BackportRow]) -> 
         and not picking.needs_review(rows[0].report)
         and advice.is_reassuring(branch.advice, str(branch.head_sha))
     )
-
-
-def _is_last(work: Work, branch: BranchRow) -> bool:
-    return not work.ledger.find(BranchRow, BranchRow.name == branch.name, BranchRow.id > branch.id)

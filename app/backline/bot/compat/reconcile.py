@@ -126,7 +126,7 @@ class Reconciler:
         elif wish and decision.action is not Action.LEAVE:
             self._publish(wish, with_push=decision.action is not Action.REWORD)
         if row.state == ProposalState.WANTED:
-            self._delete_branch()
+            self._proposals.delete_branch(row)
             self._proposals.discard(row)
         else:
             remark = remark or self._decorate()
@@ -219,14 +219,9 @@ class Reconciler:
             self._repo, row.number, "closing", render("compat/closing.md", reason=reason)
         )
         pull = pulls.edit_pull(self._repo.api, row.number, state="closed")
+        self._proposals.delete_branch(row)
         row.state = ProposalState.WITHDRAWN
         self._proposals.save(row, pull)
-        self._delete_branch()
-
-    def _delete_branch(self) -> None:
-        if self._row.head and self._head() in self._row.pushed:
-            with suppress(PushRefusedError):
-                push(self._repo, None, self._row.head, expected=self._head())
 
     def _hold(self, hold: Hold, wish: Wish | None, reason: str, known: str | None) -> Outcome:
         number = self._row.number

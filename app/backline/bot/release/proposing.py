@@ -7,7 +7,6 @@ from sqlalchemy import select
 
 from backline.bot import markdown
 from backline.bot.comments import marker_for, say_if_allowed
-from backline.bot.core.pulls import follow
 from backline.bot.markdown import Markdown
 from backline.bot.pushing import PushRefusedError, push
 from backline.bot.release.records import FEATURE, end, name_of, save
@@ -99,9 +98,7 @@ def _take_up(repo: Repo, row: ReleaseRow, pull: Pull) -> None:
     news = None if row.pull == pull.number else f"Opened #{pull.number}."
     row.state, row.url = ReleaseState.PROPOSED, pull.html_url
     row.pull = row.thread = pull.number
-    save(repo, row, news)
-    with repo.context.transaction() as tx:
-        follow(tx, repo.id, pull, FEATURE)
+    save(repo, row, news, pull=pull)
 
 
 def withdraw(repo: Repo, row: ReleaseRow) -> None:

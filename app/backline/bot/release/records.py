@@ -5,8 +5,10 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, select
 
+from backline.bot.core.pulls import follow
 from backline.bot.repo import Repo
 from backline.bot.signals import LineReleased
+from backline.github.pulls import Pull
 from backline.release.facts import Attempt, RegistryPull, Release
 from backline.store.tables.release import ReleaseRow, ReleaseState
 
@@ -36,14 +38,26 @@ def set_attempt(row: ReleaseRow, attempt: Attempt) -> None:
     row.attempt = ATTEMPT.dump_python(attempt, mode="json")
 
 
-def save(repo: Repo, row: ReleaseRow, news: str | None = None, *, released: bool = False) -> None:
-    """`news` goes on the activity page. The other features hear of a release with this write."""
+def save(
+    repo: Repo,
+    row: ReleaseRow,
+    news: str | None = None,
+    *,
+    pull: Pull | None = None,
+    released: bool = False,
+) -> None:
+    """`news` goes on the activity page. The other features hear of a release with this write.
+
+    `pull` is the release's own, as GitHub has just shown it.
+    """
     with repo.context.transaction() as tx:
         if row.state in (ReleaseState.DONE, ReleaseState.CANCELLED):
             row.finished_at = row.finished_at or tx.now
         tx.session.merge(row)
         if news:
             tx.record(repo.id, FEATURE, f"Release {name_of(row)} of {row.branch}", news)
+        if pull:
+            follow(tx, repo.id, pull, FEATURE)
         if released:
             tx.announce(LineReleased(repo.id, row.branch, row.commit, row.version))
 
