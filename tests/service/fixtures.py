@@ -6,7 +6,7 @@ import pytest
 
 from tests.service.databases import SqliteFiles, postgres_server
 from tests.service.harness import Service
-from tests.service.interruptions import interrupting
+from tests.service.interruptions import interrupting, interruption_of
 from tests.service.world import World
 from tests.standin.fixtures import github
 
@@ -32,8 +32,7 @@ def databases(request, tmp_path_factory):
 @pytest.fixture
 def start_service(github, databases, tmp_path, request):
     """Starts the test's one service, with these settings. `app=False` leaves the App out."""
-    mark = request.node.get_closest_marker("interrupted")
-    how = mark.args[0] if mark else request.config.option.interrupt
+    how = interruption_of(request, is_on_sqlite=isinstance(databases, SqliteFiles))
 
     def start(*, app=True, **settings):
         usual = {

@@ -30,6 +30,15 @@ _SOURCE = str(Path(backline.__file__).parent)
 _SENT_PATIENTLY = {"dispatch", "dispatch_workflow", "comment_on_commit", "start_build"}
 
 
+def interruption_of(request, *, is_on_sqlite):
+    """A marked test is interrupted on SQLite, so that its run on PostgreSQL is the plain one."""
+    asked = request.config.option.interrupt
+    if (mark := request.node.get_closest_marker("interrupted")) is None:
+        return asked
+    [how] = mark.args
+    return how and (asked or (how if is_on_sqlite else None))
+
+
 @contextmanager
 def interrupting(service, how):
     with (

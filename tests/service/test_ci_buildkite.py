@@ -5,6 +5,7 @@ import pytest
 from backline.bot.ci.feature import CI
 from tests.service.ci import CRASH, causes, failing, verdict, wait
 from tests.service.features import running
+from tests.service.interruptions import uninterrupted
 from tests.service.world import LINE
 from tests.standin.buildkite import Buildkite
 
@@ -17,6 +18,7 @@ def buildkite():
         yield server
 
 
+@uninterrupted
 def test_jobs_with_statuses_of_their_own_are_compared_and_retried(world, buildkite):
     pipeline = buildkite.create_pipeline("acme/widget", world.repo, status_per_job=True)
     log = failing("old", expression=f'token == "bkua_{"0a" * 20}"')

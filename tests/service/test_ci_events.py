@@ -4,6 +4,7 @@ import os
 import random
 
 from tests.service.ci import failing, own_checks, verdict
+from tests.service.interruptions import uninterrupted
 from tests.service.world import LINE
 
 SEEDS = range(int(os.environ.get("BACKLINE_TEST_CI_SEEDS", "2")))
@@ -71,6 +72,7 @@ def test_any_order_repetition_or_loss_ends_in_the_same_verdict_after_a_sweep(wor
     assert len(sentences) > len(SEEDS) / 2
 
 
+@uninterrupted
 def test_a_thousand_events_cost_at_most_twenty_requests(world):
     github, repo = world.github, world.repo
     service = world.install('[ci]\ncomment = "all"\n', ci_delay_seconds=600)

@@ -7,8 +7,10 @@ from backline.bot.jobs.model import service_job
 from backline.store.tables.core import ActivityRow, JobRow, RepositoryRow
 from tests.service import probes
 from tests.service.harness import Service, wait_until
+from tests.service.interruptions import uninterrupted
 
 
+@uninterrupted
 def test_a_lane_runs_in_order_and_coalesces_only_what_still_waits(start_service):
     seen, started, go = [], threading.Event(), threading.Event()
 
@@ -32,6 +34,7 @@ def test_a_lane_runs_in_order_and_coalesces_only_what_still_waits(start_service)
     assert seen == [0, *range(10), 1]
 
 
+@uninterrupted
 def test_no_job_overtakes_one_whose_row_is_locked(postgres, tmp_path):
     seen = []
     note, other = (

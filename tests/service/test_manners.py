@@ -2,12 +2,14 @@
 
 from backline.bot.compat.feature import COMPAT
 from tests.service.features import running
+from tests.service.interruptions import interrupted, uninterrupted
 from tests.service.world import CONFIG, HEAD, LINE, widget
 from tests.standin.faults import Disconnect
 
 pytestmark = running(COMPAT)
 
 
+@interrupted("death")
 def test_it_follows_registrations_and_its_base_until_its_target_is_yanked(world):
     world.repo.grant("reviewer", "write")
     service = world.install('[compat]\nlabels = ["compat"]\nreviewers = ["stranger", "reviewer"]')
@@ -30,6 +32,7 @@ def test_it_follows_registrations_and_its_base_until_its_target_is_yanked(world)
     assert "Compiler 1.2.0 was yanked" in pull.app_comments[0].body
 
 
+@uninterrupted
 def test_a_closed_one_waits_for_a_command_and_closes_when_a_person_does_the_same(world):
     manifest = 'julia_version = "1.10.4"\nmanifest_format = "2.0"\nproject_hash = "0"\n'
     world.repo.commit("Lock", {"Manifest.toml": manifest}, branch=LINE)
@@ -76,6 +79,7 @@ def test_a_persons_commits_are_never_overwritten(world):
     assert pull.head_sha == theirs and "`1, 3`" in notice.body
 
 
+@uninterrupted
 def test_older_findings_wait_for_a_command_and_what_was_asked_survives_a_rebuild(world):
     world.registry.register("Compiler", "1.1.0", {"Backend": "2"})
     service = world.install()

@@ -12,6 +12,7 @@ from backline.store.tables.core import ActivityRow, DeliveryRow, InboxRow, JobRo
 from backline.vcs.mirror import Mirror
 from backline.web import receiver
 from tests.service.features import running
+from tests.service.interruptions import uninterrupted
 from tests.service.world import CONFIG, LINE
 from tests.support.gitrepo import GitRepo
 
@@ -20,6 +21,7 @@ pytestmark = running(COMPAT)
 HELP = "/backline help"
 
 
+@uninterrupted
 def test_commands_are_answered_once_however_their_webhooks_were_lost(world, github):
     service, thread = world.install(), world.thread()
     service.stop()
@@ -64,6 +66,7 @@ def test_a_burst_is_stored_first_and_a_bad_event_in_it_harms_no_other(world, git
     assert len(thread.app_comments) == 2
 
 
+@uninterrupted
 def test_work_waits_out_a_suspension_of_which_we_were_not_told(world, github):
     service, thread = world.install(retry_seconds=5), world.thread()
 
@@ -112,6 +115,7 @@ def test_a_missing_permission_is_named(world, github):
     service.failures()
 
 
+@uninterrupted
 def test_writes_are_paced_and_a_flood_of_commands_gets_one_answer(world, github, monkeypatch):
     service = world.install(write_interval_seconds=0.2, commands_per_minute=2)
     thread = world.thread()
@@ -192,6 +196,7 @@ def test_damaged_and_evicted_mirrors_are_fetched_afresh(world, github):
     assert len(world.compat_pulls) == 1
 
 
+@uninterrupted
 def test_a_full_disk_costs_no_attempt_and_a_start_makes_room(world, github, monkeypatch):
     service, thread = world.install(job_attempts=1), world.thread()
     service.settle()

@@ -7,6 +7,7 @@ import pytest
 from backline.bot.compat import planning
 from backline.bot.compat.review import review
 from backline.bot.pending.watching import poll_pending, read_pending
+from tests.service.interruptions import uninterrupted
 from tests.service.world import LINE, widget
 from tests.support.gitrepo import GitRepo
 
@@ -82,6 +83,7 @@ def test_the_finding_is_shown_early_and_acted_on_only_once_it_is_merged(world, r
     assert "still pending" not in pull.body
 
 
+@uninterrupted
 def test_what_a_command_opened_is_closed_for_the_true_reason(world, registry):
     # Only the named version is believed, so the emptied file changes nothing.
     emptied = {"B/Backend/Versions.toml": ""}
@@ -105,6 +107,7 @@ def test_what_a_command_opened_is_closed_for_the_true_reason(world, registry):
     assert "no registry pull request for it is open" in pull.app_comments[-1].body
 
 
+@uninterrupted
 def test_it_outlives_a_failed_fetch_and_a_merge_in_the_middle_of_a_plan(
     world, registry, monkeypatch
 ):

@@ -1,6 +1,7 @@
 """Each way in which a registration goes wrong stops it, and only a maintainer sets it going."""
 
 from backline.bot.release.steps import sweep_releases
+from tests.service.interruptions import interrupted, uninterrupted
 from tests.service.releasing import ALONE, LINE, MACHINE_USER, PAIR, Releasing, handed_over
 from tests.standin.faults import Disconnect
 
@@ -21,6 +22,7 @@ def stopped_for(scene, cause):
     return True
 
 
+@uninterrupted
 def test_every_failure_stops_it_and_a_retry_resumes_it(github, start_service, tmp_path):
     scene = Releasing(github, tmp_path / "registry", ALONE, "machine-user").install(start_service)
     julia = scene.julia
@@ -86,6 +88,7 @@ def test_every_failure_stops_it_and_a_retry_resumes_it(github, start_service, tm
     assert not [each for each in github.writes if "/JuliaRegistries/" in each.path]
 
 
+@uninterrupted
 def test_a_dry_run_a_lost_answer_and_cancelling_add_no_command(
     github, start_service, tmp_path, caplog
 ):
@@ -132,6 +135,7 @@ def test_a_dry_run_a_lost_answer_and_cancelling_add_no_command(
     assert scene.token not in f"{caplog.text} {scene.stored()} {said}"
 
 
+@uninterrupted
 def test_a_dead_relay_can_be_replaced_and_a_wrong_tree_is_final(github, start_service, tmp_path):
     scene = Releasing(github, tmp_path / "registry", ALONE, "relay").install(start_service)
     scene.julia.relay.enabled = False
@@ -155,6 +159,7 @@ def test_a_dead_relay_can_be_replaced_and_a_wrong_tree_is_final(github, start_se
     assert (scene.release["state"], handed_over(scene.thread)) == ("stopped", [command])
 
 
+@interrupted("death")
 def test_a_pull_request_counts_even_if_it_ended_before_it_was_recorded(
     github, start_service, tmp_path
 ):

@@ -1,8 +1,10 @@
 from backline.bot.backport.sweep import sweep
 from backline.bot.features import FEATURES
 from tests.service.backport.project import NEW, OLD, WITH_CI, subjects, text, three
+from tests.service.interruptions import interrupted, uninterrupted
 
 
+@uninterrupted
 def test_a_comment_opens_a_pull_request_for_each_target_within_15_requests(project, github):
     fix = project.merged("Fix the third line", {"a.txt": text(l3="fixed")}, by="contributor")
     several = [project.merged(how, *three(how), method=how) for how in ("rebase", "merge")]
@@ -40,6 +42,7 @@ def test_a_comment_opens_a_pull_request_for_each_target_within_15_requests(proje
     ]
 
 
+@interrupted("death")
 def test_what_cannot_be_done_is_explained_and_the_rest_goes_ahead(project):
     repo = project.repo
     for tag in ("v0.9.2", "v0.9.10", "v0.9.11-rc1"):
@@ -154,6 +157,7 @@ def test_the_sweep_makes_up_for_lost_webhooks_but_not_for_the_past(project, gith
     assert (sorted(states), ancient.app_comments) == (["closed", "merged"], [])
 
 
+@interrupted("outage")
 def test_a_pull_request_that_github_hides_counts_as_closed(project):
     spam = project.repo.propose("Spam", {"c.txt": "c"}, base=OLD)
     service = project.install(features=WITH_CI)

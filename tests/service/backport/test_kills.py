@@ -8,6 +8,7 @@ import httpx
 from backline.bot.backport.drafts import CHECK
 from tests.service.backport.project import NEW, OLD, text
 from tests.service.harness import QUICK, wait_until
+from tests.service.interruptions import interrupted
 from tests.service.processes import Process, backline
 from tests.standin.faults import Disconnect
 
@@ -61,6 +62,7 @@ def test_nothing_is_opened_or_said_twice(project, github, databases, tmp_path):
     assert len(github.requested("POST", "/repos/*/pulls")) == 1
 
 
+@interrupted("death")
 def test_a_batch_and_a_draft_survive_an_error_after_each_write(project, github):
     project.repo.commit("Diverge", {"a.txt": text(l3="old")}, branch=OLD)
     fix = project.merged("Fix", {"a.txt": text(l3="fixed")})

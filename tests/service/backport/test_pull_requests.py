@@ -2,6 +2,7 @@ import subprocess
 
 from backline.bot.signals import LineReleased
 from tests.service.backport.project import NEW, OLD, subjects, text
+from tests.service.interruptions import interrupted
 from tests.support.gitrepo import GitRepo
 
 OPTIONS = """
@@ -15,6 +16,7 @@ copy_milestone = true
 """
 
 
+@interrupted("death")
 def test_options_shape_the_pull_request_and_copied_text_stays_text(project):
     repo = project.repo
     for login in ("ann", "bob"):

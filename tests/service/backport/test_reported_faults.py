@@ -2,6 +2,7 @@
 
 from backline.bot.backport.drafts import CHECK
 from tests.service.backport.project import NEW, OLD, WITH_CI, changed, subjects, text, three
+from tests.service.interruptions import interrupted, uninterrupted
 from tests.standin.faults import Disconnect
 from tests.support.gitrepo import GitRepo
 
@@ -48,6 +49,7 @@ def test_merges_of_the_base_inside_a_pull_request_bring_nothing_along(project, t
     assert (changed(backport), backport.read("a.txt")) == (["a.txt"], text(l5="resolved"))
 
 
+@interrupted("death")
 def test_what_the_line_has_is_not_a_conflict_and_a_persons_pick_shows_as_done(project):
     repo = project.repo
     repo.commit("Same change", {"b.txt": text(l2="both")}, branch=NEW)
@@ -212,6 +214,7 @@ def test_auto_merge_needs_real_green_at_the_tested_commit(project, github):
     assert (project.backports(), push.hits) == ([reconciled, overtaken], 1)
 
 
+@uninterrupted
 def test_more_commits_than_github_lists(project, github):
     repo = project.repo
     pulls = []

@@ -16,7 +16,7 @@ from backline.store.tables.core import PullRow
 
 FEATURE = "ci"
 # These jobs lead to one another, so they are enqueued by name.
-READ, LINES, CONTROLS = "ci.read", "ci.lines", "ci.controls"
+READ, LINES, CONTROLS, SWEEP = "ci.read", "ci.lines", "ci.controls", "ci.sweep"
 WATCH_LIFE = timedelta(days=7)
 
 

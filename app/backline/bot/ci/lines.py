@@ -71,3 +71,6 @@ def _update(repo: Repo, ref: Ref) -> None:
                 head.branch = ref.name
             head.on_line_at = tx.now
             heads.enqueue(tx, heads.READ, repo.id, sha=ref.commit)
+        if row is None:
+            # Pull requests may be open against it already.
+            heads.enqueue(tx, heads.SWEEP, repo.id)

@@ -38,7 +38,7 @@ def adopt(repo: Repo, found: list[Pull], *, to_any_branch: bool = False) -> None
                 follow(tx, repo.id, pull, heads.FEATURE)
 
 
-@repository_job("ci.sweep")
+@repository_job(heads.SWEEP)
 def sweep(repo: Repo) -> None:
     if repo.is_watched:
         return
