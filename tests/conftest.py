@@ -36,7 +36,8 @@ def _sealed_environment(tmp_path_factory):
 def pytest_addoption(parser):
     choices = ("both", "sqlite", "postgresql")
     parser.addoption("--database", choices=choices, default="both", help="for service tests")
-    parser.addoption("--interrupt", choices=("death", "outage"), help="their jobs, at every write")
+    ways = ("death", "outage", "github")
+    parser.addoption("--interrupt", choices=ways, help="their jobs, at every step")
 
 
 def _database_of(item):

@@ -2,6 +2,7 @@
 
 from backline.bot.ci.feature import CI
 from backline.bot.ci.standing import standing, watch
+from backline.bot.ci.tracking import AGAIN_SECONDS
 from backline.bot.compat.feature import COMPAT
 from tests.service.ci import (
     CRASH,
@@ -207,7 +208,9 @@ def test_a_lines_head_is_compared_with_its_last_release_and_nothing_later(world)
     repo.report_job(head, "cpu", "failure", log=failing("older"))
     repo.report_job(head, "gpu", "failure", log=failing("old", "b"))
     thread = world.thread()
-    service = world.install("[ci]\nbaseline = true\n")
+    with world.github.faults.fail("GET", "*/jobs/*/logs", times=None):
+        service = world.install("[ci]\nbaseline = true\n")
+    service.advance(AGAIN_SECONDS)
     assert causes(service, head) == {"cpu": "already failing", "gpu": "unknown"}
     found = standing_on(service, repo, head)
     assert (found.reported, found.is_settled, found.is_acceptable) == (True, True, False)

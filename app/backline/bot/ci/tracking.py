@@ -176,7 +176,8 @@ def _plan_next_reading(
 ) -> None:
     head, due = subject.head, verdict.review_at
     is_fresh = tx.now - (head.last_event_at or head.seen_at) <= TIMER_REACH
-    if reading.is_partial and subject.is_live and is_fresh:
+    # Live or not: a release's commit and a control that is over are what others are compared with.
+    if reading.is_partial and is_fresh:
         tx.enqueue(read_head(head.repository_id, sha=head.sha), delay=AGAIN_SECONDS)
     if due and due != head.review_at and due - tx.now <= TIMER_REACH and subject.is_live:
         delay = max(0, (due - tx.now).total_seconds()) + 1
