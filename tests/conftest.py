@@ -4,6 +4,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.cores import keep_to_one_core
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
@@ -38,6 +40,10 @@ def pytest_addoption(parser):
     parser.addoption("--database", choices=choices, default="both", help="for service tests")
     ways = ("death", "outage", "github")
     parser.addoption("--interrupt", choices=ways, help="their jobs, at every step")
+
+
+def pytest_configure():
+    keep_to_one_core()
 
 
 def _database_of(item):

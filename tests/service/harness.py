@@ -18,6 +18,7 @@ from backline.bot.service import open_context, working
 from backline.settings import PREFIX, Settings
 from backline.store.tables.core import JobRow, JobState
 from backline.web.server import address, create_server, listen
+from tests.support.serving import Serving
 
 QUICK = {
     "commands_per_minute": 1000,
@@ -33,12 +34,12 @@ QUICK = {
 _NEXT_DUE = select(func.min(JobRow.due_at)).where(JobRow.state.in_(UNFINISHED))
 
 
-def wait_until(condition, timeout=60, longest_pause=0.02):
+def wait_until(condition, timeout=60):
     began = time.monotonic()
     while not (result := condition()):
         waited = time.monotonic() - began
         assert waited < timeout, "the condition never came to hold"
-        time.sleep(min(0.02 + waited / 10, longest_pause))
+        time.sleep(0.02)
     return result
 
 
@@ -66,6 +67,18 @@ def _hasten(database):
         event.listen(database.engine, "connect", lambda c, _: c.execute("PRAGMA synchronous=OFF"))
 
 
+class _Echoed(threading.Event):
+    """The queue's event, which the dispatcher clears, and a second for the test to wait on."""
+
+    def __init__(self, echo):
+        super().__init__()
+        self._echo = echo
+
+    def set(self):
+        super().set()
+        self._echo.set()
+
+
 class Service:
     """`settings` are `Settings`' fields. With `github=None` there is no App."""
 
@@ -79,6 +92,7 @@ class Service:
         self._offset = timedelta()
         self._running = None
         self._excused = set()
+        self._stirred = threading.Event()
 
     def start(self, **settings):
         """Also after `stop`, on the same database."""
@@ -89,10 +103,11 @@ class Service:
                 open_context(Settings(**self.settings), clock=self.now, features=self.features)
             )
             _hasten(self.context.database)
+            self.context.queue.changed = _Echoed(self._stirred)
             stack.enter_context(working(self.context))
             sync_watched(self.context)
             self.url = address(listener)
-            stack.callback(self._serve(listener))
+            stack.callback(Serving(create_server(self.context), listener, "service").close)
             self.http = stack.enter_context(self._client())
             self._running = stack.pop_all()
         if self.github:
@@ -122,18 +137,19 @@ class Service:
 
     def settle(self):
         """Wait until no webhook is on its way and no job is due. Delayed jobs need `advance`."""
-
-        def is_quiet():
+        deadline = time.monotonic() + self.patience_seconds
+        while True:
+            assert time.monotonic() < deadline, "the service never came to rest"
+            self._stirred.clear()
             sent = self._webhooks_sent()
-            if sent is None:
-                return False
             # The clock is read second, or a job enqueued in between would seem to be for later.
             with self.context.database.reader.connect() as connection:
                 due_at = connection.scalar(_NEXT_DUE)
-            return (due_at is None or due_at > self.now()) and sent == self._webhooks_sent()
-
-        # On a busy machine, looking often takes the CPU from the jobs.
-        wait_until(is_quiet, self.patience_seconds, longest_pause=0.25)
+            if due_at and due_at <= self.now():
+                # Each job's end stirs us, unless another process ran it.
+                self._stirred.wait(0.25)
+            elif sent == self._webhooks_sent():
+                return
 
     def poll(self):
         """Read the registries now, and settle."""
@@ -194,9 +210,11 @@ class Service:
         return [job for job in self.rows(JobRow, is_bad) if job.id not in self._excused]
 
     def _webhooks_sent(self):
+        """Once none is on its way."""
         if self.github is None:
             return 0
-        return len(self.github.webhooks.deliveries) if self.github.webhooks.idle else None
+        self.github.webhooks.wait(self.patience_seconds)
+        return len(self.github.webhooks.deliveries)
 
     def _client(self):
         return httpx.Client(
@@ -207,14 +225,3 @@ class Service:
             verify=False,
             trust_env=False,
         )
-
-    def _serve(self, listener):
-        server = create_server(self.context)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-
-        def stop():
-            server.should_exit = True
-            thread.join()
-
-        return stop

@@ -10,6 +10,7 @@ import threading
 
 from backline.settings import PREFIX
 from tests.service.harness import wait_until
+from tests.support.cores import use_every_core
 
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload(
@@ -26,6 +27,7 @@ def backline(*arguments):
 def _enter(target, arguments, environment, log):
     os.environ.clear()
     os.environ.update(environment)
+    use_every_core()
     with open(log, "ab") as file:  # noqa: PTH123
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)

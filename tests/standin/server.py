@@ -3,7 +3,6 @@
 import asyncio
 import gzip
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,6 +10,8 @@ import uvicorn
 from fastapi import Request as Incoming
 from fastapi.responses import FileResponse, Response
 from starlette.requests import ClientDisconnect
+
+from tests.support.serving import Serving
 
 
 class Server:
@@ -34,33 +35,12 @@ class Server:
             proxy_headers=False,
             timeout_keep_alive=600,
         )
-        config.load()
-        self._uvicorn = uvicorn.Server(config)
-        self._uvicorn.lifespan = config.lifespan_class(config)
         self._workers = ThreadPoolExecutor(100, "standin-request")
-        self._loop = asyncio.new_event_loop()
-        self._stop = asyncio.Event()
-        self._thread = threading.Thread(
-            target=lambda: self._loop.run_until_complete(self._serve()), name="standin", daemon=True
-        )
-        self._thread.start()
+        self._serving = Serving(uvicorn.Server(config), self._socket, "standin")
 
     def close(self):
-        self._loop.call_soon_threadsafe(self._stop.set)
-        self._thread.join()
+        self._serving.close()
         self._workers.shutdown()
-        self._loop.close()
-
-    async def _serve(self):
-        # uvicorn's own loop polls, which would add a fifth of a second to every test.
-        await self._uvicorn.startup([self._socket])
-        await self._stop.wait()
-        for listener in self._uvicorn.servers:
-            listener.close()
-        for connection in list(self._uvicorn.server_state.connections):
-            connection.transport.abort()
-        await asyncio.sleep(0)
-        await asyncio.gather(*self._uvicorn.server_state.tasks, return_exceptions=True)
 
     async def _application(self, scope, receive, send):
         incoming = Incoming(scope, receive)
@@ -71,7 +51,7 @@ class Server:
         if incoming.headers.get("content-encoding") == "gzip":
             content = gzip.decompress(content)
         request = (scope["raw_path"].decode(), dict(incoming.query_params), dict(incoming.headers))
-        answer = await self._loop.run_in_executor(
+        answer = await asyncio.get_running_loop().run_in_executor(
             self._workers, self._handle, incoming.method, *request, content
         )
         if answer is None:
@@ -86,6 +66,6 @@ class Server:
             )
 
     def _disconnect(self, client):
-        for connection in list(self._uvicorn.server_state.connections):
+        for connection in self._serving.connections:
             if connection.client == client:
                 connection.transport.abort()

@@ -38,9 +38,21 @@ def _upload(repo, endpoint, request):
     if endpoint == "info/refs":
         # In version 2 this lists git's capabilities and no refs.
         kind, body = "advertisement", _capabilities()
+    elif b"command=ls-refs" in request.content:
+        kind, body = "result", _list_refs(repo.git, request.content)
     else:
         kind, body = "result", _upload_pack(repo.git, stdin=request.content)
     return Response(200, body, {"content-type": f"application/x-git-upload-pack-{kind}"})
+
+
+def _list_refs(git, question):
+    """Most fetches find nothing new, so git is asked again only once a ref's file has changed."""
+    before, (known_for, answer) = git.ref_files(), git.listings.get(question, (None, None))
+    if known_for != before:
+        answer = _upload_pack(git, stdin=question)
+        if git.ref_files() == before:
+            git.listings[question] = (before, answer)
+    return answer
 
 
 @functools.cache

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,6 +64,7 @@ class Git:
         self.path = Path(path)
         self._answers = {}
         self._commits = {}
+        self.listings = {}
 
     def call(self, *arguments, stdin=b"", environment=None, folder=None):
         base = {
@@ -108,6 +110,15 @@ class Git:
             "for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/tags"
         )
         return dict(line.split(" ") for line in lines.split("\n") if line)
+
+    def ref_files(self):
+        """What git would read to list the refs."""
+        loose = (f"{at}/{name}" for at, _, names in os.walk(self.path / "refs") for name in names)
+        found = {}
+        for file in (f"{self.path}/HEAD", f"{self.path}/packed-refs", *loose):
+            with suppress(FileNotFoundError), open(file, "rb") as opened:  # noqa: PTH123
+                found[file] = opened.read()
+        return found
 
     def resolve(self, revision):
         done = self._ask([revision], "rev-parse", "-q", "--verify", "--end-of-options", revision)
