@@ -83,3 +83,16 @@ def test_the_token_serves_only_this_repositorys_builds_at_the_configured_address
     buildkite.pipelines["acme/widget"].start(pull.head_sha).job("test", "failed", log=CRASH)
     assert causes(service, pull.head_sha)["buildkite/widget"] == "new"
     assert len(buildkite.requests) == asked
+
+
+@uninterrupted
+def test_a_closed_pull_request_does_not_wait_for_buildkite(world, buildkite):
+    pull = world.repo.propose("Mend it", {"a.jl": "1"}, base=LINE)
+    buildkite.create_pipeline("acme/widget", world.repo).start(pull.head_sha).job("GPU", "failed")
+    buildkite.failing = 503
+    service = world.install(**buildkite.settings())
+    pull.close()
+    wait(service, 121)
+    asked = len(buildkite.requests)
+    wait(service, 121)
+    assert len(buildkite.requests) == asked > 0

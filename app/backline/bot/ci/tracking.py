@@ -96,7 +96,7 @@ def look(repo: Repo, sha: str) -> Subject | None:
             controls.want_unasked(tx, repo.row, subject, release)
         _store_checks(tx, subject.head, reading.rows, situation, verdict)
         _pass_on_results(repo, tx, subject, reading.rows)
-        _plan_next_reading(tx, subject, reading, verdict)
+        _plan_next_reading(repo, tx, subject, reading, verdict)
         _store_verdict(tx, subject, reading, facts, verdict)
     reporting.report(repo, subject)
     return subject
@@ -172,16 +172,23 @@ def _pass_on_results(
 
 
 def _plan_next_reading(
-    tx: Transaction, subject: Subject, reading: Reading, verdict: Verdict
+    repo: Repo, tx: Transaction, subject: Subject, reading: Reading, verdict: Verdict
 ) -> None:
     head, due = subject.head, verdict.review_at
     is_fresh = tx.now - (head.last_event_at or head.seen_at) <= TIMER_REACH
-    # Live or not: a release's commit and a control that is over are what others are compared with.
-    if reading.is_partial and is_fresh:
+    if reading.is_partial and is_fresh and (subject.is_live or _is_a_baseline(repo, tx, subject)):
         tx.enqueue(read_head(head.repository_id, sha=head.sha), delay=AGAIN_SECONDS)
     if due and due != head.review_at and due - tx.now <= TIMER_REACH and subject.is_live:
         delay = max(0, (due - tx.now).total_seconds()) + 1
         tx.enqueue(read_if_due(head.repository_id, sha=head.sha), delay=delay)
+
+
+def _is_a_baseline(repo: Repo, tx: Transaction, subject: Subject) -> bool:
+    """Others may be compared with it, unlike the head that a pull request has left behind."""
+    head, is_merged = subject.head, subject.pull and subject.pull.state == "merged"
+    if subject.control or head.on_line_at or is_merged:
+        return True
+    return bool(released.compared_with(repo, tx.session, head.sha))
 
 
 def _store_verdict(
