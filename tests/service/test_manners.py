@@ -51,6 +51,33 @@ def test_a_closed_one_waits_for_a_command_and_closes_when_a_person_does_the_same
     assert pull.state == "closed" and "already changed" in pull.app_comments[0].body
 
 
+@uninterrupted
+def test_one_that_a_person_reopens_stays_open_and_keeps_its_branch(world):
+    service = world.install(retry_seconds=15)
+    [pull] = world.strand()
+    world.registry.yank("Compiler", "1.1.0")
+    with world.github.faults.fail("POST", "*git-receive-pack", times=None) as deletion:
+        service.poll()
+        assert pull.state == "closed" and deletion.hits
+        pull.reopen()
+        service.settle()
+    service.advance(600)
+    assert pull.state == "open" and HEAD in world.repo.branches
+
+
+def test_a_dry_run_goes_on_after_a_person_closes_what_it_would_have_closed(world):
+    service = world.install()
+    [pull] = world.strand()
+    service.stop()
+    service.start(dry_run=True)
+    world.registry.yank("Compiler", "1.1.0")
+    service.poll()
+    pull.close()
+    world.registry.register("Backend", "3.0.0")
+    assert world.strand("1.2.0", backend="3") == []
+    assert any(row["cause"].startswith("Would push") for row in service.api("activity"))
+
+
 def test_a_new_line_is_covered_and_each_line_gets_its_own_within_the_cap(world):
     service = world.install("[compat]\nmax_open = 1")
     world.registry.register("Compiler", "3.0.0", {"Backend": "1"})

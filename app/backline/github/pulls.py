@@ -66,8 +66,18 @@ def list_pulls(repository: Api, state: str = "open", **filters: str) -> list[Pul
 
 def pulls_from(repository: Api, head: str, base: str, state: str = "open") -> list[Pull]:
     """Those from one of the repository's own branches, newest first."""
-    owner = repository.prefix.split("/")[2]
-    return list_pulls(repository, state, head=f"{owner}:{head}", base=base)
+    return list_pulls(repository, state, head=_qualified(repository, head), base=base)
+
+
+def is_in_use(repository: Api, branch: str) -> bool:
+    """Whether an open pull request comes from the branch, or goes into it."""
+    filters = ({"head": _qualified(repository, branch)}, {"base": branch})
+    return any(list_pulls(repository, **each) for each in filters)
+
+
+def _qualified(repository: Api, branch: str) -> str:
+    """GitHub ignores a `head` that lacks its owner."""
+    return f"{repository.prefix.split('/')[2]}:{branch}"
 
 
 def open_pull(repository: Api, new: NewPull) -> Pull:

@@ -116,3 +116,33 @@ def test_a_branch_follows_the_line_until_a_person_pushes(project):
     repo.commit("Again", {"a.txt": text(l2="moved", l4="moved")}, branch=NEW)
     assert "Somebody has pushed" in project.ask(fix, "/backport 2.0 --draft")
     assert backport.head_sha == mine
+
+
+def test_a_branch_outlives_its_pull_request_if_a_person_closed_it_or_builds_on_it(project):
+    repo, change = project.repo, {"a.txt": text(l3="fixed")}
+    fix = project.merged("Fix", change)
+    project.install()
+    closed, built_on = project.backport(fix), project.backport(fix, OLD)
+    stacked = repo.propose("On top", {"z.txt": "z"}, base=built_on.head)
+    closed.close()
+    assert project.states(fix) == {NEW: "closed", OLD: "open"}
+    for line in (NEW, OLD):
+        repo.commit("By hand", change, branch=line)
+    assert project.states(fix) == {NEW: "already", OLD: "already"}
+    assert (built_on.state, stacked.state) == ("closed", "open")
+    assert {closed.head, built_on.head} <= set(repo.branches)
+
+
+def test_a_draft_that_cannot_be_marked_ready_is_rebuilt_only_once(project, github):
+    repo = project.repo
+    repo.commit("Diverge", {"a.txt": text(l3="old")}, branch=OLD)
+    fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
+    project.install("draft_on_conflict = true")
+    draft = project.backport(fix, OLD)
+    github.faults.fail("POST", "*graphql", 403, times=None, message="Resource not accessible")
+    repo.commit("Converge", {"a.txt": text()}, branch=OLD)
+    assert "Resource not accessible" in project.status(fix)
+    rebuilt = draft.head_sha
+    repo.commit("Unrelated", {"u.txt": "u"}, branch=OLD)
+    assert project.states(fix) == {OLD: "open"}
+    assert (draft.head_sha, draft.read("a.txt")) == (rebuilt, text(l3="fixed"))

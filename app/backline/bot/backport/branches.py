@@ -1,14 +1,13 @@
 """Our branches and their pull requests. Each outside write is recorded first, or looked for."""
 
-from contextlib import suppress
 from itertools import count
 
 from backline.bot.backport import descriptions
 from backline.bot.backport.picking import find_in
 from backline.bot.backport.work import Work
+from backline.bot.core.branches import delete_afterwards
 from backline.bot.core.pulls import builds_on
 from backline.bot.markdown import Markdown
-from backline.bot.pushing import PushRefusedError
 from backline.bot.wording import render
 from backline.github import pulls
 from backline.github.pulls import NewPull, Pull
@@ -110,6 +109,8 @@ def refresh(work: Work, branch: BranchRow) -> Pull | None:
 
 def close(work: Work, branch: BranchRow) -> None:
     """Withdraw a branch that holds nothing but our commits."""
+    if not is_shared(work, branch):
+        delete(work, branch)
     if branch.number:
         pull = pulls.edit_pull(work.repo.api, branch.number, state="closed")
         branch.state = pull.outcome
@@ -117,20 +118,6 @@ def close(work: Work, branch: BranchRow) -> None:
     else:
         branch.state = "closed"
         work.ledger.save(branch)
-    if not is_shared(work, branch):
-        delete(work, branch)
-
-
-def give_up(work: Work, row: BackportRow) -> None:
-    """Close the row's own pull request. An attempt that did so may have died before deleting."""
-    branch = work.ledger.branch(row.branch_id)
-    if branch and branch.state in LIVE:
-        close(work, branch)
-    elif branch and branch.state == "closed" and branch.number and not branch.is_batch:
-        is_left = branch.name in work.tips and is_last(work, branch) and not is_shared(work, branch)
-        # Our "closed" also stands for one that is open against another base.
-        if is_left and pulls.get_pull(work.repo.api, branch.number).state == "closed":
-            delete(work, branch)
 
 
 def is_last(work: Work, branch: BranchRow) -> bool:
@@ -139,9 +126,9 @@ def is_last(work: Work, branch: BranchRow) -> bool:
 
 
 def delete(work: Work, branch: BranchRow) -> None:
-    if work.config.delete_branch:
-        with suppress(PushRefusedError):
-            work.move(branch.name, None)
+    """Once this job is over."""
+    if work.config.delete_branch and branch.name in work.tips:
+        delete_afterwards(work.repo, branch.name, work.tips[branch.name])
 
 
 def notes(work: Work, branch: BranchRow, rows: list[BackportRow]) -> Markdown:

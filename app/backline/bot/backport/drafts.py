@@ -5,6 +5,7 @@ from backline.bot import check_runs
 from backline.bot.backport.work import Work
 from backline.bot.wording import render
 from backline.github import drafts
+from backline.github.errors import RefusedError
 from backline.github.pulls import Pull
 from backline.phrases import counted
 from backline.store.tables.backport import BranchRow
@@ -18,6 +19,20 @@ def guard(work: Work, branch: BranchRow, pull: Pull) -> None:
     is_settled = publish_check(work, branch, pull.head.sha, is_draft=pull.draft)
     if not is_settled and not pull.draft:
         set_draft(work, branch, True)
+
+
+def follow_push(
+    work: Work, branch: BranchRow, head: str, *, was_draft: bool
+) -> RefusedError | None:
+    """After a push to an open pull request. Pushing again would not mend a refusal."""
+    try:
+        if branch.conflicts or was_draft:
+            publish_check(work, branch, head, is_draft=True)
+        if was_draft and not branch.conflicts:
+            set_draft(work, branch, False)
+    except RefusedError as refusal:
+        return refusal
+    return None
 
 
 def publish_check(work: Work, branch: BranchRow, head: str, *, is_draft: bool) -> bool:

@@ -51,7 +51,8 @@ def withdraw(work: Work, row: BackportRow) -> None:
     if branch and branch.state == "open" and branches.is_shared(work, branch):
         row.state, row.problem = BackportState.OPEN, f"Not cancelled. {SHARED}"
         return
-    branches.give_up(work, row)
+    if branch:
+        branches.close(work, branch)
     row.state, row.asked_in = BackportState.CANCELLED, None
     row.branch_id = row.pull_number = None
 
@@ -104,7 +105,8 @@ def _stand_down(work: Work, row: BackportRow, branch: BranchRow | None, found: B
     if branch and branch.state == "open" and branches.is_shared(work, branch):
         row.problem = f"{row.target} has the change by now. {SHARED}"
         return
-    branches.give_up(work, row)
+    if branch:
+        branches.close(work, branch)
     picking.mark_already(row, found)
 
 
@@ -120,20 +122,22 @@ def _propose(work: Work, row: BackportRow, branch: BranchRow | None, result: Bac
     branch.conflicts = list(result.conflicts) or branch.conflicts
     row.branch_id = branch.id
     # In any other state this would say that nothing is left to do, and the push may yet fail.
-    is_queued = row.state == BackportState.QUEUED
-    row.tried = picking.attempt(source, result.onto) if is_queued else None
+    attempt = picking.attempt(source, result.onto)
+    row.tried = attempt if row.state == BackportState.QUEUED else None
     work.ledger.save(row)
     branches.push(work, branch, commit)
     branch.conflicts = list(result.conflicts)
+    if branch.state == "open":
+        refusal = drafts.follow_push(work, branch, commit, was_draft=was_draft)
+        branches.mark_open(row, branch)
+        row.tried = attempt
+        work.ledger.save(branch, row)
+        if refusal:
+            raise refusal
+        return
     if branch.conflicts or was_draft:
         # Before the pull request exists, so that it is never seen without the failing check.
         drafts.publish_check(work, branch, commit, is_draft=True)
-    if branch.state == "open":
-        if was_draft and not branch.conflicts:
-            drafts.set_draft(work, branch, False)
-        branches.mark_open(row, branch)
-        work.ledger.save(branch, row)
-        return
     body = descriptions.new_body(
         descriptions.introduction(work.config, source, row), branches.notes(work, branch, [row])
     )

@@ -35,19 +35,15 @@ class Work:
             raise InputError(target, "this branch no longer exists")
         return self.tips[target]
 
-    def move(self, branch: str, commit: str | None) -> None:
-        """Push, unless the branch has moved since this job saw it. None deletes it."""
+    def move(self, branch: str, commit: str) -> None:
+        """Push, unless the branch has moved since this job saw it."""
         if self.tips.get(branch) == commit:
             return
         push(self.repo, commit, branch, expected=self.tips.get(branch))
         # The next command of the same comment reads the mirror without fetching again.
-        ref = f"refs/heads/{branch}"
         with self.repo.mirror.locked():
-            self.repo.mirror.run("update-ref", *((ref, commit) if commit else ("-d", ref)))
-        if commit:
-            self.tips[branch] = commit
-        else:
-            del self.tips[branch]
+            self.repo.mirror.run("update-ref", f"refs/heads/{branch}", commit)
+        self.tips[branch] = commit
 
 
 def backport_job(

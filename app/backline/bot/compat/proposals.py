@@ -1,7 +1,6 @@
 """Our record of each compat pull request, kept in step with what people did to it on GitHub."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import count
 
 from sqlalchemy import select
@@ -9,7 +8,6 @@ from sqlalchemy import select
 from backline.bot.compat.config import CompatConfig
 from backline.bot.compat.manners import History, Subject
 from backline.bot.core.pulls import builds_on, follow
-from backline.bot.pushing import PushRefusedError, push
 from backline.bot.repo import Repo
 from backline.github import pulls
 from backline.github.pulls import Pull
@@ -99,14 +97,6 @@ class Proposals:
             with self._repo.context.database.write() as session:
                 session.delete(row)
 
-    def delete_branch(self, row: ProposalRow) -> None:
-        """Unless somebody else has pushed to it."""
-        ref = self._repo.branches.get(row.head or "")
-        if ref and ref.commit in row.pushed:
-            with suppress(PushRefusedError):
-                push(self._repo, None, ref.name, expected=ref.commit)
-                del self._repo.branches[ref.name]
-
     def _having(self, *states: ProposalState, line: str | None = None) -> list[ProposalRow]:
         return [row for row in self._rows if row.state in states and line in (None, row.line)]
 
@@ -114,9 +104,6 @@ class Proposals:
         # GitHub closes a pull request whose base is deleted, and that is nobody's refusal.
         is_our_close = row.closing or row.line not in self._repo.branches
         closed = ProposalState.WITHDRAWN if is_our_close else ProposalState.DECLINED
-        if row.closing and pull.outcome == "closed":
-            # The attempt that closed it may not have got this far.
-            self.delete_branch(row)
         row.number = pull.number
         row.state = closed if pull.outcome == "closed" else ProposalState(pull.outcome)
         if pull.outcome == "open" and pull.base.ref != row.line:

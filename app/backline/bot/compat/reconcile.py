@@ -23,6 +23,7 @@ from backline.bot.compat.manners import (
 from backline.bot.compat.planning import Planning
 from backline.bot.compat.proposals import Proposals
 from backline.bot.compat.wishes import DRAFT, Wish, gather, make_wish, why_unwanted
+from backline.bot.core.branches import delete_afterwards, delete_if_unused
 from backline.bot.digests import digest
 from backline.bot.pushing import PushRefusedError, push
 from backline.bot.repo import Repo
@@ -33,6 +34,7 @@ from backline.github import pulls
 from backline.github.drafts import set_draft
 from backline.github.errors import RefusedError
 from backline.store.tables.compat import FindingRow, LineRow, ProposalState
+from backline.vcs.repository import Ref
 
 
 @dataclass(frozen=True)
@@ -126,8 +128,7 @@ class Reconciler:
         elif wish and decision.action is not Action.LEAVE:
             self._publish(wish, with_push=decision.action is not Action.REWORD)
         if row.state == ProposalState.WANTED:
-            self._proposals.delete_branch(row)
-            self._proposals.discard(row)
+            self._discard()
         else:
             remark = remark or self._decorate()
             self._proposals.save(row)
@@ -218,10 +219,23 @@ class Reconciler:
         say_if_allowed(
             self._repo, row.number, "closing", render("compat/closing.md", reason=reason)
         )
+        if ref := self._own_branch():
+            delete_afterwards(self._repo, ref.name, ref.commit)
         pull = pulls.edit_pull(self._repo.api, row.number, state="closed")
-        self._proposals.delete_branch(row)
         row.state = ProposalState.WITHDRAWN
         self._proposals.save(row, pull)
+
+    def _discard(self) -> None:
+        """It never had a pull request, but may have been pushed."""
+        ref = self._own_branch()
+        if ref and delete_if_unused(self._repo, ref.name, ref.commit):
+            del self._repo.branches[ref.name]
+        self._proposals.discard(self._row)
+
+    def _own_branch(self) -> Ref | None:
+        """None if somebody else has pushed to it."""
+        ref = self._repo.branches.get(self._row.head or "")
+        return ref if ref and ref.commit in self._row.pushed else None
 
     def _hold(self, hold: Hold, wish: Wish | None, reason: str, known: str | None) -> Outcome:
         number = self._row.number

@@ -1,5 +1,5 @@
 from backline.bot.context import Transaction
-from backline.bot.core import inbox, installations, polling, pulls, recovery, upkeep
+from backline.bot.core import branches, inbox, installations, polling, pulls, recovery, upkeep
 from backline.bot.feature import Feature, Schedule
 from backline.bot.signals import AccessLost
 from backline.github.webhooks import Event
@@ -18,6 +18,7 @@ def _on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
 CORE = Feature(
     "core",
     jobs=(
+        branches.delete_branch,
         inbox.empty_inbox,
         installations.list_installations,
         installations.sync_installation,
@@ -34,7 +35,7 @@ CORE = Feature(
     reactions={"push": _on_push, "pull_request": pulls.on_pull_request},
     listeners={AccessLost: installations.on_access_lost},
     sweep=(upkeep.read_repository, pulls.sweep_pulls),
-    resumed=(recovery.replay_delivery, pulls.read_pull),
+    resumed=(recovery.replay_delivery, pulls.read_pull, branches.delete_branch),
     schedules=(
         Schedule(polling.poll_registries, lambda settings: settings.poll_seconds),
         Schedule(upkeep.sweep, lambda settings: settings.sweep_seconds),

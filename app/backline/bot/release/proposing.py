@@ -1,14 +1,14 @@
 """The pull request that sets a release's versions."""
 
-from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy import select
 
 from backline.bot import markdown
 from backline.bot.comments import marker_for, say_if_allowed
+from backline.bot.core.branches import delete_if_unused
 from backline.bot.markdown import Markdown
-from backline.bot.pushing import PushRefusedError, push
+from backline.bot.pushing import push
 from backline.bot.release.records import FEATURE, end, name_of, save
 from backline.bot.repo import Repo
 from backline.bot.wording import render
@@ -119,8 +119,7 @@ def _delete_head(repo: Repo, pull: Pull) -> None:
     if ref is None or ref.commit != pull.head.sha:
         return
     if pull.outcome == "merged" or _is_ours(repo, ref.commit, pull.base.sha):
-        with suppress(PushRefusedError):
-            push(repo, None, ref.name, expected=ref.commit)
+        delete_if_unused(repo, ref.name, ref.commit)
 
 
 def _is_ours(repo: Repo, tip: str, base: str) -> bool:
