@@ -6,6 +6,7 @@ from backline.bot.backport.config import fill
 from backline.bot.backport.elsewhere import is_elsewhere, was_merged_elsewhere
 from backline.bot.backport.picking import still_merges
 from backline.bot.backport.work import Work
+from backline.bot.logs import redact
 from backline.github.pulls import NewPull
 from backline.store.tables.backport import BackportRow, BackportState, BranchRow
 
@@ -130,7 +131,7 @@ def _propose(work: Work, row: BackportRow, branch: BranchRow | None, result: Bac
     if branch.state == "open":
         refusal = drafts.follow_push(work, branch, commit, was_draft=was_draft)
         branches.mark_open(row, branch)
-        row.tried = attempt
+        row.tried, row.problem = attempt, redact(str(refusal)) if refusal else None
         work.ledger.save(branch, row)
         if refusal:
             raise refusal
