@@ -1,5 +1,6 @@
 """Explaining CI on GitHub Actions, and what is done about it."""
 
+from backline.bot.ci import logs
 from backline.bot.ci.feature import CI
 from backline.bot.ci.standing import standing, watch
 from backline.bot.ci.tracking import AGAIN_SECONDS
@@ -16,6 +17,7 @@ from tests.service.ci import (
     wait,
 )
 from tests.service.features import running
+from tests.service.interruptions import interrupted
 from tests.service.world import CONFIG, LINE, widget
 from tests.standin.faults import Disconnect
 
@@ -196,7 +198,10 @@ def test_what_is_stuck_missing_or_switched_off_is_never_green(world):
     assert own_checks(repo, left_behind)[-1].status == "completed"
 
 
-def test_a_lines_head_is_compared_with_its_last_release_and_nothing_later(world):
+@interrupted("github")
+def test_a_lines_head_is_compared_with_its_last_release_and_nothing_later(world, monkeypatch):
+    # Each interruption would use up one of a log's tries.
+    monkeypatch.setattr(logs, "MAX_TRIES", 600)
     repo, workflow = world.repo, ".github/workflows/ci.yml"
     tree = repo.git.resolve(f"{LINE}^{{tree}}")
     world.registry.register("Widget", "1.0.0", {"Compiler": "1", "Backend": "1"}, tree=tree)

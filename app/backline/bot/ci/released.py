@@ -69,11 +69,16 @@ def results(session: Session, repository_id: int, release: Released) -> tuple[At
     return tuple(one for head in found for one in attempts.attempts_on(session, head))
 
 
+def heads_after(repo: Repo, session: Session, commit: str | None) -> list[HeadRow]:
+    """The followed commits whose last release this was found to be."""
+    own = select(HeadRow).filter_by(repository_id=repo.id)
+    found = session.scalars(own.where(is_live(repo.id, repo.context.clock())))
+    return [h for h in found if (release := release_before(h)) and release.commit == commit]
+
+
 def compared_with(repo: Repo, session: Session, commit: str | None) -> list[str]:
-    """The followed commits that fail, and whose last release this is."""
-    failing = select(HeadRow).filter_by(repository_id=repo.id, has_failures=True)
-    found = session.scalars(failing.where(is_live(repo.id, repo.context.clock())))
-    return [h.sha for h in found if (release := release_before(h)) and release.commit == commit]
+    """Those of them that fail."""
+    return [head.sha for head in heads_after(repo, session, commit) if head.has_failures]
 
 
 def tree_for_a_control(git: Repository, release: str, tip: str) -> str:

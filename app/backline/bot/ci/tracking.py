@@ -110,6 +110,8 @@ def _read_release(
     release = released.find(repo, subject) if subject.is_on_the_line and has_failed else None
     if release and subject.is_live:
         with repo.context.transaction() as tx:
+            # The release's reading must know that it is waited for, should this one stop here.
+            save_head(tx.session, subject.head, memo=subject.head.memo)
             read_at = heads.follow_head(tx, repo.id, release.commit, subject.head.branch).read_at
         if read_at is None:
             look(repo, release.commit)
@@ -188,7 +190,7 @@ def _is_a_baseline(repo: Repo, tx: Transaction, subject: Subject) -> bool:
     head, is_merged = subject.head, subject.pull and subject.pull.state == "merged"
     if subject.control or head.on_line_at or is_merged:
         return True
-    return bool(released.compared_with(repo, tx.session, head.sha))
+    return bool(released.heads_after(repo, tx.session, head.sha))
 
 
 def _store_verdict(
