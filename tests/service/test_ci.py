@@ -281,6 +281,17 @@ def test_an_automatic_control_run_starts_once_and_always_cleans_up(world):
     assert not [branch for branch in repo.branches if branch.startswith("backline/")]
 
 
+def test_a_control_runs_branch_stays_while_a_persons_pull_request_needs_it(world):
+    repo, asking = world.repo, propose(world)
+    service = world.install()
+    service.ask(asking, "/backline baseline")
+    control = repo.pulls[-1]
+    theirs = repo.propose("Try a fix on top", {"b.jl": "1"}, base=control.head)
+    wait(service, 32 * 60)
+    assert (control.state, theirs.state) == ("closed", "open")
+    assert control.head in repo.branches
+
+
 def test_a_dry_run_reruns_nothing_until_it_ends(world):
     pull = propose(world)
     world.repo.report_job(pull.head_sha, "a", "failure", log=CRASH)

@@ -182,10 +182,11 @@ def _clean_up(repo: Repo, row: ControlRow) -> None:
         for pull in pulls.pulls_from(repo.api, name, row.branch):
             if pull.head.sha == row.sha:
                 pulls.edit_pull(repo.api, pull.number, state="closed")
-        if name in repo.branches and repo.branches[name].commit == row.sha:
-            push(repo, None, name, expected=row.sha)
-        elif row.sha and row.number is None:
-            _delete_if_pushed(repo, row.sha, name)
+        if _is_as_pushed(repo, row):
+            if pulls.is_in_use(repo.api, name):
+                outcome += f" Its branch {name} is left: deleting it would close a pull request."
+            else:
+                push(repo, None, name, expected=row.sha)
     except (PushRefusedError, RefusedError) as error:
         outcome += f" Its branch {name} is left: {error}"
     row.state = ControlState.DONE
@@ -195,11 +196,13 @@ def _clean_up(repo: Repo, row: ControlRow) -> None:
         heads.read_failing_pulls(tx, repo.id, row.branch)
 
 
-def _delete_if_pushed(repo: Repo, sha: str, name: str) -> None:
-    """This very job may have pushed it, since it listed the branches."""
-    repo.with_remote(repo.mirror.fetch)
-    if (ref := repo.git.branches().get(name)) and ref.commit == sha:
-        push(repo, None, name, expected=sha)
+def _is_as_pushed(repo: Repo, row: ControlRow) -> bool:
+    ref = repo.branches.get(_branch(row))
+    if ref is None and row.sha and row.number is None:
+        # This very job may have pushed it, since it listed the branches.
+        repo.with_remote(repo.mirror.fetch)
+        ref = repo.git.branches().get(_branch(row))
+    return ref is not None and ref.commit == row.sha
 
 
 def _save(repo: Repo, row: ControlRow) -> None:
