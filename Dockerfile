@@ -3,7 +3,7 @@ FROM python:3.13-slim-trixie AS build
 WORKDIR /src
 COPY requirements.lock ./
 RUN python -m venv /opt/backline \
-    && /opt/backline/bin/pip install --no-cache-dir --require-hashes -r requirements.lock
+    && /opt/backline/bin/pip install --no-cache-dir --no-deps --require-hashes -r requirements.lock
 COPY pyproject.toml README.md LICENSE ./
 COPY app app
 RUN /opt/backline/bin/pip install --no-cache-dir --no-deps --no-build-isolation .

@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # uv is quicker, and used if it is there; Python's own pip is enough.
 INSTALL := $(if $(shell command -v uv),uv pip install -q --python .venv --compile-bytecode,$(BIN)/python -m pip install -q --disable-pip-version-check)
+# A lock lists every package. Without --no-deps, an older pip takes `name[extra]` for one that is unpinned.
+INSTALL_LOCK := $(INSTALL) --no-deps --require-hashes -r
 LOCK := uv pip compile -q --universal --generate-hashes --python-version 3.11 --no-header --no-annotate pyproject.toml
 
 .PHONY: install run test lint demo lock schema
@@ -36,10 +38,10 @@ lock:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: .venv/pyvenv.cfg requirements.lock pyproject.toml
-	$(INSTALL) --require-hashes -r requirements.lock
+	$(INSTALL_LOCK) requirements.lock
 	$(INSTALL) --no-deps --no-build-isolation -e .
 	@touch $@
 
 .venv/.dev-installed: .venv/.installed requirements-dev.lock
-	$(INSTALL) --require-hashes -r requirements-dev.lock
+	$(INSTALL_LOCK) requirements-dev.lock
 	@touch $@
