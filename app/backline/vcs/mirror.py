@@ -27,6 +27,7 @@ _LEFTOVERS = (
 )
 # These mean something in a refspec.
 _NOT_IN_A_REF = re.compile(r"[\x00-\x20:*^~?\[\\]|\.\.|^$")
+_OTHER_OBJECT_FORMAT = re.compile(r"mismatched algorithms: client \w+; server (\w+)")
 _SIGNS_OF_DAMAGE = re.compile(
     r"corrupt|inflate|missing|broken|packfile|\.idx\b|loose object|packed-refs|not a git repository"
     r"|bad (?:object|tree|config|ref)|invalid (?:object|sha1|ref)"
@@ -162,10 +163,19 @@ class Mirror(Repository):
         options = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head"]
         if depth is not None:
             options.append(f"--depth={depth}")
+        arguments = ("fetch", *options, "--end-of-options", remote.url, *refspecs)
         with self.locked():
-            self.run(
-                "fetch", *options, "--end-of-options", remote.url, *refspecs, config=remote.config()
-            )
+            try:
+                self.run(*arguments, config=remote.config())
+            except GitError as error:
+                # A new mirror is made before the remote's hash function is known.
+                mismatch = _OTHER_OBJECT_FORMAT.search(error.detail)
+                if mismatch is None or self.run("for-each-ref", "--count=1").text:
+                    raise
+                self.objects.close()
+                self._delete()
+                self._create(object_format=mismatch[1])
+                self.run(*arguments, config=remote.config())
 
     def push(
         self, remote: Remote, commit: str | None, branch: str, *, expected: str | None
@@ -207,14 +217,15 @@ class Mirror(Repository):
         with self.locked():
             self.run("gc", "--auto", "--quiet", config={"gc.auto": "6700", "gc.autoDetach": "no"})
 
-    def _create(self) -> None:
+    def _create(self, object_format: str = "sha1") -> None:
         if (self.git_dir / "HEAD").is_file():
             return
         # Made aside and renamed, so that a crash cannot leave half a repository.
         draft = self._beside(".new")
         for leftover in (draft, self.git_dir):
             shutil.rmtree(leftover, ignore_errors=True)
-        run_git(None, ["init", "--quiet", "--bare", "--template=", str(draft)])
+        options = ["--quiet", "--bare", "--template=", f"--object-format={object_format}"]
+        run_git(None, ["init", *options, str(draft)])
         draft.rename(self.git_dir)
 
     def _delete(self) -> None:
