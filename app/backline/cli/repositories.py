@@ -1,12 +1,17 @@
 """The `REPO` argument: a clone, or an address that is mirrored first."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+from backline.cli.output import complain
+from backline.cli.policy import read_policy
 from backline.cli.settings import git_timeout
+from backline.compat.branch_lookup import NoSuchBranchError, find_branch
 from backline.errors import InputError
 from backline.paths import data_dir, user_path
+from backline.vcs.clones import find_gaps
 from backline.vcs.command import GitError, Remote
 from backline.vcs.commits import read_commit
 from backline.vcs.mirror import Mirror, cache_name, is_url
@@ -20,7 +25,10 @@ RepoArgument = Annotated[
 def open_repository(location: str) -> Repository:
     timeout = git_timeout()
     if not is_url(location):
-        return Repository.open(user_path(location), timeout=timeout)
+        clone = Repository.open(user_path(location), timeout=timeout)
+        if warning := find_gaps(clone).warning:
+            complain(f"{location}: {warning}")
+        return clone
     remote = Remote.parse(location)
     mirror = Mirror.at(data_dir() / "clones" / cache_name(remote.url), timeout=timeout)
     try:
@@ -34,8 +42,21 @@ def open_repository(location: str) -> Repository:
     return mirror
 
 
+def branch_named(repository: Repository, word: str) -> str:
+    """The branch that `--branch` means: a whole name, or a release line's number."""
+    branches = repository.branches()
+    # The configuration cannot change what these mean, so a broken one must not stop them.
+    if word in branches and not word.isdecimal():
+        return word
+    return find_branch(word, branches, read_policy(repository).lines)
+
+
 def commit_named(repository: Repository, name: str) -> str:
-    """Of a tag and a branch with one name, such as `2.16`, git would take the tag."""
+    """A revision as git names it, or else a release line's number."""
+    if repository.commit_of(name) is None:
+        with suppress(NoSuchBranchError):
+            return repository.branches()[branch_named(repository, name)].commit
+    # Of a tag and a branch with one name, such as `2.16`, git would take the tag.
     # Only a branch has an `@{upstream}`, and git dies if it is asked for a tag's.
     if "@{" not in name and (tagged := repository.commit_of(f"refs/tags/{name}")):
         branch = next(filter(repository.commit_of, (f"heads/{name}", f"origin/{name}")), None)

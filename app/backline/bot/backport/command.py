@@ -10,8 +10,8 @@ from backline.bot.ci.standing import standing
 from backline.bot.commands.request import OVERTAKEN, Request
 from backline.bot.feature import Command, Permission
 from backline.bot.wording import render
+from backline.compat.branch_lookup import newest_lines
 from backline.errors import InputError
-from backline.phrases import listed
 from backline.store.base import Json
 from backline.store.tables.backport import NEEDS_A_PERSON, BackportRow, BackportState, SourceRow
 from backline.store.tables.core import PullRow
@@ -25,9 +25,7 @@ def _backport(request: Request) -> str:
     asking.refuse_own_backport(work, source)
     arguments = read_arguments(request.words, work.tips)
     if not arguments.targets:
-        known = targets.lines(work)[:5]
-        hint = f"; the newest lines are {listed(known)}" if known else ""
-        raise InputError("/backport", f"needs a branch{hint}")
+        raise InputError("/backport", f"needs a branch{newest_lines(targets.lines(work))}")
     for name in arguments.including:
         work.sources.included(name)
     remarks = _record(work, source, request, arguments)

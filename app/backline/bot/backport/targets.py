@@ -5,11 +5,11 @@ import re
 from backline.bot.backport.ledger import FEATURE
 from backline.bot.backport.tags import releases
 from backline.bot.backport.work import Work
-from backline.bot.commands.request import find_branch
+from backline.bot.compat.config import LinesConfig
 from backline.bot.pushing import PushRefusedError
+from backline.compat.branch_lookup import NoSuchBranchError, find_branch, release_branches
 from backline.compat.branches import LineRules, number_in
 from backline.errors import InputError
-from backline.phrases import listed
 from backline.store.tables.backport import BranchRow, SourceRow
 
 _LINE = re.compile(r"(?i)([a-z]+[-/])?v?(\d{1,9}\.\d{1,9})(?:\.x)?")
@@ -21,8 +21,8 @@ class NoBranchYetError(InputError):
 
 def resolve(work: Work, source: SourceRow, word: str, *, create: bool = False) -> str:
     try:
-        target = find_branch(word, _choices(work))
-    except InputError as error:
+        target = find_branch(word, _choices(work), _rules(work))
+    except NoSuchBranchError as error:
         target = _without_branch(work, word, error, create)
     if target == source.base:
         raise InputError(word, "is this pull request's own base")
@@ -31,8 +31,11 @@ def resolve(work: Work, source: SourceRow, word: str, *, create: bool = False) -
 
 def lines(work: Work) -> list[str]:
     """The branches that are named like release lines, newest first."""
-    named = [name for name in _choices(work) if LineRules().precedence(name) is not None]
-    return sorted(named, key=number_in, reverse=True)
+    return release_branches(_choices(work), _rules(work))
+
+
+def _rules(work: Work) -> LineRules:
+    return work.repo.config(LinesConfig).rules
 
 
 def _choices(work: Work) -> set[str]:
@@ -47,13 +50,13 @@ def _without_branch(work: Work, word: str, error: InputError, create: bool) -> s
     tags = work.repo.git.tags()
     released = releases(tags, number_in(word)) if is_new_line else []
     if named is None or not released:
-        if known and error.cause == "there is no such branch":
-            raise InputError(word, f"{error.cause}; the newest lines are {listed(known[:5])}")
         raise error
     tag = tags[released[-1]]
     # Named as its siblings are.
     like = next((name for name in known if len(number_in(name)) == 2), "release-0.0")
     name = word if named[1] else re.sub(r"\d+\.\d+", named[2], like, count=1)
+    if name in work.tips:
+        raise error
     if not create:
         raise NoBranchYetError(word, f"has no branch yet; {name} can start from {tag.name}")
     try:

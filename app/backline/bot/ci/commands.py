@@ -5,7 +5,7 @@ from sqlalchemy import delete, select, update
 from backline.bot.ci import controls, heads, released, reporting, tracking
 from backline.bot.ci.config import CiConfig
 from backline.bot.ci.sweeping import adopt
-from backline.bot.commands.request import Request, find_branch
+from backline.bot.commands.request import Request
 from backline.bot.comments import say_if_allowed
 from backline.bot.feature import Command, Permission
 from backline.bot.repo import Repo
@@ -37,9 +37,7 @@ def _baseline(request: Request) -> str:
         raise InputError(request.words[1], "only one branch can be named")
     if not request.words and pull is None:
         raise InputError("BRANCH", "is needed, except on a pull request against a release branch")
-    branch = find_branch(
-        request.words[0] if request.words or not pull else pull.base, repo.branches
-    )
+    branch = request.find_branch(request.words[0] if request.words or not pull else pull.base)
     if branch == repo.default_branch:
         raise InputError(branch, "is the default branch, against which Backline opens nothing")
     if pull and (pull.base, pull.state) != (branch, "open"):

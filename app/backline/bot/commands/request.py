@@ -1,6 +1,5 @@
 """One command, as its handler sees it."""
 
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,13 +9,13 @@ from sqlalchemy import select
 
 from backline.bot.commands.parser import MAX_CALLS, Call
 from backline.bot.comments import say_if_allowed, say_on_commit
+from backline.bot.compat.config import LinesConfig
 from backline.bot.markdown import Markdown
 from backline.bot.repo import Repo
 from backline.bot.wording import render
-from backline.errors import InputError
+from backline.compat.branch_lookup import find_branch
 from backline.github.errors import RefusedError
 from backline.github.installations import may_write
-from backline.phrases import did_you_mean
 from backline.store.tables.core import CommandRow
 
 OVERTAKEN = "a later command has settled this"
@@ -36,6 +35,12 @@ class Request:
     written_at: datetime
     is_alone: bool
     """The command has its line to itself."""
+
+    def find_branch(self, word: str, branches: Collection[str] | None = None) -> str:
+        """The branch that `word` names, among `branches` or else all of the repository's."""
+        self.repo.read_config_once()
+        rules = LinesConfig.stored_in(self.repo.row).rules
+        return find_branch(word, self.repo.branches if branches is None else branches, rules)
 
     def reply(self, content: Markdown) -> None:
         if not self.reply_in_thread(content):
@@ -71,19 +76,3 @@ class Request:
 
 def calls_of(row: CommandRow) -> list[Call]:
     return [Call(call["name"], tuple(call["words"]), call["is_alone"]) for call in row.calls]
-
-
-def find_branch(word: str, branches: Collection[str]) -> str:
-    """The branch that a person means by `release-6.2`, `6.2` or `v6.2`."""
-    if word in branches:
-        return word
-    if number := re.fullmatch(r"(?i)v?(\d+(?:\.\d+)?)(?:\.x)?", word):
-        pattern = rf"(?:[a-z]+[-/])?v?{re.escape(number[1])}(?:\.x)?"
-        fitting = [name for name in branches if re.fullmatch(pattern, name)]
-        fitting = [name for name in fitting if name.startswith("release")] or fitting
-        if len(fitting) == 1:
-            return fitting[0]
-        if fitting:
-            raise InputError(word, f"could mean {' or '.join(sorted(fitting))}")
-    hint = did_you_mean(f"release-{number[1]}" if number else word, branches)
-    raise InputError(word, f"there is no such branch{hint}")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from backline.bot.commands.request import OVERTAKEN, Request, find_branch
+from backline.bot.commands.request import OVERTAKEN, Request
 from backline.bot.compat.asks import Ask, command_for, parse_ask
 from backline.bot.compat.outlook import Answer
 from backline.bot.compat.planning import LIVE
@@ -26,7 +26,7 @@ from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalR
 def _compat(request: Request) -> str:
     repo = request.repo
     typed, ask = parse_ask(request.words, request.author)
-    branch = find_branch(typed, repo.branches)
+    branch = request.find_branch(typed)
     if branch == repo.default_branch:
         raise InputError(
             branch, "is the default branch, which is left to Dependabot or CompatHelper"
@@ -76,7 +76,7 @@ def _would_undo_a_later_one(request: Request, ask: Ask, proposal: ProposalRow) -
     for call in request.overtaken_by("compat", anywhere=True):
         with suppress(InputError):
             typed, later = parse_ask(call.words, request.author)
-            if find_branch(typed, request.repo.branches) == proposal.line and any(
+            if request.find_branch(typed) == proposal.line and any(
                 later.could_have_become(each) for each in undone
             ):
                 return True

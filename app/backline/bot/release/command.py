@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from sqlalchemy import select
 
-from backline.bot.commands.request import OVERTAKEN, Request, find_branch
+from backline.bot.commands.request import OVERTAKEN, Request
 from backline.bot.feature import Command, Permission
 from backline.bot.markdown import Markdown
 from backline.bot.release import pipelines, registering, reporting, steps, ticks
@@ -33,7 +33,7 @@ def _release(request: Request) -> str:
     repo.read_config()
     under_way = {row.branch: row for row in find_releases(repo, ReleaseRow.state.in_(UNDER_WAY))}
     branches = {*repo.branches, *under_way}
-    branch = find_branch(typed, branches)
+    branch = request.find_branch(typed, branches)
     own = next(iter(find_releases(repo, ReleaseRow.origin == request.reply_key)), None)
     if own is None and _is_contradicted_later(request, branch, branches):
         raise InputError(branch, OVERTAKEN)
@@ -65,7 +65,7 @@ def _is_contradicted_later(request: Request, branch: str, branches: Collection[s
         is_opposite = (CANCEL in call.words) != (CANCEL in request.words)
         if is_opposite and (call.is_alone or CANCEL in call.words):
             with suppress(InputError):
-                if find_branch(_branch_word(call.words), branches) == branch:
+                if request.find_branch(_branch_word(call.words), branches) == branch:
                     return True
     return False
 

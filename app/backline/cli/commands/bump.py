@@ -7,7 +7,7 @@ import typer
 from backline.cli.output import ANSWER_IS_NO, JsonFlag, print_json, say
 from backline.cli.planning import planning, show_edits, show_finding, show_port
 from backline.cli.registries import RegistryOption
-from backline.cli.repositories import RepoArgument
+from backline.cli.repositories import RepoArgument, branch_named
 from backline.compat.bump import Bump, commit_bump, plan_bump
 from backline.compat.findings import LinePlan
 from backline.compat.planner import Query
@@ -38,6 +38,7 @@ def command(
     with planning(repo, registry) as (planner, _, _):
         repository = planner.survey.repository
         repository.check_new_branch(into)
+        branch = branch_named(repository, branch)
         plan = planner.plan_line(branch, query)
         if plan.error or not (plan.resolves or plan.findings):
             raise InputError(branch, plan.error or " ".join(plan.notes))

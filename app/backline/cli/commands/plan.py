@@ -9,13 +9,15 @@ from backline.cli.follow_ups import Found, find_follow_ups, show_follow_ups
 from backline.cli.output import BAD_INPUT, JsonFlag, complain, print_json, say
 from backline.cli.planning import planning, show_finding
 from backline.cli.registries import RegistryOption
-from backline.cli.repositories import RepoArgument
+from backline.cli.repositories import RepoArgument, branch_named
 from backline.compat.findings import LinePlan, Plan, State
 from backline.compat.planner import Query
+from backline.errors import InputError
 from backline.julia.stdlibs import find_julia
 from backline.julia.target import Target
 from backline.paths import CONFIG_FILE
 from backline.phrases import counted
+from backline.vcs.clones import find_gaps
 
 NO_LINES = (
     "No branch is named like a release line, such as release-1.2. "
@@ -39,10 +41,13 @@ def command(
         complain(caveat)
     with planning(repo, registry) as (planner, policy, doing):
         if branch is None:
+            if not planner.survey.lines and find_gaps(planner.survey.repository).is_single_branch:
+                raise InputError(repo, "holds no release line, as only one branch was cloned")
             if query.upstream and not planner.survey.lines and planner.survey.default:
                 planner.target(query.upstream, planner.survey.default)  # Refuses an unknown one.
             plan = planner.plan(query, progress=doing)
         else:
+            branch = branch_named(planner.survey.repository, branch)
             plan = Plan((planner.plan_line(branch, query),))
         in_full = branch is not None or upstream is not None
         follow_ups = find_follow_ups(planner, plan, policy, of_all=in_full)

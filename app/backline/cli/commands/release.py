@@ -9,7 +9,7 @@ import typer
 from backline.cli.output import ANSWER_IS_NO, JsonFlag, complain, print_json, progress, say
 from backline.cli.policy import NeverReleased, never_released
 from backline.cli.registries import RegistryOption, open_catalog
-from backline.cli.repositories import RepoArgument, open_repository
+from backline.cli.repositories import RepoArgument, branch_named, open_repository
 from backline.compat.survey import survey
 from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
@@ -63,7 +63,7 @@ def _plan(
     repository: Repository, branch: str, registries: list[str] | None, leave_out: list[str]
 ) -> Candidate:
     found = survey(repository)
-    line = found.line(branch)
+    line = found.line(branch_named(repository, branch))
     names = [str(package.name) for package in line.workspace.packages] if line.workspace else []
     for name in leave_out:
         if line.workspace and name not in names:
