@@ -11,16 +11,23 @@ from backline.bot.config import Section
 from backline.bot.jobs.model import JobKind
 from backline.github.webhooks import Event
 from backline.settings import Settings
+from backline.store.tables.core import CommandStatus, RepositoryRow
 
 if TYPE_CHECKING:
     from backline.bot.commands.request import Request
     from backline.bot.context import Transaction
-    from backline.store.tables.core import RepositoryRow
 
 
 class Permission(StrEnum):
     ANYONE = "anyone"
     WRITE = "write access"
+
+
+@dataclass(frozen=True)
+class CommandResult:
+    status: CommandStatus
+    text: str
+    """What was done, or why nothing, in plain sentences for the activity page."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,11 @@ class Command:
     arguments: str
     help: str
     permission: Permission
-    run: Callable[[Request], str]
-    """Safe to repeat. Returns what was done, or why nothing; `InputError` becomes a reply."""
+    run: Callable[[Request], str | CommandResult]
+    """Safe to repeat. Plain text says what was done; any other outcome needs its status.
+
+    An `InputError` becomes a reply, and counts as a refusal.
+    """
 
     @property
     def usage(self) -> str:

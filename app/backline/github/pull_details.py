@@ -65,6 +65,14 @@ def last_labellings(repository: Api, number: int) -> dict[str, Labelling]:
     return {each.label.name.lower(): each for each in sorted(found, key=lambda each: each.id)}
 
 
+def last_closer(repository: Api, number: int) -> str | None:
+    """Who last merged or closed it. A pull request itself names only its merger."""
+    events = repository.pages(f"/issues/{number}/events")
+    endings = [each for each in events if each["event"] in ("merged", "closed")]
+    actor = max(endings, key=lambda each: each["id"])["actor"] if endings else None
+    return Account.model_validate(actor).login if actor else None
+
+
 def assign(repository: Api, number: int, logins: Sequence[str]) -> None:
     repository.write("POST", f"/issues/{number}/assignees", assignees=list(logins))
 

@@ -27,6 +27,8 @@ class Pull(Model):
     created_at: datetime
     closed_at: datetime | None = None
     merged_at: datetime | None = None
+    merged_by: Account | None = None
+    """Lists do not say."""
     merge_commit_sha: str | None = None
 
     @property

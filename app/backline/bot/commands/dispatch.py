@@ -11,7 +11,7 @@ from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, parse
 from backline.bot.commands.request import Request, calls_of
 from backline.bot.comments import say_if_allowed
 from backline.bot.context import Transaction
-from backline.bot.feature import Command, Features, Permission
+from backline.bot.feature import Command, CommandResult, Features, Permission
 from backline.bot.jobs.model import Job, JobKind, repository_job
 from backline.bot.repo import Repo
 from backline.bot.signals import JobFailed
@@ -22,7 +22,7 @@ from backline.github.comments import Comment
 from backline.github.errors import RefusedError
 from backline.github.webhooks import Event
 from backline.store.base import insert_new
-from backline.store.tables.core import CommandRow, RepositoryRow
+from backline.store.tables.core import ActivityRow, CommandRow, CommandStatus, RepositoryRow
 
 FALLBACK = "backline help"
 MINUTE = timedelta(minutes=1)
@@ -92,7 +92,7 @@ def refuse(repo: Repo, comment_id: int) -> None:
         _request(repo, row, f"reply {comment_id} 0").reply(content)
     with repo.context.transaction() as tx:
         _store(tx, comment_id, handled=len(row.calls))
-        tx.record(repo.id, "command", _cause(row), f"Nothing: more than {limit} commands a minute.")
+        _record(tx, row, _refused(f"more than {limit} commands a minute."))
 
 
 @repository_job("commands.accept", lane="commands")
@@ -118,20 +118,20 @@ def run(repo: Repo, comment_id: int) -> None:
         request = replace(_request(repo, row, key), words=words, is_alone=call.is_alone)
         if call == UNREAD:
             request.reply(render("commands/unread.md", author=row.author))
-            outcome = "Nothing: too much Markdown in one comment."
+            result = _refused("too much Markdown in one comment.")
         elif position < MAX_CALLS:
-            outcome = _carry_out(command, request, bool(row.may_write))
+            result = _carry_out(command, request, bool(row.may_write))
         else:
             request.reply(render("commands/too_long.md", call=call, limit=MAX_CALLS))
-            outcome = f"Nothing: more than {MAX_CALLS} commands in one comment."
+            result = _refused(f"more than {MAX_CALLS} commands in one comment.")
         with repo.context.transaction() as tx:
             _store(tx, comment_id, handled=position + 1)
-            tx.record(repo.id, "command", f"{row.author} on #{row.number}: {call}", outcome)
+            _record(tx, row, result, call)
 
 
 def on_job_failed(tx: Transaction, failure: JobFailed) -> None:
     if failure.comment_id and (row := tx.session.get(CommandRow, failure.comment_id)):
-        tx.record(row.repository_id, "command", _cause(row), f"Failed: {failure.reason}")
+        _record(tx, row, CommandResult(CommandStatus.FAILED, f"Failed: {failure.reason}"))
         tx.enqueue(report(row.repository_id, comment_id=row.comment_id, reason=failure.reason))
 
 
@@ -157,17 +157,22 @@ def _report_key(row: CommandRow) -> str:
     return f"reply {row.comment_id} {row.handled}" if is_unanswered else f"failure {row.comment_id}"
 
 
-def _carry_out(command: Command, request: Request, may_write: bool) -> str:
+def _carry_out(command: Command, request: Request, may_write: bool) -> CommandResult:
     if command.permission is Permission.WRITE and not may_write:
         # One answer per person and thread, however often they ask.
         once = replace(request, reply_key=f"refusal {request.author}")
         once.reply_in_thread(render("commands/refused.md", author=request.author, command=command))
-        return "Nothing: this command needs write access."
+        return _refused("this command needs write access.")
     try:
-        return command.run(request)
+        result = command.run(request)
     except InputError as error:
         request.reply(render("commands/bad_input.md", error=error, command=command))
-        return f"Nothing: {error}"
+        return _refused(str(error))
+    return CommandResult(CommandStatus.DONE, result) if isinstance(result, str) else result
+
+
+def _refused(reason: str) -> CommandResult:
+    return CommandResult(CommandStatus.REFUSED, f"Nothing: {reason}")
 
 
 def _count(calls: Sized) -> int:
@@ -199,5 +204,16 @@ def _store(tx: Transaction, comment_id: int, **values: object) -> None:
     tx.session.execute(update(CommandRow).where(CommandRow.comment_id == comment_id).values(values))
 
 
-def _cause(row: CommandRow) -> str:
-    return f"{row.author} on #{row.number}: {', '.join(map(str, calls_of(row)))}"
+def _record(tx: Transaction, row: CommandRow, result: CommandResult, *calls: Call) -> None:
+    """Add to the activity page what came of `calls`, or of the whole comment."""
+    tx.session.add(
+        ActivityRow(
+            repository_id=row.repository_id,
+            at=tx.now,
+            kind="command",
+            cause=f"{row.author} on #{row.number}: {', '.join(map(str, calls or calls_of(row)))}",
+            outcome=result.text,
+            status=result.status,
+            comment_id=row.comment_id,
+        )
+    )

@@ -5,17 +5,19 @@ from sqlalchemy import Select, or_, select
 from backline.bot.commands import dispatch
 from backline.bot.commands.catch_up import catch_up
 from backline.bot.commands.request import Request
-from backline.bot.feature import Command, Feature, Permission
+from backline.bot.feature import Command, CommandResult, Feature, Permission
 from backline.bot.jobs.runner import restart
 from backline.bot.signals import JobFailed
 from backline.bot.wording import render
 from backline.phrases import counted
-from backline.store.tables.core import CommandRow, JobRow, JobState
+from backline.store.tables.core import CommandRow, CommandStatus, JobRow, JobState
 
 
-def _help(request: Request) -> str:
+def _help(request: Request) -> str | CommandResult:
     commands = request.repo.context.features.commands.values()
     request.reply(render("commands/help.md", commands=commands, unknown=request.words))
+    if request.words:
+        return CommandResult(CommandStatus.REFUSED, "Not understood. Listed the commands.")
     return "Listed the commands."
 
 

@@ -24,6 +24,7 @@ CORE = Feature(
         installations.sync_installation,
         installations.delete_mirror,
         polling.poll_registries,
+        pulls.read_closer,
         pulls.read_pull,
         pulls.sweep_pulls,
         recovery.recover_deliveries,
@@ -35,7 +36,7 @@ CORE = Feature(
     reactions={"push": _on_push, "pull_request": pulls.on_pull_request},
     listeners={AccessLost: installations.on_access_lost},
     sweep=(upkeep.read_repository, pulls.sweep_pulls),
-    resumed=(recovery.replay_delivery, pulls.read_pull, branches.delete_branch),
+    resumed=(recovery.replay_delivery, pulls.read_pull, pulls.read_closer, branches.delete_branch),
     schedules=(
         Schedule(polling.poll_registries, lambda settings: settings.poll_seconds),
         Schedule(upkeep.sweep, lambda settings: settings.sweep_seconds),

@@ -11,7 +11,7 @@ from backline.github import installations
 from backline.github.models import Repository
 from backline.github.webhooks import Event
 from backline.store.base import insert_new
-from backline.store.tables.core import RepositoryRow, RepositoryState
+from backline.store.tables.core import FormerNameRow, RepositoryRow, RepositoryState
 from backline.vcs.mirror import Mirror
 
 INSTALLATION_EVENTS = frozenset(
@@ -111,6 +111,8 @@ def _update(tx: Transaction, repository: Repository, installation_id: int) -> No
     row = tx.session.get(RepositoryRow, repository.id) or _add(tx, repository, installation_id)
     before = _facts(row)
     restore(tx, row)
+    if (name := row.full_name.lower()) != repository.full_name.lower():
+        tx.session.merge(FormerNameRow(name=name, repository_id=row.id, renamed_at=tx.now))
     row.installation_id, row.state = installation_id, _state(repository)
     row.full_name, row.default_branch, row.private = _names(repository)
     if _facts(row) != before:

@@ -1,6 +1,7 @@
 """Following pull requests. A feature calls `follow`; from then on the row is kept current."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
 from sqlalchemy import select
 
@@ -9,6 +10,8 @@ from backline.bot.jobs.model import repository_job
 from backline.bot.repo import Repo
 from backline.bot.signals import PullChanged
 from backline.github import pulls
+from backline.github.errors import RefusedError
+from backline.github.pull_details import last_closer
 from backline.github.pulls import Pull
 from backline.github.webhooks import Event
 from backline.store.tables.core import PullRow, RepositoryRow
@@ -33,7 +36,12 @@ def follow(tx: Transaction, repository_id: int, pull: Pull, feature: str | None 
     row.feature = feature or row.feature
     row.title, row.url, row.author = pull.title, pull.html_url, pull.author
     row.base, row.head, row.head_sha = pull.base.ref, pull.head.ref, pull.head.sha
+    if (row.state, row.closed_at) != (pull.outcome, pull.closed_at):
+        row.closed_by = pull.merged_by.login if pull.merged_by else None
+        if pull.state == "closed" and row.closed_by is None:
+            tx.enqueue(read_closer(repository_id, number=pull.number))
     row.state, row.draft = pull.outcome, pull.draft
+    row.merge_commit = pull.merge_commit_sha if pull.merged_at else None
     row.opened_at, row.closed_at = pull.created_at, pull.closed_at
     if before != (row.head_sha, row.base, row.state, row.draft):
         tx.announce(
@@ -56,7 +64,17 @@ def read_pull(repo: Repo, number: int) -> None:
             follow(tx, repo.id, pull)
         elif (row := tx.session.get(PullRow, (repo.id, number))) and row.state == "open":
             # If GitHub shows it again, the sweep finds it among the open ones.
-            row.state, row.closed_at = "closed", tx.now
+            row.state = "closed"
+
+
+@repository_job("pulls.read_closer")
+def read_closer(repo: Repo, number: int) -> None:
+    closer = None
+    with suppress(RefusedError):
+        closer = last_closer(repo.api, number)
+    with repo.context.database.write() as session:
+        if (row := session.get(PullRow, (repo.id, number))) and row.state != "open":
+            row.closed_by = row.closed_by or closer
 
 
 @repository_job("pulls.sweep")

@@ -35,6 +35,17 @@ class RepositoryRow(Base):
     config_error: Mapped[str | None]
 
 
+class FormerNameRow(Base):
+    """What a repository was called before a rename or a transfer, so that old links still work."""
+
+    __tablename__ = "former_names"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    """`owner/name`, in lower case."""
+    repository_id: Mapped[RepositoryId] = mapped_column(primary_key=True)
+    renamed_at: Mapped[datetime]
+
+
 class DeliveryRow(Base):
     """A webhook that led to work. The key makes a second delivery do nothing."""
 
@@ -143,6 +154,16 @@ class RegistryRow(Base):
     error: Mapped[str | None]
 
 
+class CommandStatus(StrEnum):
+    DONE = "done"
+    NOTHING = "nothing"
+    """It was understood, and there was nothing to do."""
+    REFUSED = "refused"
+    """It was mistyped, not permitted, or cannot be done."""
+    CONFLICT = "conflict"
+    FAILED = "failed"
+
+
 class ActivityRow(Base):
     __tablename__ = "activity"
     __table_args__ = (Index(None, "repository_id", "id"),)
@@ -154,6 +175,10 @@ class ActivityRow(Base):
     cause: Mapped[str]
     outcome: Mapped[str | None]
     """What was done, or why nothing. None until the job has run."""
+    status: Mapped[str | None]
+    """A command's `CommandStatus`. None for other kinds, and in rows older than this column."""
+    comment_id: Mapped[int | None]
+    """The comment that gave the command, under the same conditions."""
 
 
 class CommandRow(Base):
@@ -211,3 +236,10 @@ class PullRow(Base):
     draft: Mapped[bool]
     opened_at: Mapped[datetime]
     closed_at: Mapped[datetime | None]
+    closed_by: Mapped[str | None]
+    """Who merged or closed it, if that is known."""
+    merge_commit: Mapped[str | None]
+    released_in: Mapped[str | None]
+    """The first release that holds `merge_commit`."""
+    releases_checked: Mapped[str | None]
+    """A digest of the releases in which `merge_commit` was last looked for."""
