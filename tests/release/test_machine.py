@@ -174,6 +174,33 @@ def test_each_failure_stops_it_until_a_retry(way, cause, commands):
     assert world.step().wave == 2
 
 
+@pytest.mark.parametrize(
+    ("author", "bodies", "labels", "blocks"),
+    [
+        (
+            "outsider",
+            ["Fine [no block]", "[NoBlock]", "[Merge Approved]", "> [noblock]"],
+            (),
+            False,
+        ),
+        ("outsider", ["noblock"], (), True),
+        ("outsider", ["[no-block]"], (), True),
+        ("outsider", ["Why?", "[noblock]"], (), True),
+        ("github-actions[bot]", ["Another workflow's remark"], (), True),
+        ("outsider", ["Why?"], ("Override AutoMerge: ignore blocking comments",), False),
+        ("outsider", [], (), False),
+    ],
+)
+def test_comments_block_exactly_as_automerge_has_it(author, bodies, labels, blocks):
+    world = World()
+    world.step()
+    world.accept("Core")
+    comments = tuple(Comment(n, author, body, world.now) for n, body in enumerate(bodies))
+    stale = Status("automerge/comments", "failure", world.now)
+    world.change("Core", comments=comments, labels=labels, statuses=(stale,))
+    assert world.step().phase is (Phase.STOPPED if blocks else Phase.REGISTERING)
+
+
 def test_a_retry_asks_again_only_for_the_package_that_failed():
     world = World()
     world.registered["Core"] = Entry("tree-Core", False)

@@ -62,7 +62,7 @@ def test_every_failure_stops_it_and_a_retry_resumes_it(github, start_service, tm
     scene.merge()
     assert stopped_for(scene, "A comment by registrar blocks")
 
-    question.edit("Is this right? [noblock]")
+    question.edit("Is this right? [No Block]")
     scene.ask("/backline retry")
     with github.faults.fail("GET", POSTS[1], times=None):
         scene.wait(60)

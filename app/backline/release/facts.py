@@ -109,6 +109,7 @@ class RegistryPull:
     statuses: tuple[Status, ...] = ()
     """Of its head commit, oldest first."""
     comments: tuple[Comment, ...] = ()
+    labels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from backline.phrases import counted
 from backline.release.facts import Cause, Comment, Facts, RegistryPull, Stop, Way
 from backline.release.quoting import for_text_file
-from backline.release.registrator import RELAY_LOGIN, Registration, stated_commit
+from backline.release.registrator import Registration, stated_commit
 from backline.release.replies import Exchange
 
 REPLY_WAIT = timedelta(minutes=20)
@@ -16,8 +16,9 @@ BY_HAND_WAIT = timedelta(days=7)
 MERGE_WAIT = timedelta(hours=3)
 NEW_PACKAGE_WAIT = timedelta(days=4)
 
-_AUTOMERGE_ACCOUNTS = (RELAY_LOGIN, "JuliaTagBot")
-_HARMLESS = ("[noblock]", "[merge approved]")
+# From AutoMerge's cron.jl, which matches these in any case and exempts no author.
+_NON_BLOCKING_MARKERS = ("[noblock]", "[no block]", "[merge approved]")
+_IGNORE_COMMENTS_LABEL = "Override AutoMerge: ignore blocking comments"
 
 
 class Stage(StrEnum):
@@ -95,8 +96,11 @@ class Tracker:
         return self._from_open_pull(pull)
 
     def _from_open_pull(self, pull: RegistryPull) -> Progress | None:
-        if blocker := _blocker(pull):
-            detail = f"{blocker} blocks the merge of {self._said}. Adding [noblock] lifts that."
+        if comment := _blocking_comment(pull):
+            detail = (
+                f"A comment by {comment.author} blocks the merge of {self._said}. "
+                "Editing [noblock] into that comment lifts the block."
+            )
             return self._failed(Cause.BLOCKING_COMMENT, detail, pull.url)
         decision = {status.context: status for status in pull.statuses}.get("automerge/decision")
         if decision and decision.state in ("failure", "error"):
@@ -175,26 +179,17 @@ class Tracker:
         return Stop(cause, self._package.name, for_text_file(detail), url)
 
 
-def _blocker(pull: RegistryPull) -> str | None:
-    """AutoMerge's status lags behind the comments, but a later success overrules them."""
+def _blocking_comment(pull: RegistryPull) -> Comment | None:
+    """The comments decide, as AutoMerge's status lags behind them. A later success overrules."""
+    if _IGNORE_COMMENTS_LABEL in pull.labels:
+        return None
     status = {each.context: each for each in pull.statuses}.get("automerge/comments")
-    for comment in filter(_blocks, pull.comments):
-        if not (status and status.state == "success" and status.at > comment.created_at):
-            return f"A comment by {comment.author}"
-    is_lifted = any(_is_marked(each) and not _is_automerge(each) for each in pull.comments)
-    return "A comment" if status and status.state == "failure" and not is_lifted else None
-
-
-def _blocks(comment: Comment) -> bool:
-    return not (_is_automerge(comment) or _is_marked(comment))
-
-
-def _is_automerge(comment: Comment) -> bool:
-    return comment.author in _AUTOMERGE_ACCOUNTS
-
-
-def _is_marked(comment: Comment) -> bool:
-    return any(mark in comment.body.lower() for mark in _HARMLESS)
+    for comment in pull.comments:
+        is_marked = any(marker in comment.body.lower() for marker in _NON_BLOCKING_MARKERS)
+        is_accepted = status and status.state == "success" and status.at > comment.created_at
+        if not (is_marked or is_accepted):
+            return comment
+    return None
 
 
 def _spoken(span: timedelta) -> str:

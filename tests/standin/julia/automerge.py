@@ -4,6 +4,7 @@ import re
 
 LOGIN = "github-actions[bot]"
 MERGER = "JuliaTagBot"
+OVERRIDE_LABEL = "Override AutoMerge: ignore blocking comments"
 VERSION_WAIT = 15 * 60
 PACKAGE_WAIT = 3 * 24 * 3600
 
@@ -69,7 +70,9 @@ class AutoMerge:
 
 
 def _is_blocked(pull):
-    return any(not re.search(r"\[noblock]|\[merge approved]", c.body) for c in pull.comments)
+    if OVERRIDE_LABEL in pull.labels:
+        return False
+    return any(not re.search(r"(?i)\[(no ?block|merge approved)]", c.body) for c in pull.comments)
 
 
 def _is_sequential(version, known):

@@ -77,7 +77,12 @@ def _read_pull(repo: Repo, link: PullLink) -> RegistryPull | None:
         Status(each.context, each.state, each.created_at, each.description or "")
         for each in latest_statuses(registry, pull.head.sha)
     )
-    return replace(found, statuses=tuple(statuses), comments=tuple(map(_comment, comments)))
+    return replace(
+        found,
+        statuses=tuple(statuses),
+        comments=tuple(map(_comment, comments)),
+        labels=tuple(label["name"] for label in answer.get("labels", ())),
+    )
 
 
 def _comment(found: DatedComment) -> Comment:
