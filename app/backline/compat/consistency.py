@@ -6,6 +6,7 @@ from backline.compat.findings import Finding, Kind, State
 from backline.julia.project import Project
 from backline.julia.version import Version
 from backline.julia.workspace import Workspace
+from backline.phrases import listed
 
 
 def find_inconsistency(workspace: Workspace) -> Finding | None:
@@ -37,12 +38,11 @@ def _excluded_siblings(workspace: Workspace) -> Iterator[str]:
     for uuid, sibling in workspace.siblings.items():
         version = sibling.version or Version(0)
         excluding = [b for b in workspace.bounds.get(uuid, ()) if not b.allowed.admits(version)]
-        if excluding:
-            first, others = excluding[0], len(excluding) - 1
-            more = f", and {others} more {'files exclude' if others > 1 else 'file excludes'} it"
+        for text in dict.fromkeys(bound.text for bound in excluding):
+            files = list(dict.fromkeys(bound.file for bound in excluding if bound.text == text))
             yield (
-                f"{sibling.name} is at {version}, but {first.file} has "
-                f'{first.name} = "{first.text}"{more if others else ""}.'
+                f"{sibling.name} is at {version}, but {listed(files)} "
+                f'{"have" if files[1:] else "has"} {excluding[0].name} = "{text}".'
             )
 
 
@@ -54,8 +54,8 @@ def _disjoint_bounds(workspace: Workspace) -> Iterator[str]:
         bounds = workspace.bounds.get(uuid, [])
         if uuid in installed and len(bounds) > 1 and workspace.admitted(uuid).is_empty:
             distinct = {bound.allowed: bound for bound in reversed(bounds)}.values()
-            listed = " and ".join(f'"{b.text}" in {b.file}' for b in sorted(distinct))
-            yield f"No version of {name} meets {listed}."
+            bounds_text = " and ".join(f'"{b.text}" in {b.file}' for b in sorted(distinct))
+            yield f"No version of {name} meets {bounds_text}."
 
 
 def _julia_claims(workspace: Workspace) -> Iterator[str]:

@@ -7,14 +7,14 @@ from backline.bot.ci.config import CiConfig
 from backline.bot.ci.sweeping import adopt
 from backline.bot.commands.request import Request
 from backline.bot.comments import say_if_allowed
-from backline.bot.feature import Command, Permission
+from backline.bot.feature import Command, CommandResult, Permission
 from backline.bot.repo import Repo
 from backline.bot.wording import render
 from backline.errors import InputError
 from backline.github import pulls
 from backline.store.base import insert_new
 from backline.store.tables.ci import AttemptRow, HeadRow, RerunRow, RerunState
-from backline.store.tables.core import CommentRow, PullRow
+from backline.store.tables.core import CommandStatus, CommentRow, PullRow
 
 
 def _ci(request: Request) -> str:
@@ -31,7 +31,7 @@ def _ci(request: Request) -> str:
     return "Explained CI."
 
 
-def _baseline(request: Request) -> str:
+def _baseline(request: Request) -> CommandResult:
     repo, pull = request.repo, _followed(request)
     if len(request.words) > 1:
         raise InputError(request.words[1], "only one branch can be named")
@@ -54,12 +54,14 @@ def _baseline(request: Request) -> str:
     if pull:
         _comment_from_now_on(request)
         repo.context.enqueue(tracking.read_head(repo.id, sha=pull.head_sha))
-    return " ".join(
+    text = " ".join(
         f"Nothing: {each.problem}"
         if each.problem
         else f"Running {each.release or branch} as a control."
         for each in started
     )
+    has_failed = any(each.problem for each in started)
+    return CommandResult(CommandStatus.FAILED if has_failed else CommandStatus.DONE, text)
 
 
 def _release_in_question(repo: Repo, branch: str) -> released.Released | None:

@@ -12,7 +12,7 @@ from backline.bot.compat.planning import LIVE
 from backline.bot.compat.reconcile import Reconciler
 from backline.bot.compat.review import describe, look
 from backline.bot.core.polling import snapshot
-from backline.bot.feature import Command, Permission
+from backline.bot.feature import Command, CommandResult, Permission
 from backline.bot.markdown import Markdown
 from backline.bot.pending.watching import read_pending
 from backline.bot.wording import render
@@ -21,9 +21,10 @@ from backline.compat.planner import Query
 from backline.errors import InputError
 from backline.julia.version import dotted
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow
+from backline.store.tables.core import CommandStatus
 
 
-def _compat(request: Request) -> str:
+def _compat(request: Request) -> CommandResult:
     repo = request.repo
     typed, ask = parse_ask(request.words, request.author)
     branch = request.find_branch(typed)
@@ -49,13 +50,16 @@ def _compat(request: Request) -> str:
         early = planning.outlook.early_findings(plan) if ask.is_bare else []
         request.reply(_nothing_to_do(plan, ask, answers, early))
         why = " ".join(finding.summary for finding in answers) or f"{branch} needs no such change."
-        return f"Nothing: {why}"
+        is_blocked = any(finding.state is State.BLOCKED for finding in answers)
+        status = CommandStatus.REFUSED if is_blocked else CommandStatus.NOTHING
+        return CommandResult(status, f"Nothing: {why}")
     ask = _settled(ask, findings)
     if _would_undo_a_later_one(request, ask, proposals.live(branch)):
         raise InputError(branch, OVERTAKEN)
     outcome = Reconciler(repo, planning, proposals, branch).run(ask)
     request.reply(render("compat/answer.md", outcome=outcome, branch=branch, findings=findings))
-    return describe(branch, outcome)
+    status = CommandStatus.FAILED if outcome.problem else CommandStatus.DONE
+    return CommandResult(status, describe(branch, outcome))
 
 
 def _settled(ask: Ask, findings: list[Finding]) -> Ask:

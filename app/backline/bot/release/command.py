@@ -6,7 +6,7 @@ from contextlib import suppress
 from sqlalchemy import select
 
 from backline.bot.commands.request import OVERTAKEN, Request
-from backline.bot.feature import Command, Permission
+from backline.bot.feature import Command, CommandResult, Permission
 from backline.bot.markdown import Markdown
 from backline.bot.release import pipelines, registering, reporting, steps, ticks
 from backline.bot.release.candidates import find_candidate
@@ -15,7 +15,7 @@ from backline.bot.wording import render
 from backline.errors import InputError
 from backline.phrases import did_you_mean
 from backline.release.gate import vouches_for
-from backline.store.tables.core import CommentRow
+from backline.store.tables.core import CommandStatus, CommentRow
 from backline.store.tables.release import (
     BEFORE_THE_GATE,
     FOLLOWED,
@@ -28,7 +28,7 @@ from backline.store.tables.release import (
 CANCEL = "--cancel"
 
 
-def _release(request: Request) -> str:
+def _release(request: Request) -> str | CommandResult:
     repo, typed = request.repo, _branch_word(request.words)
     repo.read_config()
     under_way = {row.branch: row for row in find_releases(repo, ReleaseRow.state.in_(UNDER_WAY))}
@@ -70,12 +70,12 @@ def _is_contradicted_later(request: Request, branch: str, branches: Collection[s
     return False
 
 
-def _start(request: Request, branch: str) -> str:
+def _start(request: Request, branch: str) -> CommandResult:
     repo = request.repo
     candidate = find_candidate(repo, branch)
     if candidate.version is None:
         request.reply(render("release/nothing.md", branch=branch, remarks=candidate.plan.remarks))
-        return f"Nothing: {branch} has nothing unreleased."
+        return CommandResult(CommandStatus.NOTHING, f"Nothing: {branch} has nothing unreleased.")
     if not candidate.plan.files and not _can_be_followed(request):
         return _refuse_unseen(request, branch)
     row = steps.new_release(repo, candidate, request.number, request.reply_key)
@@ -85,7 +85,7 @@ def _start(request: Request, branch: str) -> str:
     return _go_on(request, row)
 
 
-def _go_on(request: Request, row: ReleaseRow) -> str:
+def _go_on(request: Request, row: ReleaseRow) -> CommandResult:
     steps.step(request.repo, row)
     has_no_pull = row.state == ReleaseState.PROPOSED and row.thread == request.number
     if has_no_pull and not _can_be_followed(request):
@@ -94,7 +94,9 @@ def _go_on(request: Request, row: ReleaseRow) -> str:
         return outcome
     if has_no_pull:
         reporting.report(request.repo, row)
-    return f"Started the release of {name_of(row)}; see #{row.thread}."
+    status = CommandStatus.FAILED if row.problem else CommandStatus.DONE
+    text = f"Started the release of {name_of(row)}; see #{row.thread}. {row.problem or ''}"
+    return CommandResult(status, text.rstrip())
 
 
 def _can_be_followed(request: Request) -> bool:
@@ -102,9 +104,10 @@ def _can_be_followed(request: Request) -> bool:
     return request.on_pull_request or request.reply_in_thread(render("release/looking.md"))
 
 
-def _refuse_unseen(request: Request, branch: str, problem: str | None = None) -> str:
+def _refuse_unseen(request: Request, branch: str, problem: str | None = None) -> CommandResult:
     request.reply(render("release/unseen.md", branch=branch, problem=problem))
-    return "Nothing: Backline cannot comment on that issue. Ask on a pull request."
+    text = "Nothing: Backline cannot comment on that issue. Ask on a pull request."
+    return CommandResult(CommandStatus.REFUSED, text)
 
 
 def _commit_meant(request: Request, branch: str) -> str:
@@ -122,10 +125,12 @@ def _ask_again(request: Request, row: ReleaseRow) -> str:
     return f"The release of {name_of(row)} is under way already."
 
 
-def _cancel(request: Request, branch: str, row: ReleaseRow | None) -> str:
+def _cancel(request: Request, branch: str, row: ReleaseRow | None) -> str | CommandResult:
     if row is None:
         request.reply(render("release/not_under_way.md", branch=branch))
-        return f"Nothing: no release of {branch} is under way."
+        return CommandResult(
+            CommandStatus.NOTHING, f"Nothing: no release of {branch} is under way."
+        )
     # Enqueued first, as the sweep does not come back to a release that has ended.
     request.repo.context.enqueue(steps.advance(request.repo.id, release_id=row.id))
     end(request.repo, row, f"Cancelled by {request.author}.")

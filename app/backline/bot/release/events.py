@@ -71,9 +71,9 @@ def on_ci_changed(tx: Transaction, change: CiChanged) -> None:
 def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
     if change.feature == FEATURE and not change.by_its_feature:
         _wake(tx, change.repository_id, ReleaseRow.pull == change.number)
-    elif change.feature == proposals.FEATURE:
-        pull = tx.session.get_one(PullRow, (change.repository_id, change.number))
-        if pull.state == "merged":
+    if tx.session.get_one(PullRow, (change.repository_id, change.number)).state == "merged":
+        tx.enqueue(list_unreleased(change.repository_id))
+        if change.feature == proposals.FEATURE:
             tx.enqueue(offer(change.repository_id, number=change.number))
 
 

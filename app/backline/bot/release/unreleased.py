@@ -1,5 +1,7 @@
 """Keeping each line's unreleased commits for the pages."""
 
+from contextlib import suppress
+
 from sqlalchemy import delete, select
 
 from backline.bot.core.polling import snapshot
@@ -7,6 +9,7 @@ from backline.bot.digests import digest
 from backline.bot.jobs.model import repository_job
 from backline.bot.registries import RegistryUnavailableError
 from backline.bot.release.candidates import candidate_of, survey_lines
+from backline.bot.release.released_pulls import record_releases
 from backline.bot.repo import Repo
 from backline.compat.survey import Line, Survey
 from backline.errors import InputError
@@ -44,6 +47,9 @@ def list_unreleased(repo: Repo) -> None:
             session.execute(own.where(UnreleasedRow.branch.in_(gone)))
             for row in fresh:
                 session.merge(row)
+    # A registry entry that cannot be read is reported with its line.
+    with suppress(InputError):
+        record_releases(repo, found, catalog)
 
 
 def _registered(catalog: Catalog, line: Line) -> list[str]:

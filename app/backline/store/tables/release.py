@@ -25,6 +25,8 @@ class ReleaseState(StrEnum):
 BEFORE_THE_GATE = (ReleaseState.PROPOSED, ReleaseState.CHECKING)
 UNDER_WAY = (*BEFORE_THE_GATE, ReleaseState.REGISTERING, ReleaseState.STOPPED)
 """A line has at most one such release."""
+RELEASED = (ReleaseState.AWAITING_TAGS, ReleaseState.DONE)
+"""Users can install it."""
 FOLLOWED = (*UNDER_WAY, ReleaseState.AWAITING_TAGS, ReleaseState.DRAFTED)
 
 
