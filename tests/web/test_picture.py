@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backline.web.picture import BOX_HEIGHT, Picture
+from backline.web.picture import Picture
 
 NAMES = st.sampled_from("ABCDEF")
 
@@ -13,7 +13,13 @@ NAMES = st.sampled_from("ABCDEF")
 def test_any_proof_is_drawn_whole_and_nothing_overlaps(links, upright):
     """Circles, parallel bounds and parts that the line does not reach included."""
     steps = [
-        {"subject": a, "dependency": b, "ours": ours, "allowed": str(n), "versions": "1"}
+        {
+            "subject": a,
+            "dependency": b,
+            "ours": ours,
+            "allowed": str(n),
+            "versions": "1.0.0 to 1.2.3, " * n,
+        }
         for n, (a, b, ours) in enumerate(links)
     ]
     drawn = {
@@ -22,11 +28,13 @@ def test_any_proof_is_drawn_whole_and_nothing_overlaps(links, upright):
     picture = Picture("release-1.0", {"upstream": "A", "proof": {"steps": steps, "clash": "B"}})
     assert bool(picture) == bool(drawn)
     if picture:
-        drawing = picture.draw(upright=upright)
-        assert {box.text for _, _, box in drawing.boxes if box.kind == "bound"} == drawn
+        drawing = picture.upright() if upright else picture.across()
+        assert {each.box.text for each in drawing.boxes if each.box.kind == "bound"} == drawn
         assert len(drawing.paths) == len(drawn)
-        for x, y, _ in drawing.boxes:
-            assert 0 <= x <= drawing.width - drawing.box_width
-            assert 0 <= y <= drawing.height - BOX_HEIGHT
-        for (x0, y0, _), (x1, y1, _) in combinations(drawing.boxes, 2):
-            assert abs(x0 - x1) >= drawing.box_width or abs(y0 - y1) >= BOX_HEIGHT
+        assert len(drawing.boxes) == len(picture.across().boxes)
+        for each in drawing.boxes:
+            assert 0 <= each.x <= drawing.width - each.width
+            assert 0 <= each.y <= drawing.height - each.height
+            assert "".join(line.text for line in each.labels) == each.box.text + each.box.note
+        for a, b in combinations(sorted(drawing.boxes, key=lambda each: each.y), 2):
+            assert abs(a.x - b.x) >= a.width or b.y - a.y >= a.height

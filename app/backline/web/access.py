@@ -19,7 +19,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Session
 
 from backline.bot.context import Context
-from backline.store.tables.core import RepositoryRow, RepositoryState
+from backline.store.tables.core import FormerNameRow, RepositoryRow, RepositoryState
 from backline.web.sessions import Person, Sessions
 
 
@@ -58,7 +58,19 @@ class View:
 
     def called(self, name: str | None) -> Self:
         """Of the repository that a filter names, if it names one."""
-        return self.only(func.lower(RepositoryRow.full_name) == name.lower()) if name else self
+        if not name:
+            return self
+        is_named = func.lower(RepositoryRow.full_name) == name.lower()
+        is_vacant = ~self._ids().where(is_named).exists()
+        return self.only(is_named | (is_vacant & self.was_called(name)))
+
+    def was_called(self, name: str) -> ColumnElement[bool]:
+        """True of the visible repository that last had this name before a rename."""
+        former = select(FormerNameRow.repository_id).where(
+            FormerNameRow.name == name.lower(), FormerNameRow.repository_id.in_(self._ids())
+        )
+        last = former.order_by(FormerNameRow.renamed_at.desc()).limit(1)
+        return RepositoryRow.id == last.scalar_subquery()
 
 
 def _context(request: Request) -> Context:

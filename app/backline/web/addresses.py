@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Depends, HTTPException
+from fastapi import Depends, HTTPException, Request
 from sqlalchemy import func
 
 from backline.store.base import AnyText
@@ -59,7 +59,16 @@ def missing(what: str) -> HTTPException:
     return HTTPException(404, f"There is no such {what}, or it is not yours to see.")
 
 
-def _named(view: Visitor, owner: str, name: str) -> tuple[View, RepositoryRow]:
+def _moved(request: Request, row: RepositoryRow) -> HTTPException:
+    """The same address under the repository's present name."""
+    path = request.scope["raw_path"].partition(b"?")[0].decode("latin-1")
+    prefix, _, named = path.partition("/repositories/")
+    address = "/".join([prefix + repository(row), *named.split("/")[2:]])
+    query = f"?{request.url.query}" if request.url.query else ""
+    return HTTPException(301, "The repository has been renamed.", {"Location": address + query})
+
+
+def _named(request: Request, view: Visitor, owner: str, name: str) -> tuple[View, RepositoryRow]:
     if watched := _WATCHED.fullmatch(owner):
         is_meant = RepositoryRow.id == -int(watched[1], 16)
     else:
@@ -68,7 +77,8 @@ def _named(view: Visitor, owner: str, name: str) -> tuple[View, RepositoryRow]:
     # A renamed repository may hold its old name until we hear of it; the newer one is meant.
     row = view.session.scalar(view.repositories().where(is_meant).order_by(RepositoryRow.id.desc()))
     if row is None:
-        raise missing("repository")
+        renamed = view.session.scalar(view.repositories().where(view.was_called(f"{owner}/{name}")))
+        raise _moved(request, renamed) if renamed else missing("repository")
     return view.only(RepositoryRow.id == row.id), row
 
 

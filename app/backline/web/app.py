@@ -55,7 +55,7 @@ def _wants_a_page(request: Request) -> bool:
 
 async def _explain(request: Request, error: HTTPException) -> Response:
     # A page looks up who is signed in, and a 503 says that the database is away.
-    if _wants_a_page(request) and error.status_code != 503:
+    if _wants_a_page(request) and error.status_code not in (301, 503):
         status = error.status_code
         return await run_in_threadpool(rendering.render, request, "error.html", status, error=error)
     return await http_exception_handler(request, error)

@@ -5,23 +5,30 @@ from sqlalchemy import select
 
 from backline.ci.support.export import badge
 from backline.store.tables.ci import SupportRow
+from backline.store.tables.core import RepositoryState
 from backline.web import addresses
 from backline.web.paging import Word
-from backline.web.standing import standings
+from backline.web.sections import core
+from backline.web.standing import Standing, standings
 
 router = APIRouter(tags=["badges and feeds"])
 
-_GREEN, _GREY = "#2e7d32", "#555"
+_GREEN, _AMBER, _RED, _GREY = "#2e7d32", "#9a6700", "#c62828", "#555"
 _MESSAGES = {
-    "stopped": ("cannot be read", "#c62828"),
-    "needed": ("update needed", "#9a6700"),
+    "stale": ("not up to date", _GREY),
+    "stopped": ("cannot be read", _RED),
+    "needed": ("update needed", _AMBER),
     "blocked": ("blocked upstream", "#6f42b5"),
+    "inconsistent": ("packages disagree", _RED),
     "open": ("update in review", "#2456c4"),
+    "uninstallable": ("does not install", _RED),
+    "old-julia": ("old Julia only", _AMBER),
     "expected": ("update expected", _GREY),
     "optional": ("nothing needed", _GREEN),
     "unchecked": ("active", _GREY),
     "current": ("current", _GREEN),
 }
+_UNREMARKABLE_IF_RETIRED = ("uninstallable", "old-julia", "optional", "unchecked", "current")
 
 
 class SvgResponse(Response):
@@ -34,14 +41,27 @@ def line_badge(named: addresses.Named, branch: str, axis: Word = None) -> SvgRes
     view, repository = named
     if axis:
         own = select(SupportRow.badges).filter_by(repository_id=repository.id, branch=branch)
-        for each in view.session.scalar(own) or ():
-            if each["axis"].lower() == axis.lower():
-                return SvgResponse(each["svg"])
-        raise addresses.missing("support table")
-    line = standings(view)[repository.id].get(branch)
-    if line is None:
+        badges = {each["axis"].lower(): each["svg"] for each in view.session.scalar(own) or ()}
+        if (svg := badges.get(axis.lower())) is None:
+            raise addresses.missing("support table")
+    elif line := standings(view)[repository.id].get(branch):
+        is_late = any(registry.is_overdue for registry in core.registries(view))
+        svg = badge(branch, *_message(line, is_registry_overdue=is_late))
+    else:
         raise addresses.missing("line")
-    is_retired = line.is_calm and not line.active
-    return SvgResponse(
-        badge(branch, *(("retired", _GREY) if is_retired else _MESSAGES[line.status]))
-    )
+    if repository.state != RepositoryState.ACTIVE:
+        svg = badge(f"{branch} {axis or ''}", repository.state, _GREY)
+    return SvgResponse(svg)
+
+
+def _message(line: Standing, *, is_registry_overdue: bool) -> tuple[str, str]:
+    """Green only if the line is being checked, and installs on each current Julia it claims."""
+    if not line.active and line.status in _UNREMARKABLE_IF_RETIRED:
+        return "retired", _GREY
+    message, colour = _MESSAGES[line.status]
+    if colour == _GREEN and is_registry_overdue:
+        return _MESSAGES["stale"]
+    failing = [julia for julia, resolves in line.current_julias.items() if not resolves]
+    if colour == _GREEN and failing:
+        return f"not on Julia {', '.join(failing)}", _AMBER
+    return message, colour

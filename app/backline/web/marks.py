@@ -12,8 +12,10 @@ class Mark(NamedTuple):
 _STATES = {
     "good": "current, passing, passed, merged, already, done, registered, present, tested, "
     "released",
-    "alert": "needed, drafted, stuck, unknown, never ran, tested the old version, missing, review",
-    "cross": "stopped, failed, failing, conflict, new, does not resolve, held up, suspended",
+    "alert": "needed, drafted, stuck, unknown, never ran, tested the old version, missing, review, "
+    "old-julia, incomplete, untagged",
+    "cross": "stopped, failed, failing, conflict, new, does not resolve, held up, suspended, "
+    "uninstallable, inconsistent, refused, gate failed",
     "bar": "blocked",
     "pull": "open, elsewhere, proposed, draft, ready",
     "clock": "expected, pending, waiting, queued, running, checking, registering, awaiting-tags, "
@@ -27,6 +29,11 @@ _WORDS = {
     "in-review": "in review",
     "elsewhere": "open",
     "none": "no result",
+    "nothing": "nothing to do",
+    "old-julia": "old Julia only",
+    "stale": "not up to date",
+    "uninstallable": "does not install",
+    "untagged": "tags not in order",
 }
 
 

@@ -1,9 +1,10 @@
 """A finding's proof as a drawing: packages joined by bounds, laid out in layers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from statistics import fmean
+from textwrap import wrap
 from typing import Any
 
 from backline.julia.bounds import ANY
@@ -11,7 +12,10 @@ from backline.julia.bounds import ANY
 # No package is called this.
 _LINE = ""
 MARGIN = 8
-BOX_HEIGHT = 46
+_NARROWEST, _WIDEST, _UPRIGHT_WIDTH, _PADDING = 172, 250, 240, 24
+_LANE, _LINE_HEIGHT = 12, 15
+# Pixels for each character, generous enough for the widest usual system font.
+_NAME_LETTER, _BOUND_LETTER, _NOTE_LETTER = 9.6, 7.4, 6.4
 
 
 @dataclass(eq=False)
@@ -36,12 +40,29 @@ class _Link:
 
 
 @dataclass(frozen=True)
+class Label:
+    """One line of a box's text."""
+
+    text: str
+    is_note: bool
+    baseline: int
+
+
+@dataclass(frozen=True)
+class Placed:
+    box: Box
+    x: int
+    y: int
+    width: int
+    height: int
+    labels: list[Label]
+
+
+@dataclass(frozen=True)
 class Drawing:
     width: int
     height: int
-    box_width: int
-    boxes: list[tuple[int, int, Box]]
-    """Each with its top left corner."""
+    boxes: list[Placed]
     paths: list[tuple[str, str]]
     """SVG path data, and the mark."""
 
@@ -59,34 +80,94 @@ class Picture:
     def __bool__(self) -> bool:
         return bool(self._boxes)
 
-    def draw(self, *, upright: bool) -> Drawing:
-        """From left to right, or for a narrow screen from top to bottom."""
-        width = 156 if upright else 172
-        along, across = (BOX_HEIGHT + 26, width + 10) if upright else (width + 34, BOX_HEIGHT + 18)
-
-        def corner(box: Box) -> tuple[int, int]:
-            x, y = MARGIN + box.layer * along, MARGIN + round(box.place * across)
-            return (y, x) if upright else (x, y)
-
-        def sides(box: Box) -> list[tuple[int, int]]:
-            x, y = corner(box)
-            if upright:
-                return [(x + width // 2, y), (x + width // 2, y + BOX_HEIGHT)]
-            return [(x, y + BOX_HEIGHT // 2), (x + width, y + BOX_HEIGHT // 2)]
+    def across(self) -> Drawing:
+        """In layers, from left to right."""
+        longest = max(len(box.text) for box in self._boxes if box.kind == "package")
+        width = min(max(_NARROWEST, round(longest * _NAME_LETTER) + _PADDING + 1), _WIDEST)
+        height = max(_sized(box, width).height for box in self._boxes)
+        placed = {
+            box: replace(
+                _sized(box, width, height),
+                x=MARGIN + box.layer * (width + 34),
+                y=MARGIN + round(box.place * (height + 18)),
+            )
+            for box in self._boxes
+        }
 
         def path(route: list[Box]) -> str:
-            points = [point for box in sorted(route, key=lambda b: b.layer) for point in sides(box)]
-            is_backwards = route[0].layer > route[-1].layer
-            return _curve(points[-2:0:-1] if is_backwards else points[1:-1], upright)
+            in_order = sorted((placed[box] for box in route), key=lambda each: each.x)
+            points = [(it.x + side, it.y + height // 2) for it in in_order for side in (0, width)]
+            return _curve(points[-2:0:-1] if route[0].layer > route[-1].layer else points[1:-1])
 
-        corners = [corner(box) for box in self._boxes]
-        return Drawing(
-            max(x for x, _ in corners) + width + MARGIN,
-            max(y for _, y in corners) + BOX_HEIGHT + MARGIN,
-            width,
-            [(*corner(box), box) for box in self._boxes if box.kind],
-            [(path(route), mark) for route, mark in self._routes],
-        )
+        return _drawing(placed, [(path(route), mark) for route, mark in self._routes])
+
+    def upright(self) -> Drawing:
+        """In one column, which fits a phone. Links pass other boxes in lanes on either side."""
+        links = [(route[0], route[-2], route[-1], mark) for route, mark in self._routes]
+        column = _column(links)
+        is_next = set(pairwise(column))
+        left = list(dict.fromkeys(a for a, bound, _, _ in links if (a, bound) not in is_next))
+        right = list(dict.fromkeys(b for _, bound, b, _ in links if (bound, b) not in is_next))
+        x, y, placed = MARGIN + _LANE * (len(left) + 1), MARGIN, {}
+        for box in column:
+            placed[box] = replace(_sized(box, _UPRIGHT_WIDTH), x=x, y=y)
+            y += placed[box].height + 22
+
+        def joint(start: Box, end: Box) -> str:
+            one, other, centre = placed[start], placed[end], x + _UPRIGHT_WIDTH // 2
+            if (start, end) in is_next:
+                return f"M{centre} {one.y + one.height}V{other.y}"
+            if start.kind == "package":
+                side, lane = x, x - _LANE * (len(left) - left.index(start))
+            else:
+                side = x + _UPRIGHT_WIDTH
+                lane = side + _LANE * (len(right) - right.index(end) + 1)
+            return f"M{side} {one.y + one.height // 2}H{lane}V{other.y + other.height // 2}H{side}"
+
+        paths = [(joint(a, bound) + joint(bound, b), mark) for a, bound, b, mark in links]
+        return _drawing(placed, paths, _LANE * (len(right) + 1))
+
+
+def _drawing(placed: Mapping[Box, Placed], paths: list[tuple[str, str]], spare: int = 0) -> Drawing:
+    return Drawing(
+        max(each.x + each.width for each in placed.values()) + spare + MARGIN,
+        max(each.y + each.height for each in placed.values()) + MARGIN,
+        [each for each in placed.values() if each.box.kind],
+        paths,
+    )
+
+
+def _sized(box: Box, width: int, least_height: int = 0) -> Placed:
+    """At the origin, with its text wrapped and centred."""
+    letter = _NAME_LETTER if box.kind == "package" else _BOUND_LETTER
+    lines = [
+        (line, is_note)
+        for text, each, is_note in ((box.text, letter, False), (box.note, _NOTE_LETTER, True))
+        for line in wrap(text, int((width - _PADDING) / each), drop_whitespace=False)
+    ]
+    height = max(least_height, _LINE_HEIGHT * max(2, len(lines)) + 16)
+    first = (height - _LINE_HEIGHT * len(lines)) // 2 + 12
+    labels = [Label(*line, first + _LINE_HEIGHT * n) for n, line in enumerate(lines)]
+    return Placed(box, 0, 0, width, height, labels)
+
+
+def _column(links: Sequence[tuple[Box, Box, Box, str]]) -> list[Box]:
+    """Depth first, so that a chain stays together. A package follows all the bounds on it."""
+    column: list[Box] = []
+
+    def add(package: Box) -> None:
+        column.append(package)
+        for source, bound, target, _ in links:
+            if source is package:
+                column.append(bound)
+                if target not in column and all(b in column for _, b, t, _ in links if t is target):
+                    add(target)
+
+    targets = {target for _, _, target, _ in links}
+    for package in sorted((source for source, *_ in links), key=lambda p: (p in targets, p.layer)):
+        if package not in column:
+            add(package)
+    return column
 
 
 def _links(finding: Mapping[str, Any]) -> Iterator[_Link]:
@@ -173,10 +254,9 @@ def _line_up(neighbours: Mapping[Box, Sequence[Box]]) -> None:
         free = box.place + 1
 
 
-def _curve(points: Sequence[tuple[int, int]], upright: bool) -> str:
+def _curve(points: Sequence[tuple[int, int]]) -> str:
     parts = ["M{} {}".format(*points[0])]
     for (x0, y0), (x1, y1) in pairwise(points):
-        x, y = (x0 + x1) // 2, (y0 + y1) // 2
-        handles = f"{x0} {y} {x1} {y}" if upright else f"{x} {y0} {x} {y1}"
-        parts.append(f"C{handles} {x1} {y1}")
+        x = (x0 + x1) // 2
+        parts.append(f"C{x} {y0} {x} {y1} {x1} {y1}")
     return "".join(parts)

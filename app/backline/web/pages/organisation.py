@@ -1,9 +1,10 @@
 """What needs a person now, and then every repository's lines."""
 
-from datetime import timedelta
+import json
+from collections.abc import Sequence
 
 from fastapi import APIRouter, Request, Response
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import ColumnElement, Text, cast, func, or_, select
 
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow
 from backline.store.tables.core import PullRow, RepositoryRow, RepositoryState
@@ -31,12 +32,11 @@ def overview(
     every = select(RepositoryRow.full_name, is_unread).outerjoin_from(RepositoryRow, PlanRow)
     names = view.session.execute(every.where(*view.conditions)).all()
     owners = {name.rpartition("/")[0] for name, _ in names}
-    wanted = [*map(_matches, (q or "").split()[:8]), *_filter(view, show)]
+    wanted = [*_search(view, (q or "").lower().split()[:8]), *_filter(view, show)]
     chosen = core.named(view).where(*wanted).add_columns(PlanRow.planned_at).outerjoin(PlanRow)
     repositories = part(view, chosen, page, REPOSITORIES_PER_PAGE)
     ids = [repository.id for repository, _ in repositories.rows]
     any_line = select(LineRow.id).where(view.sees(LineRow.repository_id))
-    late = max(core.OVERDUE, timedelta(seconds=5 * view.context.settings.poll_seconds))
     return render(
         request,
         "organisation.html",
@@ -47,7 +47,6 @@ def overview(
         repositories=repositories,
         standings=standings(view.only(RepositoryRow.id.in_(ids))),
         registries=core.registries(view),
-        late=late,
         has_lines=view.session.scalar(any_line.limit(1)) is not None,
         overdue=core.overdue_jobs(view),
         q=q or "",
@@ -71,9 +70,28 @@ def all_matters(
     )
 
 
+def _search(view: View, words: Sequence[str]) -> list[ColumnElement[bool]]:
+    """A condition for each word. Blockers are in JSON, which SQL only narrows down."""
+    if not words:
+        return []
+    text = func.lower(cast(FindingRow.details, Text))
+    mentions = or_(*(text.contains(json.dumps(word)[1:-1], autoescape=True) for word in words))
+    rows = select(LineRow.repository_id, FindingRow.details).join_from(LineRow, FindingRow)
+    rows = rows.where(view.sees(LineRow.repository_id), text.contains('"blockers": ["'), mentions)
+    blockers = {
+        (owner, name.lower())
+        for owner, details in view.session.execute(rows)
+        for name in details["blockers"]
+    }
+    return [
+        _matches(word) | RepositoryRow.id.in_({owner for owner, name in blockers if word in name})
+        for word in words
+    ]
+
+
 def _matches(word: str) -> ColumnElement[bool]:
     def has(column: object) -> ColumnElement[bool]:
-        return func.lower(column).contains(word.lower(), autoescape=True)
+        return func.lower(column).contains(word, autoescape=True)
 
     lines = select(LineRow.repository_id)
     return or_(

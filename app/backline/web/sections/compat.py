@@ -117,8 +117,14 @@ class Shown:
     def local_command(self) -> str:
         """Makes the change in a clone, for a repository that has no App to ask."""
         it = self.finding
-        target, into = f"{it.upstream}@{it.version}", f"bump-{it.branch}"
-        words = ["--branch", it.branch, "--upstream", target, "--into", into]
+        if it.upstream:
+            wanted, subject = (
+                ["--upstream", f"{it.upstream}@{it.version}"],
+                f"{it.upstream}-{it.version}",
+            )
+        else:
+            wanted, subject = ["--julia", it.julia[-1]], f"julia-{it.julia[-1]}"
+        words = ["--branch", it.branch, *wanted, "--into", f"bump-{it.branch}-{subject}"]
         return f"backline bump . {shlex.join(words)}"
 
 

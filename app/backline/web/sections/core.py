@@ -32,6 +32,8 @@ class Registry(BaseModel):
     state: str | None
     read_at: datetime | None
     error: str | None
+    is_overdue: bool
+    """It was last read so long ago that registrations may have been missed."""
 
     @property
     def short_name(self) -> str:
@@ -45,6 +47,8 @@ class Activity(BaseModel):
     kind: str
     cause: str
     outcome: str | None
+    status: str | None
+    """Of a command: `done`, `nothing`, `refused`, `conflict` or `failed`. None if not known."""
 
 
 class Job(BaseModel):
@@ -76,13 +80,16 @@ def registries(view: View) -> list[Registry]:
     """Those not known to be public go by their place in the settings, without details."""
     rows = {row.url: row for row in view.session.scalars(select(RegistryRow))}
     known, shown = known_registries(view), []
+    late = max(OVERDUE, timedelta(seconds=5 * view.context.settings.poll_seconds))
     for number, url in enumerate(view.context.registries.sources, 1):
         row = rows.get(url) or RegistryRow()
-        if url in known:
-            shown.append(Registry(name=url, state=row.state, read_at=row.read_at, error=row.error))
-        else:
-            name, error = f"Registry {number}", row.error and WITHHELD
-            shown.append(Registry(name=name, state=None, read_at=row.read_at, error=error))
+        name, state, error = url, row.state, row.error
+        if url not in known:
+            name, state, error = f"Registry {number}", None, row.error and WITHHELD
+        is_late = row.read_at is not None and view.context.clock() - row.read_at > late
+        shown.append(
+            Registry(name=name, state=state, read_at=row.read_at, error=error, is_overdue=is_late)
+        )
     return shown
 
 
