@@ -152,16 +152,13 @@ def test_no_change_is_missed_across_downtime_or_a_force_push(registry, tmp_path,
     assert RegistrySource(location, tmp_path / "cache").changes(stored, restarted.poll()) is None
 
 
-def test_a_url_is_cached_bare_and_shallow_and_fetched_only_when_it_moves(
-    registry, tmp_path, monkeypatch
-):
+def test_a_url_is_cached_bare_and_shallow_and_fetched_only_when_it_moves(registry, tmp_path):
     repo = GitRepo(clone(registry))
     repo.commit("Second")
     source = RegistrySource(f"file://{registry.path}", tmp_path / "cache")
     state = source.poll()
     (cache,) = (tmp_path / "cache").glob("*.git")
     assert subprocess.check_output(["git", "-C", cache, "rev-list", "--count", state]) == b"1\n"
-    monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
+    objects = set(cache.glob("objects/*/*"))
     assert source.poll() == state
-    trace = (tmp_path / "trace").read_text()
-    assert "ls-remote" in trace and "git fetch" not in trace
+    assert set(cache.glob("objects/*/*")) == objects

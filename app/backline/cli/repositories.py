@@ -32,13 +32,11 @@ def open_repository(location: str) -> Repository:
     remote = Remote.parse(location)
     mirror = Mirror.at(data_dir() / "clones" / cache_name(remote.url), timeout=timeout)
     try:
-        head = mirror.remote_head(remote)
         # Into origin's namespace, so that branches made with --into outlive the next fetch.
         mirror.fetch(remote, ("+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*"))
+        mirror.follow_default_branch(remote, "refs/remotes/origin/")
     except GitError as error:
         raise InputError(remote.url, f"cannot be fetched: {error.detail}") from None
-    if head and head.branch:
-        mirror.set_default_branch(head.branch)
     return mirror
 
 

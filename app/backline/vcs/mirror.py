@@ -18,6 +18,8 @@ from backline.vcs.objects import ObjectReader
 from backline.vcs.repository import Repository
 
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+_REMOTE_HEAD = "refs/incoming"
+_LONGEST_SHALLOW_LIST_BYTES = 2000
 _LEFTOVERS = (
     "*.lock",
     "refs/**/*.lock",
@@ -144,8 +146,33 @@ class Mirror(Repository):
             raise GitError("cat-file", f"missing object for {path}")
         return found.content if found and found.kind == "blob" else None
 
+    def fetch_head(self, remote: Remote, *, depth: int | None = None) -> str | None:
+        """The commit of the remote's default branch, fetched. None if the remote is empty."""
+        try:
+            self.fetch(remote, [f"+HEAD:{_REMOTE_HEAD}"], depth=depth)
+        except GitError as error:
+            if "couldn't find remote ref" in error.detail:
+                return None
+            raise
+        return self.run("rev-parse", _REMOTE_HEAD).text
+
+    def follow_default_branch(self, remote: Remote, branches: str = "refs/heads/") -> None:
+        """Point HEAD where the remote's does. Its branches have been fetched to `branches`."""
+        commit = self.fetch_head(remote)
+        if commit is None:
+            return
+        listing = ("for-each-ref", "--format=%(refname)", f"--points-at={commit}", branches)
+        names = [ref.removeprefix(branches) for ref in self.run(*listing).text.splitlines()]
+        if len(names) == 1:
+            self.set_default_branch(names[0])
+        elif (head := self.remote_head(remote)) and head.branch:
+            self.set_default_branch(head.branch)
+
     def remote_head(self, remote: Remote) -> RemoteHead | None:
-        """Where the remote's default branch is, without fetching. None if it is empty."""
+        """Where the remote's default branch is, without fetching. None if it is empty.
+
+        Not for polling: git downloads every ref to find it, which is 10 MB for General.
+        """
         rows = self.run(
             "ls-remote", "--symref", "--end-of-options", remote.url, "HEAD", config=remote.config()
         ).text
@@ -216,6 +243,10 @@ class Mirror(Repository):
         """Repack and drop unreachable objects, if git thinks it is time."""
         with self.locked():
             self.run("gc", "--auto", "--quiet", config={"gc.auto": "6700", "gc.autoDetach": "no"})
+            # Each shallow fetch sends this list of commits, and each new head lengthens it.
+            shallow = self.git_dir / "shallow"
+            if shallow.exists() and shallow.stat().st_size > _LONGEST_SHALLOW_LIST_BYTES:
+                self.run("prune", "--expire=30.minutes.ago")
 
     def _create(self, object_format: str = "sha1") -> None:
         if (self.git_dir / "HEAD").is_file():

@@ -129,13 +129,10 @@ class RegistrySource:
         return dataclasses.replace(self._remote, password=token) if token else self._remote
 
     def _fetch_head(self) -> str:
-        head = self._mirror.remote_head(self._authenticated())
+        head = self._mirror.fetch_head(self._authenticated(), depth=1)
         if head is None:
             raise InputError(self.url, "is not a registry: it has no commits")
-        if self.has(head.commit):
-            return head.commit
-        self._mirror.fetch(self._authenticated(), ["+HEAD:refs/incoming"], depth=1)
-        return self._keep(self._mirror.run("rev-parse", "refs/incoming").text)
+        return head if self.has(head) else self._keep(head)
 
     def _keep(self, state: str) -> str:
         with self._mirror.locked():
