@@ -89,7 +89,7 @@ def test_a_revoked_token_is_replaced_and_every_page_has_the_version(api, respx_m
         200, json=[1], headers={"link": '<http://127.0.0.1:2/x?page=2>; rel="next"'}
     )
     route = respx_mock.get(f"{API}/x").mock(
-        side_effect=[httpx.Response(401), first, httpx.Response(200, json=[2])]
+        side_effect=[first, httpx.Response(401), httpx.Response(200, json=[2])]
     )
     assert list(api.pages("/x")) == [1, 2]
     assert respx_mock["mint"].call_count == 2

@@ -15,6 +15,7 @@ from tests.standin.routing import Call, find_route
 from tests.standin.world.base import by_id
 
 VERSIONS = ("2022-11-28", "2026-03-10")
+CACHING = {"cache-control": "private, max-age=60", "vary": "Accept, Authorization, Cookie"}
 
 
 def handle(github, method, raw_path, query, headers, content):
@@ -79,6 +80,8 @@ def _serve_api(github, request):
     version = request.headers.get("x-github-api-version", VERSIONS[0])
     if version not in VERSIONS:
         raise Refused(400, f"API version {version} is not supported.")
+    if version in github.ended_versions:
+        raise Refused(410, "Gone")
     route, parameters = _route(github, request, _named_path(github, request.raw_path))
     call = Call(github, request, parameters)
     with github.lock:
@@ -92,8 +95,11 @@ def _serve_api(github, request):
         response.headers |= call.headers | {"x-github-api-version-selected": version}
         response = _conditional(request, response)
         if route.needs != "jwt":
-            quota, limit = _quota(call)
-            quota[0] = min(limit, quota[0] + (response.status != 304))
+            quota, limit = call.quota()
+            # An anonymous caller pays for a 304 too.
+            is_free = request.path == "/rate_limit" or (response.status == 304 and call.token)
+            request.is_counted = not is_free
+            quota[0] = min(limit, quota[0] + request.is_counted)
             response.headers = _quota_headers(quota, limit) | response.headers
     return response
 
@@ -112,8 +118,8 @@ def _run(route, call):
         auth.check_jwt(github, request)
     else:
         call.token = auth.token_of(github, request)
-        (used, reset), limit = _quota(call)
-        if used >= limit:
+        (used, reset), limit = call.quota()
+        if used >= limit and request.path != "/rate_limit":
             raise primary_limit(403, reset)
         is_write = request.method != "GET" and route.needs != "code"
         if call.token is None and (route.needs == "token" or is_write):
@@ -162,20 +168,16 @@ def _without_merge_commit_sha(body):
 def _conditional(request, response):
     if request.method != "GET" or response.status != 200:
         return response
-    tag = response.headers.setdefault(
-        "etag", f'W/"{hashlib.sha256(response.encoded()).hexdigest()}"'
-    )
+    # As on GitHub, the same answer has another ETag for each token.
+    varying = [request.headers.get(name) for name in ("accept", "authorization", "cookie")]
+    hashed = b":".join([*(value.encode() for value in varying if value), response.encoded()])
+    tag = response.headers.setdefault("etag", f'W/"{hashlib.sha256(hashed).hexdigest()}"')
+    response.headers |= CACHING
     offered = request.headers.get("if-none-match", "").replace("W/", "").split(", ")
-    return Response(304, None, response.headers) if tag.removeprefix("W/") in offered else response
-
-
-def _quota(call):
-    """The caller's [used, reset] for this hour, and its limit."""
-    github, token = call.github, call.token
-    holder = token and (token.installation or token.user)
-    if holder not in github.quotas or github.quotas[holder][1] <= github.now():
-        github.quotas[holder] = [0, github.now() + 3600]
-    return github.quotas[holder], github.hourly_limit if token else 60
+    if tag.removeprefix("W/") not in offered:
+        return response
+    # GitHub does not promise a `Link` with a 304.
+    return Response(304, None, {k: v for k, v in response.headers.items() if k != "link"})
 
 
 def _quota_headers(quota, limit):

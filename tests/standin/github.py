@@ -35,6 +35,7 @@ class GitHub:
         self.extras = {}
         self.page_cap = 100
         self.hourly_limit = 5000
+        self.ended_versions = set()
         self.requests = []
         self.violations = []
         self.app = App(self, 4242, "backline")

@@ -18,6 +18,8 @@ class Request:
     body: object = field(default=None, repr=False)
     actor: str | None = None
     status: int | None = None
+    is_counted: bool = False
+    """Against the hourly quota."""
     time: float = field(default=0, repr=False)
 
 

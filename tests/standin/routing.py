@@ -112,6 +112,14 @@ class Call:
             accepted = {"x-accepted-github-permissions": "; ".join(map("=".join, choices))}
             raise Refused(403, f"Resource not accessible by {holder}", headers=accepted)
 
+    def quota(self):
+        """The caller's [used, reset] for this hour, and its limit."""
+        github, token = self.github, self.token
+        holder = token and (token.installation or token.user)
+        if holder not in github.quotas or github.quotas[holder][1] <= github.now():
+            github.quotas[holder] = [0, github.now() + 3600]
+        return github.quotas[holder], github.hourly_limit if token else 60
+
     def number(self, name, default):
         text = self.query.get(name, "")
         return int(text) if text.isdecimal() and int(text) else default

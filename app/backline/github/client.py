@@ -1,11 +1,10 @@
 """Calling GitHub as the App or as one of its installations."""
 
-import re
 import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, cast
@@ -14,18 +13,22 @@ import httpx
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from githubkit import AppAuthStrategy, UnauthAuthStrategy
-from pydantic import SecretStr
 
+from backline import priority
 from backline.errors import InputError
-from backline.github.errors import RateLimitedError, RefusedError, SuspendedError, UnavailableError
-from backline.github.models import Model
+from backline.github.cache import is_from_cache
+from backline.github.errors import (
+    QuotaReservedError,
+    RateLimitedError,
+    RefusedError,
+    UnavailableError,
+)
+from backline.github.quota import RESERVED_SHARE, Quota
+from backline.github.tokens import Tokens
 from backline.github.transport import Transport
 
-# Longer than any one git command may take with it.
-TOKEN_MARGIN = timedelta(minutes=15)
 LONGEST_GUESS_SECONDS = 3600
-# It has expired, it is older than a permission, or its installation is suspended.
-_STALE_TOKEN = re.compile(r"^401 |^403 .*(?:not accessible by integration|suspended)")
+PAGE_SIZE = 100
 
 
 @dataclass(frozen=True)
@@ -49,23 +52,24 @@ class Api:
 
     def pages(self, path: str, key: str | None = None, **params: object) -> Iterator[Any]:
         """Every item of a list, which is the answer itself or lies under `key`."""
-        response = self.send("GET", self.prefix + path, params={"per_page": 100, **params})
+        url = self.prefix + path
+        options: dict[str, Any] = {"params": {"per_page": PAGE_SIZE, **params}}
         while True:
-            yield from _json(response)[key] if key else _json(response)
+            response = self.send("GET", url, **options)
+            items = _json(response)[key] if key else _json(response)
+            yield from items
+            if len(items) >= PAGE_SIZE and "next" not in response.links and is_from_cache(response):
+                # A full last page keeps its ETag when another page appears behind it.
+                response = self.send("GET", url, conditional=False, **options)
             if "next" not in response.links:
                 return
-            here, following = response.url, httpx.URL(response.links["next"]["url"])
+            following = httpx.URL(response.links["next"]["url"])
             # Only the path is taken from the link, so the token goes to no other host.
-            response = self.send("GET", str(here.copy_with(raw_path=following.raw_path)))
+            url, options = str(response.url.copy_with(raw_path=following.raw_path)), {}
 
     def write(self, method: str, path: str, **body: object) -> Any:
         """Sent once. After `UnavailableError`, look whether it took effect before repeating it."""
         return _json(self.send(method, self.prefix + path, json=body or None))
-
-
-class _Token(Model):
-    token: SecretStr
-    expires_at: datetime
 
 
 class Installation:
@@ -74,36 +78,39 @@ class Installation:
     def __init__(self, app: "GitHubApp", installation_id: int) -> None:
         self._app = app
         self._id = installation_id
-        self._token: _Token | None = None
-        self._token_lock = threading.Lock()
+        path = f"/app/installations/{installation_id}"
+        self.tokens = Tokens(
+            installation_id,
+            mint=lambda: app.api.write("POST", f"{path}/access_tokens"),
+            read_permissions=lambda: (app.api.find(path) or {}).get("permissions", {}),
+        )
         self._write_lock = threading.Lock()
         self._limits_in_a_row = 0
         self._limited_until = app.clock()
+        self._quota: Quota | None = None
         self.api = Api(self._send)
 
     def repository(self, full_name: str) -> Api:
         return Api(self._send, f"/repos/{full_name}")
 
     def token(self) -> str:
-        with self._token_lock:
-            if self._token is None or self._token.expires_at - datetime.now(UTC) < TOKEN_MARGIN:
-                path = f"/app/installations/{self._id}/access_tokens"
-                try:
-                    self._token = _Token.model_validate(self._app.api.write("POST", path))
-                except RefusedError as error:
-                    if error.status in (403, 404):
-                        raise SuspendedError(self._id) from None
-                    raise
-            return self._token.token.get_secret_value()
+        return self.tokens.text()
 
     def forget_token(self) -> None:
         """For when it was revoked, or the installation's permissions have changed."""
-        with self._token_lock:
-            self._token = None
+        self.tokens.forget()
+
+    def require_quota(self, share: float) -> None:
+        """Raise `QuotaReservedError` unless more than this share of the hour's quota is left."""
+        if (quota := self._quota) and (wait := quota.wait(share, self._app.clock())):
+            self._app.on_low_quota(self._id, quota.resets_at)
+            raise QuotaReservedError(wait)
 
     def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         if (wait := (self._limited_until - self._app.clock()).total_seconds()) > 0:
             raise RateLimitedError(wait)
+        if priority.is_background():
+            self.require_quota(RESERVED_SHARE)
         if method == "GET":
             return self._heeding_limits(method, path, **options)
         with self._write_lock:
@@ -127,23 +134,13 @@ class Installation:
     def _authorised(self, method: str, path: str, **options: Any) -> httpx.Response:
         headers = options.pop("headers", {})
 
-        def attempt() -> httpx.Response:
-            token = {"Authorization": f"Bearer {self.token()}"}
-            return self._app.plain.send(method, path, headers=headers | token, **options)
+        def attempt(token: str) -> httpx.Response:
+            authorised = headers | {"Authorization": f"Bearer {token}"}
+            return self._app.plain.send(method, path, headers=authorised, **options)
 
-        try:
-            return attempt()
-        except RefusedError as error:
-            if not _STALE_TOKEN.search(f"{error.status} {error.reason}"):
-                raise
-        self.forget_token()
-        try:
-            return attempt()
-        except RefusedError as error:
-            if error.status == 401:
-                # GitHub's servers can lag in learning of a new token.
-                raise UnavailableError(str(error)) from None
-            raise
+        response = self.tokens.use(attempt)
+        self._quota = Quota.of(response.headers, self._app.clock()) or self._quota
+        return response
 
 
 class GitHubApp:
@@ -155,8 +152,13 @@ class GitHubApp:
         *,
         clock: Callable[[], datetime],
         pace: Callable[[int, bool], float] = lambda _installation, _creates: 0,
+        on_low_quota: Callable[[int, datetime], None] = lambda _installation, _until: None,
     ) -> None:
-        """`pace` gives the seconds that an installation's next write must wait."""
+        """`pace` gives the seconds that an installation's next write must wait.
+
+        `on_low_quota` is told whenever background work is put off, and until when.
+        """
+        self.on_low_quota = on_low_quota
         self.id = app_id
         self.pace = pace
         self.clock = clock
@@ -167,7 +169,9 @@ class GitHubApp:
         self._installations: dict[int, Installation] = {}
 
     def installation(self, installation_id: int) -> Installation:
-        return self._installations.setdefault(installation_id, Installation(self, installation_id))
+        return self._installations.get(installation_id) or self._installations.setdefault(
+            installation_id, Installation(self, installation_id)
+        )
 
     @cached_property
     def login(self) -> str:

@@ -3,10 +3,8 @@
 import json
 import re
 import ssl
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 from typing import Any
 
@@ -17,7 +15,15 @@ from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RequestError, RequestFailed
 
 from backline import fencing
-from backline.github.errors import GitHubError, RateLimitedError, RefusedError, UnavailableError
+from backline.github.cache import AnswerCache, StoredAnswer
+from backline.github.errors import (
+    ApiVersionError,
+    GitHubError,
+    RateLimitedError,
+    RefusedError,
+    UnavailableError,
+)
+from backline.github.quota import seconds_to_reset
 
 # Later versions drop `merge_commit_sha`.
 API_VERSION = "2022-11-28"
@@ -25,6 +31,7 @@ TIMEOUT_SECONDS = 30
 USER_AGENT = "Backline"
 SECONDARY_LIMIT_SECONDS = 60
 _TOO_FAST = re.compile("rate limit|abuse detection", re.IGNORECASE)
+_ABOUT_THE_VERSION = re.compile(rf"api.version|{API_VERSION}", re.IGNORECASE)
 
 
 class Transport(GitHubCore[BaseAuthStrategy]):
@@ -37,11 +44,13 @@ class Transport(GitHubCore[BaseAuthStrategy]):
             ssl_verify=certificates(),
             event_hooks={"request": [_pin_version]},
             cache_strategy=MemCacheStrategy(),
+            # `AnswerCache` takes its place.
             http_cache=False,
             # It would repeat writes blindly, and sleep through a rate limit inside the job.
             auto_retry=False,
         )
         self._client = self._create_sync_client()
+        self._answers = AnswerCache()
 
     @contextmanager
     def get_sync_client(self) -> Iterator[httpx.Client]:
@@ -51,7 +60,27 @@ class Transport(GitHubCore[BaseAuthStrategy]):
     def close(self) -> None:
         self._client.close()
 
-    def send(self, method: str, path: str, **options: Any) -> httpx.Response:
+    def send(
+        self, method: str, path: str, *, conditional: bool = True, **options: Any
+    ) -> httpx.Response:
+        """A GET is conditional once it has been answered, and a 304 comes back as that answer."""
+        given = options.pop("headers", {})
+        headers = httpx.Headers({"Accept": self.config.accept})
+        headers.update(given)
+        if method != "GET" or options.get("stream") or "if-none-match" in headers:
+            return self._send(method, path, headers=given, **options)
+        key = f"{path} {options.get('params')} {headers['accept']}"
+        stored = self._answers.get(key) if conditional else None
+        if stored:
+            given = given | {"If-None-Match": stored.etag_for(headers)}
+        response = self._send(method, path, headers=given, **options)
+        if stored and response.status_code == httpx.codes.NOT_MODIFIED:
+            return stored.revalidated(response)
+        if response.status_code == httpx.codes.OK and "etag" in response.headers:
+            self._answers.put(key, StoredAnswer.of(response))
+        return response
+
+    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         request = f"{method} {httpx.URL(path).path}"
         if method != "GET":
             fencing.confirm()
@@ -60,6 +89,8 @@ class Transport(GitHubCore[BaseAuthStrategy]):
         try:
             response = self.request(method, path, **options).raw_response
         except RequestFailed as error:
+            if self._has_version_ended(error.response.raw_response):
+                raise ApiVersionError(API_VERSION) from None
             raise _failure(request, error.response.raw_response) from None
         except (RequestError, httpx.HTTPError) as error:
             # githubkit does not wrap what goes wrong as it reads a streamed refusal.
@@ -71,6 +102,21 @@ class Transport(GitHubCore[BaseAuthStrategy]):
         if path.endswith("/graphql") and re.search(r'"type": ?"RATE_LIMIT', response.text):
             raise _rate_limit(response)
         return response
+
+    def _has_version_ended(self, refusal: httpx.Response) -> bool:
+        """410 is also the answer for a deleted issue or an expired log."""
+        if refusal.status_code in (400, 410) and _ABOUT_THE_VERSION.search(_reason(refusal)):
+            return True
+        if refusal.status_code != httpx.codes.GONE:
+            return False
+        try:
+            # The wording is not documented, so ask for something that is never gone, and is free.
+            check = self._client.get("/rate_limit", auth=httpx.Auth())
+        except httpx.HTTPError as error:
+            raise UnavailableError(f"GitHub did not answer ({type(error).__name__})") from None
+        if check.is_server_error:
+            raise _failure("GET /rate_limit", check)
+        return check.status_code == httpx.codes.GONE
 
     def _check_rate_limit(self, response: object) -> None:
         """Left to `_failure`. githubkit misses some limits and fails on a date in a header."""
@@ -104,18 +150,16 @@ def _failure(request: str, response: httpx.Response) -> GitHubError:
         if is_marked or status == 429 or _TOO_FAST.search(reason):
             return _rate_limit(response)
         if needed := headers.get("x-accepted-github-permissions"):
-            reason += f" (the App needs {needed})"
+            return RefusedError(request, status, f"{reason} (the App needs {needed})", needed)
     return RefusedError(request, status, reason)
 
 
 def _rate_limit(response: httpx.Response) -> RateLimitedError:
-    after, reset = (response.headers.get(name, "") for name in ("retry-after", "x-ratelimit-reset"))
+    after, reset = response.headers.get("retry-after", ""), seconds_to_reset(response.headers)
     if after.isdecimal():
         return RateLimitedError(max(1, int(after)))
-    if response.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
-        # By GitHub's clock where it is given, since ours may be wrong.
-        date = parsedate_tz(response.headers.get("date", ""))
-        return RateLimitedError(max(1, int(reset) - (mktime_tz(date) if date else time.time()) + 1))
+    if response.headers.get("x-ratelimit-remaining") == "0" and reset:
+        return RateLimitedError(reset)
     return RateLimitedError(SECONDARY_LIMIT_SECONDS, is_guess=True)
 
 

@@ -19,6 +19,13 @@ def get_app(call):
     return accounts.app(github, github.app.slug) | count
 
 
+@routes.get("/rate_limit", None)
+def get_rate_limit(call):
+    (used, reset), limit = call.quota()
+    core = {"limit": limit, "remaining": limit - used, "used": used, "reset": reset}
+    return {"resources": {"core": core, "search": core}, "rate": core}
+
+
 @routes.get("/app/installations", "jwt")
 def list_installations(call):
     return call.page(call.github.installations, accounts.installation)
