@@ -9,10 +9,11 @@ COPY app app
 RUN /opt/backline/bin/pip install --no-cache-dir --no-deps --no-build-isolation .
 
 FROM python:3.13-slim-trixie
+# openssh-client has ssh-keygen, with which git signs commits.
 # Debian drops superseded versions, so pinning them would break the build within weeks.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates git tini \
+    && apt-get install -y --no-install-recommends ca-certificates git openssh-client tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /data --shell /usr/sbin/nologin backline \
     && install -d -o backline -g backline -m 700 /data

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -20,6 +21,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from backline import credentials, paths
 from backline.errors import InputError
 from backline.julia.registry.locations import GENERAL_URL
+from backline.vcs.signing import SigningKey, read_signing_key
 
 PREFIX = "BACKLINE_"
 GITHUB_COM = "https://github.com"
@@ -58,6 +60,9 @@ class Settings(BaseSettings):
     github_api_url: str | None = None
     organisations: Annotated[tuple[str, ...], NoDecode] = ()
     dry_run: bool = False
+
+    signing_key_file: Path | None = None
+    committer_email: str | None = None
 
     # A location may hold a password.
     registries: Locations = Field(default=(GENERAL_URL,), min_length=1, repr=False)
@@ -126,6 +131,10 @@ class Settings(BaseSettings):
         is_enterprise = self.github_url != GITHUB_COM
         return f"{self.github_url}/api/v3" if is_enterprise else "https://api.github.com"
 
+    @cached_property
+    def signing_key(self) -> SigningKey | None:
+        return read_signing_key(self.signing_key_file) if self.signing_key_file else None
+
     def serves(self, name: str) -> bool:
         """Whether the allow-list admits this account, or this `owner/repository`."""
         owner = name.partition("/")[0].lower()
@@ -164,7 +173,16 @@ class Settings(BaseSettings):
             raise ValueError("must be names on GitHub, separated by commas")
         return names
 
-    @field_validator("data_dir", "private_key_file")
+    @field_validator("committer_email")
+    @classmethod
+    def _email_address(cls, address: str | None) -> str | None:
+        if address and not (
+            re.fullmatch(r"[^@\s<>]+@[^@\s<>]+", address) and address.isprintable()
+        ):
+            raise ValueError("must be a plain address, such as backline@example.org")
+        return address
+
+    @field_validator("data_dir", "private_key_file", "signing_key_file")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and paths.user_path(path).absolute()
@@ -190,6 +208,15 @@ class Settings(BaseSettings):
             raise ValueError(f"{PREFIX}PRIVATE_KEY_FILE is set, so {PREFIX}APP_ID must be too")
         if self.app_id is not None and missing:
             raise ValueError(f"{PREFIX}APP_ID is set, so {PREFIX}{missing[0].upper()} must be too")
+        return self
+
+    @model_validator(mode="after")
+    def _signer_has_an_address(self) -> Self:
+        """GitHub looks for the key on the committer's account, and an App's cannot hold one."""
+        if self.signing_key_file and not self.committer_email:
+            raise ValueError(
+                f"{PREFIX}SIGNING_KEY_FILE is set, so {PREFIX}COMMITTER_EMAIL must be too"
+            )
         return self
 
 

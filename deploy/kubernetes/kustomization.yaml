@@ -14,3 +14,6 @@ configMapGenerator:
     literals:
       - BACKLINE_PUBLIC_URL=https://backline.example.org
       - BACKLINE_PRIVATE_KEY_FILE=/run/backline/app.pem
+      # To sign commits, add signing_key to the Secret `backline-key`, and set:
+      # - BACKLINE_SIGNING_KEY_FILE=/run/backline/signing_key
+      # - BACKLINE_COMMITTER_EMAIL=12345+acme-robot@users.noreply.github.com

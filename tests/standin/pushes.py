@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from tests.standin.messages import Response
 from tests.standin.world.git import ZERO
+from tests.standin.world.signatures import all_verified
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def _violations(repo, rule, update):
         "Cannot force-push to this branch": forced and not rule.allow_force_push,
         "Changes must be made through a pull request.": moves
         and (rule.pull_request or rule.approvals),
-        "Commits must have verified signatures.": rule.signed and commits,
+        "Commits must have verified signatures.": rule.signed and not all_verified(repo, commits),
         "This branch must not contain merge commits.": rule.linear
         and any(len(commit.parents) > 1 for commit in commits),
         **{

@@ -4,6 +4,7 @@ from backline.bot.backport.feature import BACKPORT
 from backline.bot.bumps.feature import BUMPS
 from backline.bot.ci.feature import CI
 from backline.bot.commands.feature import COMMANDS
+from backline.bot.commit_rules.feature import COMMIT_RULES
 from backline.bot.compat.feature import COMPAT
 from backline.bot.core.feature import CORE
 from backline.bot.feature import Features
@@ -19,6 +20,7 @@ FEATURES = Features(
     BACKPORT,
     CI,
     RELEASE,
+    COMMIT_RULES,
     SETUP,
     COMMANDS,
 )

@@ -3,10 +3,13 @@
 import re
 from functools import partial
 
+from backline.bot.commit_rules import remedies
 from backline.bot.repo import Repo
 from backline.vcs.command import GitError
 
+_UNSIGNED = re.compile(r"verified signatures|valid signatures|signed commits", re.IGNORECASE)
 _REMEDIES = (
+    (r"Signed-off-by", remedies.SIGN_OFF),
     (r"`workflows` permission", "Grant the App the permission “Workflows: read and write”."),
     (r"GH0\d\d|protected branch|rule violation", "Exempt the App or its branches from that rule."),
     (
@@ -19,11 +22,11 @@ _REMEDIES = (
 class PushRefusedError(Exception):
     """Says which permission or rule is in the way."""
 
-    def __init__(self, branch: str, refusal: str) -> None:
-        remedies = (text for sign, text in _REMEDIES if re.search(sign, refusal, re.IGNORECASE))
+    def __init__(self, branch: str, refusal: str, remedy: str | None = None) -> None:
+        usual = (text for sign, text in _REMEDIES if re.search(sign, refusal, re.IGNORECASE))
         said = " ".join(refusal.split()).rstrip(".")
         super().__init__(
-            f"GitHub refused the push to {branch}: {said}. {next(remedies, '')}".strip()
+            f"GitHub refused the push to {branch}: {said}. {remedy or next(usual, '')}".strip()
         )
 
 
@@ -46,4 +49,27 @@ def push(repo: Repo, commit: str | None, branch: str, *, expected: str | None) -
     if result.stale:
         raise GitError("push", f"{branch} moved while it was being worked on")
     if not result.accepted:
-        raise PushRefusedError(branch, result.refusal)
+        # A new line starts at a tag's commit, which no key of ours would sign.
+        is_unsigned = commit and _UNSIGNED.search(result.refusal) and _is_ours(repo, commit)
+        remedy = remedies.for_signatures(repo.context.settings) if is_unsigned else None
+        raise PushRefusedError(branch, result.refusal, remedy)
+
+
+def needs_remaking(repo: Repo, tip: str) -> bool:
+    """Whether our commit lacks the address, signature or sign-off that is configured now."""
+    found, identity = repo.git.commit_object(tip), repo.identity
+    if found is None or not _is_ours(repo, tip):
+        return False
+    headers, _, message = found.content.partition(b"\n\n")
+    key = identity.signing_key
+    return (
+        f"\ncommitter {identity.name} <{identity.email}> ".encode() not in headers
+        or (key is not None and not key.is_named_in(found.content))
+        or (identity.signs_off and identity.sign_off.encode() not in message)
+    )
+
+
+def _is_ours(repo: Repo, commit: str) -> bool:
+    found = repo.git.commit_object(commit)
+    headers = found.content.partition(b"\n\n")[0] if found else b""
+    return f"\ncommitter {repo.identity.name} <".encode() in headers

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from sqlalchemy import Select, func, select, update
 
 from backline import tomlfile
+from backline.bot.commit_rules.config import CommitsConfig
 from backline.bot.config import (
     DEFAULTS_REPOSITORY,
     Section,
@@ -76,9 +77,20 @@ class Repo:
 
     @property
     def identity(self) -> Identity:
-        """Who our commits are by."""
-        host = urlsplit(self.context.settings.github_url).hostname
-        return Identity(self.app.login, f"{self.app.login}@users.noreply.{host}")
+        """The committer of all our commits.
+
+        Its name is always the App's, whatever the address. We recognise our commits by that name,
+        and our sign-off cannot pass for a person's.
+        """
+        settings, name = self.context.settings, self.app.login
+        default_email = f"{name}@users.noreply.{urlsplit(settings.github_url).hostname}"
+        self.read_config_once()
+        return Identity(
+            name,
+            settings.committer_email or default_email,
+            signing_key=settings.signing_key,
+            signs_off=CommitsConfig.stored_in(self.row).sign_off,
+        )
 
     @property
     def remote(self) -> Remote:

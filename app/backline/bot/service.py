@@ -39,6 +39,9 @@ def open_context(
     logs.conceal(settings)
     for misspelling in misspellings(os.environ):
         log.warning("%s", misspelling)
+    # Read now, so that a bad key stops the start and not each backport.
+    if key := settings.signing_key:
+        log.info("Signing commits as %s, with %s", settings.committer_email, key.public)
     # Mirrors of private repositories lie here.
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     if is_out_of_space(settings):

@@ -4,7 +4,7 @@ from datetime import datetime
 from urllib.parse import quote
 
 from backline.github.client import Api
-from backline.github.errors import RefusedError
+from backline.github.commit_rules import branch_rules
 from backline.github.models import Model
 
 
@@ -64,12 +64,7 @@ def required_checks(repository: Api, branch: str) -> list[str]:
     name = quote(branch, safe="")
     protection = (repository.find(f"/branches/{name}") or {}).get("protection") or {}
     names = set((protection.get("required_status_checks") or {}).get("contexts") or ())
-    try:
-        rules = list(repository.pages(f"/rules/branches/{name}"))
-    except RefusedError:
-        # Not every plan, and not every Enterprise Server, has rulesets.
-        rules = []
-    for rule in rules:
+    for rule in branch_rules(repository, branch):
         if rule["type"] == "required_status_checks":
             names.update(each["context"] for each in rule["parameters"]["required_status_checks"])
     return sorted(names)

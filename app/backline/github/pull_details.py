@@ -87,7 +87,13 @@ def merge_at(repository: Api, number: int, sha: str, methods: Sequence[str]) -> 
         try:
             repository.write("PUT", f"/pulls/{number}/merge", sha=sha, merge_method=method)
         except RefusedError as error:
-            is_the_method = any(sign in error.reason for sign in ("not allowed", "be rebased"))
+            if "cannot be automatically signed" in error.reason and method != methods[-1]:
+                # A merge commit keeps the signed commits and their authors. A squash would not.
+                others = sorted(set(methods) - {method}, key=lambda each: each != "merge")
+                merge_at(repository, number, sha, others)
+                return
+            signs = ("not allowed", "be rebased", "must not contain merge commits")
+            is_the_method = any(sign in error.reason for sign in signs)
             if not is_the_method or method == methods[-1]:
                 raise
         else:

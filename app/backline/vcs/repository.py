@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Collection, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -13,6 +14,7 @@ from typing import Self
 from backline.errors import InputError
 from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, Output, run_git
 from backline.vcs.objects import GitObject, ObjectReader
+from backline.vcs.signing import SigningKey
 
 _LAST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 
@@ -49,6 +51,14 @@ class Identity:
     name: str
     email: str
     date: str | None = None
+    signing_key: SigningKey | None = None
+    """As a committer, it signs each commit with this."""
+    signs_off: bool = False
+    """As a committer, it ends each message with its own `sign_off`."""
+
+    @property
+    def sign_off(self) -> str:
+        return f"Signed-off-by: {self.name} <{self.email}>"
 
     def environment(self, role: str) -> dict[str, str]:
         fields = {"NAME": self.name, "EMAIL": self.email, "DATE": self.date}
@@ -204,16 +214,24 @@ class Repository:
         committer: Identity,
         author: Identity | None = None,
     ) -> str:
-        return self.run(
-            "commit-tree",
-            "--no-gpg-sign",
-            *(part for parent in parents for part in ("-p", parent)),
-            tree,
-            stdin=message.encode("utf-8", "surrogateescape"),
-            config={"i18n.commitEncoding": "UTF-8"},
-            environment=committer.environment("COMMITTER")
-            | (author or committer).environment("AUTHOR"),
-        ).text
+        """Every commit that may be pushed is made here, so that each is signed and signed off."""
+        text, key = message.encode("utf-8", "surrogateescape"), committer.signing_key
+        if committer.signs_off:
+            options = ("--no-divider", "--where=end", "--if-exists=addIfDifferent")
+            trailer = ("interpret-trailers", *options, "--trailer", committer.sign_off)
+            text = self.run(*trailer, stdin=text.rstrip(b"\n") + b"\n").stdout
+        people = committer.environment("COMMITTER") | (author or committer).environment("AUTHOR")
+        with key.git_config() if key else nullcontext({}) as signing:
+            return self.run(
+                "commit-tree",
+                "--gpg-sign" if key else "--no-gpg-sign",
+                *(part for parent in parents for part in ("-p", parent)),
+                tree,
+                stdin=text,
+                config={"i18n.commitEncoding": "UTF-8", **signing},
+                # ssh-keygen would otherwise ask the operator's own agent first.
+                environment=people | {"SSH_AUTH_SOCK": ""},
+            ).text
 
     def check_new_branch(self, name: str) -> None:
         """Refuse a name that git would, or that is taken."""

@@ -3,6 +3,7 @@
 from tests.standin.payloads import accounts
 from tests.standin.payloads.accounts import stamp
 from tests.standin.world.git import ZERO
+from tests.standin.world.signatures import verification
 
 FILE_STATUS = {"A": "added", "D": "removed", "M": "modified", "R": "renamed", "T": "changed"}
 
@@ -18,6 +19,7 @@ def pointer(repo, sha):
 def commit(repo, entry):
     url = f"{repo.api_url}/commits/{entry.sha}"
     html = f"{repo.html_url}/commit/"
+    reason = verification(repo, entry)
     people = {"author": entry.author, "committer": entry.committer}
     return {
         **pointer(repo, entry.sha),
@@ -33,8 +35,8 @@ def commit(repo, entry):
             "url": f"{repo.api_url}/git/commits/{entry.sha}",
             "comment_count": sum(comment.sha == entry.sha for comment in repo.commit_comments),
             "verification": {
-                "verified": False,
-                "reason": "unsigned",
+                "verified": reason == "valid",
+                "reason": reason,
                 **dict.fromkeys(("signature", "payload", "verified_at")),
             },
         },

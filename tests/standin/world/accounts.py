@@ -4,10 +4,12 @@ import functools
 import secrets
 from dataclasses import dataclass, field
 from types import MappingProxyType
+from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from tests.standin.errors import Refused
 from tests.standin.payloads import accounts as payloads
 from tests.standin.world.base import atomic
 from tests.standin.world.git import Signature
@@ -38,6 +40,21 @@ class Account:
     id: int
     login: str
     type: str
+    emails: list = field(default_factory=list)
+    signing_keys: list = field(default_factory=list)
+
+    @property
+    def addresses(self):
+        """Those that it has verified, and GitHub's own for it."""
+        hosts = ("github.com", urlsplit(self.github.url).hostname)
+        names = (self.login, f"{self.id}+{self.login}")
+        private = [f"{name}@users.noreply.{host}" for name in names for host in hosts]
+        return {address.lower() for address in (*self.emails, *private)}
+
+    def add_signing_key(self, public_key):
+        if self.type != "User":
+            raise Refused(403, "Resource not accessible by integration")
+        self.signing_keys.append(public_key.strip())
 
     def signature(self, time=None):
         email = f"{self.id}+{self.login}@users.noreply.github.com"

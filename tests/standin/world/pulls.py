@@ -8,6 +8,7 @@ from tests.standin.payloads import pulls as payloads
 from tests.standin.world.base import atomic
 from tests.standin.world.git import Signature
 from tests.standin.world.issues import Issue
+from tests.standin.world.signatures import all_verified
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,14 @@ class AutoMerge:
     method: str
     title: str | None = None
     message: str | None = None
+
+
+@dataclass(frozen=True)
+class Review:
+    id: int
+    user: object
+    state: str
+    commit: str
 
 
 class PullRequest(Issue):
@@ -29,6 +38,7 @@ class PullRequest(Issue):
         self.reviewers = []
         self.team_reviewers = []
         self.approvals = set()
+        self.reviews = []
         self.computing_mergeable = False
         self._known = {}
         self._fetch_head()
@@ -192,9 +202,19 @@ class PullRequest(Issue):
                 self.reviewers.append(user.login)
                 self.announce("review_requested", by, requested_reviewer=accounts.user(user))
 
-    @atomic
     def approve(self, by="maintainer"):
-        self.approvals.add(self.github.user(by).login)
+        self.review("APPROVED", by)
+
+    @atomic
+    def review(self, state, by="maintainer"):
+        """`state` is APPROVED, CHANGES_REQUESTED, COMMENTED or DISMISSED. It ends their request."""
+        user = self.github.user(by)
+        self.reviews.append(Review(self.github.next_id(), user, state, self.head_sha))
+        self.reviewers = [login for login in self.reviewers if login != user.login]
+        if state == "APPROVED":
+            self.approvals.add(user.login)
+        elif state != "COMMENTED":
+            self.approvals.discard(user.login)
         self.merge_if_due()
 
     def merge_if_due(self):
@@ -209,6 +229,8 @@ class PullRequest(Issue):
                 if not outcomes.get(name):
                     state = "failing" if outcomes.get(name) is False else "expected"
                     return f'Required status check "{name}" is {state}.'
+            if rule.signed and not all_verified(self.repo, self.commits):
+                return "Commits must have verified signatures."
             if len(self.approvals) < rule.approvals:
                 return (
                     f"At least {rule.approvals} approving review is required by reviewers with"
@@ -225,6 +247,12 @@ class PullRequest(Issue):
             raise Refused(405, "Pull Request is still a draft")
         if reason := self._unmet_rule():
             raise Refused(405, reason)
+        if method == "rebase" and any(rule.signed for rule in self.repo.protections_of(self.base)):
+            raise Refused(
+                405,
+                "Base branch requires signed commits."
+                " Rebase merges cannot be automatically signed by GitHub",
+            )
         before = self.repo.branches[self.base]
         sha = self._land(method, before, title, message, self.github.user(by))
         if sha is None:

@@ -9,6 +9,7 @@ from backline.bot.backport.work import Work
 from backline.bot.ci.standing import standing
 from backline.bot.commands.request import OVERTAKEN, Request
 from backline.bot.feature import Command, Permission
+from backline.bot.pushing import needs_remaking
 from backline.bot.wording import render
 from backline.compat.branch_lookup import newest_lines
 from backline.errors import InputError
@@ -117,12 +118,30 @@ def retry(request: Request) -> str:
     except InputError:
         return ""
     rows = [row for row in work.ledger.backports(request.number) if row.state in NEEDS_A_PERSON]
+    remade = _to_remake(work, request.number)
+    rows += remade
     for row in rows:
         branches.requeue(work, row)
+    # Enqueued first, as a repeat would no longer find these rows open. They run after this job.
+    for target in {row.target for row in remade}:
+        request.repo.context.enqueue(progress.read_target(request.repo.id, target=target))
     work.ledger.save(*rows)
     if request.on_pull_request:
         request.repo.context.enqueue(progress.read_source(request.repo.id, number=request.number))
     return render("backport/retry.md", rows=rows)
+
+
+def _to_remake(work: Work, number: int) -> list[BackportRow]:
+    """Open backports from before a signing key or a sign-off was configured."""
+    concerned = (BackportRow.number == number) | (BackportRow.pull_number == number)
+    return [
+        row
+        for row in work.ledger.find(BackportRow, concerned, BackportRow.state == BackportState.OPEN)
+        if (branch := work.ledger.branch(row.branch_id))
+        and branch.name in work.tips
+        and not branches.is_shared(work, branch)
+        and needs_remaking(work.repo, work.tips[branch.name])
+    ]
 
 
 BACKPORT_COMMAND = Command(

@@ -137,5 +137,5 @@ class Proposals:
         branches = self._repo.branches
         span = f"{branches[line].commit}..{branches[head].commit}"
         # By committer: a port's commits keep their authors.
-        people = self._repo.git.run("log", "--format=%ce", span).text.split("\n")
-        return set(people) == {self._repo.identity.email}
+        people = self._repo.git.run("log", "--format=%cn", span).text.split("\n")
+        return set(people) == {self._repo.identity.name}

@@ -25,7 +25,7 @@ from backline.bot.compat.proposals import Proposals
 from backline.bot.compat.wishes import DRAFT, Wish, gather, make_wish, why_unwanted
 from backline.bot.core.branches import delete_afterwards, delete_if_unused
 from backline.bot.digests import digest
-from backline.bot.pushing import PushRefusedError, push
+from backline.bot.pushing import PushRefusedError, needs_remaking, push
 from backline.bot.repo import Repo
 from backline.bot.wording import render
 from backline.compat.findings import LinePlan
@@ -146,7 +146,9 @@ class Reconciler:
             has_persons_commits=is_theirs,
             reopened_by_person=row.kept,
             same_edits=_edits(wish.subjects) == _edits([Subject.load(s) for s in row.subjects]),
-            same_commits=trees[0] == trees[1] and git.is_ancestor(base, head),
+            same_commits=trees[0] == trees[1]
+            and git.is_ancestor(base, head)
+            and not needs_remaking(self._repo, head),
             same_wording=wish.wording == row.wording,
         )
 

@@ -8,7 +8,7 @@ from backline.bot import markdown
 from backline.bot.comments import marker_for, say_if_allowed
 from backline.bot.core.branches import delete_if_unused
 from backline.bot.markdown import Markdown
-from backline.bot.pushing import push
+from backline.bot.pushing import needs_remaking, push
 from backline.bot.release.records import FEATURE, end, name_of, save
 from backline.bot.repo import Repo
 from backline.bot.wording import render
@@ -55,7 +55,7 @@ def propose(repo: Repo, row: ReleaseRow, plan: ReleasePlan, pull: Pull | None) -
     is_ours = tip is None or _is_ours(repo, tip, plan.commit)
     if not is_ours:
         row.remarks.append(f"{head} has a person's commits, so Backline leaves it as it is.")
-    elif tip is None or not _is_current(repo, tip, plan):
+    elif tip is None or not _is_current(repo, tip, plan) or needs_remaking(repo, tip):
         commit = commit_release(repo.git, plan, repo.identity)
         push(repo, commit, head, expected=tip)
         tip = commit
@@ -125,8 +125,8 @@ def _delete_head(repo: Repo, pull: Pull) -> None:
 def _is_ours(repo: Repo, tip: str, base: str) -> bool:
     """Nobody else has made or amended a commit that the line lacks."""
     span = ("--ignore-missing", tip, "--not", base, "--")
-    people = repo.git.run("log", "--format=%ae%n%ce", *span).text.split()
-    return set(people) <= {repo.identity.email}
+    people = repo.git.run("log", "--format=%an%n%cn", *span).text.splitlines()
+    return set(people) <= {repo.identity.name}
 
 
 def _is_current(repo: Repo, tip: str, plan: ReleasePlan) -> bool:

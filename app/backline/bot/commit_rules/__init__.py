@@ -1,0 +1,1 @@
+"""Rules that organisations set for commits: verified signatures, and the DCO sign-off."""

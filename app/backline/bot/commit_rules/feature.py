@@ -1,0 +1,12 @@
+from backline.bot.commit_rules import notices
+from backline.bot.commit_rules.config import CommitsConfig
+from backline.bot.feature import Feature
+from backline.bot.signals import CiChanged, PullChanged
+
+COMMIT_RULES = Feature(
+    "commit_rules",
+    jobs=(notices.check_signatures, notices.check_sign_off),
+    listeners={PullChanged: notices.on_pull_changed, CiChanged: notices.on_ci_changed},
+    resumed=(notices.check_signatures, notices.check_sign_off),
+    config=(CommitsConfig,),
+)
