@@ -7,7 +7,7 @@ from functools import partial
 from backline.bot.backport.config import BackportConfig, fill
 from backline.bot.backport.ledger import FEATURE
 from backline.bot.backport.work import Work
-from backline.github import pull_details, pulls
+from backline.github import pull_details, pulls, reviews
 from backline.github.errors import RefusedError
 from backline.store.tables.backport import BackportRow, BranchRow
 
@@ -24,9 +24,11 @@ def decorate(work: Work, branch: BranchRow, row: BackportRow) -> None:
         copied = triage.get(key, []) if is_copied else []
         return _people([*(fill(name, people) for name in configured), *copied])
 
+    reviewers = named(config.reviewers, "reviewers", config.copy_reviewers)
+    if config.copy_approvers and not branch.is_batch:
+        reviewers = _people([*reviewers, *_approvers(work, source.number)])
     steps: list[Callable[[], None]] = [
-        partial(pulls.request_review, api, number, reviewer)
-        for reviewer in named(config.reviewers, "reviewers", config.copy_reviewers)
+        partial(pulls.request_review, api, number, reviewer) for reviewer in reviewers
     ]
     if labels := labels_for(config, triage.get("labels", [])):
         steps.append(partial(pulls.add_labels, api, number, labels))
@@ -49,8 +51,18 @@ def labels_for(config: BackportConfig, of_source: Sequence[str]) -> list[str]:
         label
         for label in of_source
         if any(fnmatchcase(label.lower(), pattern.lower()) for pattern in config.copy_labels)
+        and not config.is_outcome_label(label)
     ]
     return [name for name in dict.fromkeys([*config.labels, *copied]) if not config.word_in(name)]
+
+
+def _approvers(work: Work, number: int) -> list[str]:
+    try:
+        return reviews.approvers(work.repo.api, number)
+    except RefusedError as error:
+        with work.repo.context.transaction() as tx:
+            tx.record(work.repo.id, FEATURE, f"Reading who approved #{number}", str(error))
+        return []
 
 
 def _people(names: Iterable[str]) -> list[str]:

@@ -11,6 +11,7 @@ from backline.github.pulls import NewPull
 from backline.store.tables.backport import BackportRow, BackportState, BranchRow
 
 SHARED = "Somebody has pushed to its branch, so Backline leaves that as it is."
+NOW_CONFLICTS = "It now conflicts with {target}."
 
 
 def preview(work: Work, row: BackportRow) -> None:
@@ -93,7 +94,9 @@ def _follow_the_line(work: Work, row: BackportRow, branch: BranchRow | None, tip
     if is_half_done or _carries_more(work, row, head, tip) or not still_merges(work, head, tip):
         _backport(work, row, branch, tip)
         if row.problem:
-            row.problem = f"It now conflicts with {row.target}."
+            row.problem = NOW_CONFLICTS.format(target=row.target)
+    elif row.problem == NOW_CONFLICTS.format(target=row.target):
+        row.problem = None
 
 
 def _carries_more(work: Work, row: BackportRow, head: str, tip: str) -> bool:

@@ -1,7 +1,8 @@
-"""The one status comment on a source pull request."""
+"""What a source pull request shows of its backports: one comment, and labels."""
 
 from collections.abc import Iterable
 
+from backline.bot.backport import outcome_labels
 from backline.bot.backport.work import Work, backport_job
 from backline.bot.comments import say_if_allowed
 from backline.bot.markdown import Markdown
@@ -14,13 +15,14 @@ KEY = "backport status"
 
 
 def show(work: Work, numbers: Iterable[int]) -> None:
-    """Costs no request where the comment is right already."""
+    """Costs no request where they are right already."""
     for number in dict.fromkeys(numbers):
         source, rows = work.sources.stored(number), work.ledger.backports(number)
         with work.repo.context.database.read() as session:
             was_said = session.get(CommentRow, (work.repo.id, number, KEY)) is not None
         if rows or source.remarks or was_said:
             say_if_allowed(work.repo, number, KEY, wording(source, rows))
+        outcome_labels.reconcile(work, number, rows)
 
 
 @backport_job("status")

@@ -125,6 +125,18 @@ class BranchRow(Base):
     """What resolving and the lower bounds say of its `commit`."""
 
 
+class OutcomeLabelRow(Base):
+    """A label that we put on a source, and so may take off. The row precedes the label."""
+
+    __tablename__ = "backport_outcome_labels"
+
+    repository_id: Mapped[RepositoryId] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    is_on: Mapped[bool]
+    """False while it is being added or removed, when nobody knows whether GitHub has it."""
+
+
 class SweepRow(Base):
     __tablename__ = "backport_sweeps"
 
