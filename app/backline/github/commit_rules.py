@@ -1,5 +1,6 @@
 """A branch's rules for commits, and what GitHub makes of a commit's signature."""
 
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -23,6 +24,10 @@ class Commit(Model):
     verification: Verification = Verification()
 
 
+def branch_names(repository: Api) -> Iterator[str]:
+    return (item["name"] for item in repository.pages("/branches"))
+
+
 def branch_rules(repository: Api, branch: str) -> list[dict[str, Any]]:
     """Those of every active ruleset. The branch need not exist."""
     try:
@@ -43,6 +48,6 @@ def pull_commits(repository: Api, number: int) -> list[Commit]:
 
 
 def ssh_signing_keys(api: Api, login: str) -> list[str]:
-    """An account's public keys, each as `TYPE BASE64`."""
-    items = api.pages(f"/users/{quote(login, safe='')}/ssh_signing_keys")
+    """An account's first 100 public keys, each as `TYPE BASE64`. Empty if it does not exist."""
+    items = api.find(f"/users/{quote(login, safe='')}/ssh_signing_keys", per_page=100) or ()
     return [" ".join(item["key"].split()[:2]) for item in items]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from backline.bot.features import FEATURES
 from backline.bot.service import SYSTEM_CLOCK
-from backline.bot.setup.doctor import app, machine
+from backline.bot.setup.doctor import app, commits, machine
 from backline.bot.setup.doctor.results import Result, failed, warning
 from backline.errors import InputError
 from backline.github.client import GitHubApp, read_private_key
@@ -36,6 +36,7 @@ def examine() -> Iterator[Result]:
     yield machine.check_sqlite(settings)
     yield machine.check_data_folder(settings.data_dir)
     yield machine.check_database(settings)
+    yield from commits.check_signing_key(settings)
     if settings.dry_run:
         yield warning(
             "dry run", "nothing is written", "When you are ready, unset BACKLINE_DRY_RUN."
@@ -60,6 +61,7 @@ def _with_app(settings: Settings, app_id: int, key_file: Path) -> Iterator[Resul
     with closing(github):
         try:
             yield from app.check_app(github.api, settings, FEATURES)
+            yield from commits.check_commit_rules(github, settings)
         except GitHubError as error:
             yield failed("GitHub", error, f"Check that this machine can reach {settings.api_url}.")
         yield from _registries(settings, github)
