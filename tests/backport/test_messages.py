@@ -32,3 +32,20 @@ def test_a_long_subject_loses_only_what_backporting_adds():
 
 def test_a_manifest_of_unclosed_headers_is_kept():
     assert merge_manifest(Versions(b"", b"line", b"[[\n" * LONG)).content == b"line"
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    ["[release-2.0]", "[3.12]", "[v1.x]:", "[release-3]", "[PR #7/0a1b backport][3.9]", "[blue]"],
+)
+def test_an_earlier_backports_prefix_is_dropped(prefix):
+    assert messages.without_line_prefix(f"{prefix} Fix [1.2]", "blue") == "Fix [1.2]"
+
+
+@pytest.mark.parametrize("prefix", ["[ARM64]", "[JIRA-12]", "[1/3]", "[CUDA 12.4]", "[docs]"])
+def test_a_prefix_that_names_no_line_is_kept(prefix):
+    assert messages.without_line_prefix(f"{prefix} Fix") == f"{prefix} Fix"
+
+
+def test_another_repositorys_number_is_no_mention():
+    assert not messages.mentions_pull("Work around other/tool#7", 7)

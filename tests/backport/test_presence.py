@@ -105,3 +105,42 @@ def test_not_once_it_was_undone_along_with_other_work(scene, root, source):
 )
 def test_look_alikes(scene, root, source, files, message, date):
     assert scene.pick(source, scene.add(root, files, message, date=date)).outcome is Outcome.CLEAN
+
+
+def test_the_same_edit_to_a_namesake_in_another_folder(scene):
+    old, new = (f"FROM python:{version}\nRUN make\n" for version in ("3.11", "3.12"))
+    root = scene.add(None, {"api/Dockerfile": old, "worker/Dockerfile": old})
+    first = scene.add(root, {"api/Dockerfile": new}, SUBJECT, date=DATE)
+    second = scene.add(first, {"worker/Dockerfile": new}, SUBJECT, date=DATE)
+    onto = scene.add(scene.add(root, {"line": "1"}), {"api/Dockerfile": new}, SUBJECT, date=DATE)
+    outcomes = [scene.pick(source, onto).outcome for source in (first, second)]
+    assert outcomes == [Outcome.ALREADY, Outcome.CLEAN]
+
+
+@pytest.mark.parametrize("renamed_first", [True, False])
+def test_found_across_a_rename(scene, root, source, renamed_first):
+    if renamed_first:
+        theirs = scene.add(scene.add(root, {"a": None, "z/b": numbered()}), {"z/b": FIXED["a"]})
+    else:
+        theirs = scene.add(scene.add(root, {"line": "1"}), FIXED)
+    onto = scene.add(theirs, {"a": None, "z/b": LATER["a"]})
+    assert scene.pick(source, onto).picks[0].evidence == Evidence(Sign.PATCH, theirs)
+
+
+def test_found_where_the_line_differs_next_to_it(scene, root, source):
+    line = scene.add(root, {"a": numbered(l6="own")})
+    onto = scene.add(line, {"a": numbered(l5=FIX, l6="own")})
+    assert scene.pick(source, onto).picks[0].evidence == Evidence(Sign.PATCH, onto)
+
+
+def test_not_in_a_squashed_batch_that_lists_its_revert(scene, root, source):
+    message = (
+        f'Batch\n\n* {SUBJECT}\n\n(cherry picked from commit {source})\n\n* Revert "{SUBJECT}"'
+    )
+    assert scene.pick(source, scene.add(root, {"b": "1"}, message)).outcome is Outcome.CLEAN
+
+
+def test_not_by_a_merge_that_did_work_of_its_own(scene, root, source):
+    merge = scene.add([root, source], FIXED | {"b": "only in the merge\n"}, "Merge")
+    onto = scene.add(scene.add(root, {"line": "1"}), FIXED)
+    assert scene.pick(merge, onto).outcome is Outcome.CLEAN

@@ -29,6 +29,19 @@ def merge_adjacent(
     return Merged(b"".join(result), tuple(notes) or (Note("both sides' edits were applied"),))
 
 
+def left_to_do(
+    base: Sequence[bytes], line: Sequence[Edit], source: Sequence[Edit]
+) -> tuple[list[bytes], list[bytes]]:
+    """The lines that `source` adds, and those that it removes, where `line` has not done so."""
+    gone = {index for edit in line for index in range(edit.start, edit.end)}
+    added, removed = [], []
+    for edit in source:
+        there = {text.strip() for other in line if touch(edit, other) for text in other.lines}
+        added += [text for text in edit.lines if text.strip() not in there]
+        removed += [base[index] for index in range(edit.start, edit.end) if index not in gone]
+    return added, removed
+
+
 def touch(first: Edit, second: Edit) -> bool:
     """Whether the edits overlap or have no unchanged line between them."""
     return first.start <= second.end and second.start <= first.end

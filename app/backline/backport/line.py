@@ -1,14 +1,13 @@
 """What each change of a series comes to on one line. Trees only: nothing is committed here."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from backline.backport.changes import Change
-from backline.backport.presence import History
+from backline.backport.presence import History, Trial
 from backline.backport.reconcile import reconcile
 from backline.backport.results import Evidence, Outcome, Pick, Rule, Sign
-from backline.vcs.commits import Commit, changed_paths, read_commit
-from backline.vcs.diffs import hunks_between
+from backline.vcs.commits import Commit
 from backline.vcs.merge import Merger
 from backline.vcs.sandbox import Sandbox
 
@@ -23,8 +22,10 @@ class Step:
 
 
 class Line:
-    def __init__(self, sandbox: Sandbox, merger: Merger, tip: Commit) -> None:
-        self._sandbox, self._merger, self.tip = sandbox, merger, tip
+    def __init__(
+        self, sandbox: Sandbox, merger: Merger, tip: Commit, claimed: Collection[str] = ()
+    ) -> None:
+        self._sandbox, self._merger, self.tip, self._claimed = sandbox, merger, tip, claimed
         self._histories: dict[str | None, History] = {}
 
     def apply(self, changes: Sequence[Change], *, past_conflicts: bool = False) -> list[Step]:
@@ -39,13 +40,13 @@ class Line:
     def _step(self, change: Change, tree: str, history: History) -> Step:
         trees = change.trees(self._sandbox, tree)
         merge = self._merger.merge(trees)
-        pick = Pick(change.commit.sha, change.commit.subject, Outcome.ALREADY)
-        is_empty = merge.is_clean and merge.tree == tree
-        evidence = history.find(change, applies=merge.is_clean and not is_empty)
-        if evidence and merge.is_clean and self._fills_a_gap(change, evidence, tree, merge.tree):
-            return Step(change, replace(pick, outcome=Outcome.CLEAN, evidence=evidence), merge.tree)
-        if evidence or is_empty:
-            return Step(change, replace(pick, evidence=evidence or Evidence(Sign.NO_CHANGE)), tree)
+        trial = Trial(self._sandbox, change, tree, merge)
+        evidence = history.find(trial)
+        pick = Pick(change.commit.sha, change.commit.subject, Outcome.ALREADY, evidence=evidence)
+        if evidence and not history.is_lost(trial, str(evidence.commit)):
+            return Step(change, pick, tree)
+        if merge.is_clean and merge.tree == tree:
+            return Step(change, replace(pick, evidence=Evidence(Sign.NO_CHANGE)), tree)
         if merge.is_clean:
             return Step(change, replace(pick, outcome=Outcome.CLEAN), merge.tree)
         settled = reconcile(self._sandbox, self._merger, trees, merge)
@@ -62,26 +63,10 @@ class Line:
         paths = tuple(dict.fromkeys(file.path for file in settled.left))
         return Step(change, replace(pick, outcome=Outcome.CONFLICT, conflicts=paths), settled.tree)
 
-    def _fills_a_gap(self, change: Change, evidence: Evidence, before: str, after: str) -> bool:
-        """Whether part of an earlier backport may have been lost since, and git restores it.
-
-        Files that nobody has touched since that backport are as its author meant them to be.
-        """
-        if before == after or evidence.commit is None or evidence.sign is Sign.ANCESTOR:
-            return False
-        then = read_commit(self._sandbox, evidence.commit).tree
-        edited_since = set(changed_paths(self._sandbox, then, self.tip.tree))
-        if edited_since.isdisjoint(changed_paths(self._sandbox, before, after)):
-            return False
-        trees = change.trees(self._sandbox, before)
-        return self._size(before, after) < self._size(trees.base, trees.theirs)
-
-    def _size(self, old: str, new: str) -> int:
-        hunks = hunks_between(self._sandbox, old, new, context=0)
-        return sum(len(hunk.lines) for hunk in hunks if hunk.start)
-
     def _history(self, oldest: Change) -> History:
         base = oldest.base.sha if oldest.base else None
         if base not in self._histories:
-            self._histories[base] = History(self._sandbox, self._merger, self.tip, base)
+            self._histories[base] = History(
+                self._sandbox, self._merger, self.tip, base, self._claimed
+            )
         return self._histories[base]

@@ -15,7 +15,13 @@ _CI_MARKER = re.compile(
 _PICKED_FROM = re.compile(
     r"(?im)^(?:[^\S\n]|[>*(-])*+(?:cherry[ -]picked|backported) from(?: commit)? ([0-9a-f]{7,64})\b"
 )
-_LINE_PREFIX = re.compile(r"^\[(?=[^\]]*(?:\d|ackport))[^\]]*\]:?")
+# `[1.2]`, `[release-1.2]`, `[v1.x]` or `[Backport stable]`, but not `[ARM64]` or `[JIRA-12]`.
+_LINE = (
+    r"(?:v|(?:release|stable|maint\w{0,9}|lts)[-/_ ]v?)?\d{1,9}|[\w/-]{0,40}\d\.[\dx][\w./-]{0,40}"
+)
+_LINE_PREFIXES = re.compile(
+    rf"(?i)(?:\s*+\[(?:{_LINE}|[^\]]{{0,99}}backport[^\]]{{0,99}})\]:?)++\s*+"
+)
 
 
 def defuse_ci_markers(text: str) -> str:
@@ -53,6 +59,17 @@ def reverted_title(subject: str) -> str | None:
     return title(found[1]) if found else None
 
 
+def lists_revert_of(message: str, subject: str) -> bool:
+    """Whether a squashed batch lists a commit and, last, its revert."""
+    wanted, is_reverted = title(subject), False
+    for entry in re.findall(r"(?m)^[*-] (.{1,500})", message):
+        if title(entry) == wanted or entry.startswith(("Reapply ", 'Revert "Revert ')):
+            is_reverted = is_reverted and wanted not in entry
+        elif reverted_title(entry) == wanted:
+            is_reverted = True
+    return is_reverted
+
+
 def pull_number(subject: str) -> int | None:
     """The pull request that GitHub's wording of a squash or merge names."""
     found = re.match(r"Merge pull request #(\d{1,9})\b", subject)
@@ -64,13 +81,21 @@ def mentions_pull(message: str, number: int) -> bool:
     """Whether the subject, or an entry in a squashed batch's list, names the pull request."""
     subject = message.strip().partition("\n")[0]
     listed = rf"(?m)^[^\S\n]*[*-] .*\(#{number}\)|^(?i:backport(?:s| of)?) #{number}\b"
-    return bool(re.search(rf"#{number}\b", subject) or re.search(listed, message))
+    # `other/repository#12` is not ours.
+    return bool(re.search(rf"(?<![\w/])#{number}\b", subject) or re.search(listed, message))
+
+
+def without_line_prefix(subject: str, branch: str = "") -> str:
+    """Without the `[1.2]` that an earlier backport, perhaps to `branch`, put in front."""
+    rest = subject.removeprefix(f"[{branch}] ") if branch else subject
+    found = _LINE_PREFIXES.match(rest)
+    return (rest[found.end() :] if found else rest) or subject
 
 
 def title(subject: str) -> str:
     """A subject without what backporting adds: a `[1.2]` in front, pull numbers behind."""
     bare = re.sub(r"(?<!\s)\s*\(#\d+\)", "", defuse_ci_markers(subject))
-    return " ".join(_LINE_PREFIX.sub("", bare).split()).rstrip(".")
+    return " ".join(without_line_prefix(bare).split()).rstrip(".")
 
 
 def _ends_in_trailers(text: str) -> bool:

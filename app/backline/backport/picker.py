@@ -26,6 +26,8 @@ class Options:
     markers: bool = False
     #: How long to look for prerequisites after a conflict; 0 for not at all.
     search_seconds: float = 10.0
+    #: Commits on the line whose pull request says that it backports this change.
+    claimed: frozenset[str] = frozenset()
 
 
 class Picker:
@@ -56,7 +58,8 @@ class Picker:
 
     def pick(self, series: Series, onto: str, options: Options | None = None) -> Backport:
         options = options or Options()
-        line = Line(self._sandbox, self._merger, read_commit(self._repository, onto))
+        tip = read_commit(self._repository, onto)
+        line = Line(self._sandbox, self._merger, tip, options.claimed)
         first = self._in_order(options.including, series, line.tip)
         steps = _best_steps(line, first, series, options.markers)
         backport = Backport(line.tip.sha, tuple(self._commit(line.tip, steps, options.markers)))
@@ -124,4 +127,5 @@ def _best_steps(line: Line, first: Sequence[Change], series: Series, markers: bo
     is_rescue = Outcome.CONFLICT in outcomes and whole.outcome is not Outcome.CONFLICT
     # A part that the line has in a form of its own would be applied over that.
     has_adapted_part = any(step.pick.evidence and step.pick.evidence.commit for step in steps)
-    return at_once if whole.evidence or (is_rescue and not has_adapted_part) else steps
+    is_there = whole.outcome is Outcome.ALREADY
+    return at_once if is_there or (is_rescue and not has_adapted_part) else steps

@@ -96,11 +96,13 @@ class Search:
         if change.base is None:
             return [], []
         touched = list(changed_paths(self._sandbox, change.base.tree, change.commit.tree))
-        paths, ranges = [], []
-        for file in merge.unmerged:
+        paths: list[str] = []
+        ranges: list[str] = []
+        for file in merge.unmerged[:_MAX_PATHS]:
             path = self._path_in(change.base.tree, file, touched)
             paths += [path] if path else touched
-            ranges += [f"-L{span}:{path}" for span in self._colliding(file)] if path else []
+            if path and len(ranges) < _MAX_RANGES:
+                ranges += [f"-L{span}:{path}" for span in self._colliding(file)]
         log = ("log", "--first-parent", "-s", "--format=%H", f"{self._onto}..{change.base.sha}")
         # One range at a time: with several, git's line log can trip over an assertion of its own.
         by_lines = " ".join(
@@ -127,8 +129,10 @@ class Search:
         blob = self._sandbox.objects.read(base.sha)
         length = len(split_lines(blob.content)) if blob and b"\0" not in blob.content else 0
         self._time_left()
-        wanted = edits_between(self._sandbox, base.sha, theirs.sha) if length else []
-        for edit in edits_between(self._sandbox, base.sha, ours.sha) if length else []:
+        if not length:
+            return
+        wanted, made = edits_between(self._sandbox, [(base.sha, theirs.sha), (base.sha, ours.sha)])
+        for edit in made:
             if any(touch(edit, other) for other in wanted):
                 slack = int(edit.start == edit.end)
                 yield f"{max(edit.start + 1 - slack, 1)},{min(edit.end + slack, length)}"

@@ -1,107 +1,291 @@
-"""Whether a line already has a change, even if it was adapted or has been edited since."""
+"""Whether a line already has a change, even if it was adapted or has been edited since.
 
-from collections.abc import Iterator, Sequence
+Two things are evidence: the change's content at the same paths, and a reference to this very
+change. A title, a date or a file's name is only a reason to compare the content.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from posixpath import basename
+from functools import cached_property
 
 from backline.backport import messages
+from backline.backport.adjacent import left_to_do
 from backline.backport.changes import Change, change_of
+from backline.backport.patches import Patch, PatchLine, count_lines, substantive, weight
 from backline.backport.results import Evidence, Sign
 from backline.vcs.commits import Commit, changed_paths, parse_author
-from backline.vcs.diffs import Hunk, hunks_between
-from backline.vcs.merge import Merger, Trees
+from backline.vcs.diffs import edits_between, hunks_between, renames_between, split_lines
+from backline.vcs.merge import Merge, Merger, Trees
 from backline.vcs.sandbox import Sandbox
 
 #: How many of the line's own commits are looked at, newest first.
 MAX_HISTORY = 5000
-#: The same few characters are often changed in two places, so less than this proves nothing.
-_DISTINCTIVE_BYTES = 40
-
-_Lines = list[tuple[str, bytes]]
+#: The share of a change's lines that an adapted backport is expected to keep.
+_ADAPTED_SHARE = 0.5
 
 
 @dataclass(frozen=True)
 class _Landed:
-    """A commit on the line, and the names of the files it touched, without their folders."""
+    """A commit on the line, and the files that it touched."""
 
     commit: Commit
-    names: frozenset[str]
+    paths: frozenset[str]
+
+
+class _Patches:
+    """Each is read once."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._known: dict[tuple[str, str], Patch] = {}
+
+    def between(self, old: str, new: str) -> Patch:
+        if (old, new) not in self._known:
+            self._known[old, new] = Patch.of(hunks_between(self._sandbox, old, new))
+        return self._known[old, new]
+
+    def of(self, change: Change) -> Patch:
+        trees = change.trees(self._sandbox, "")
+        return self.between(trees.base, trees.theirs)
+
+
+class Trial:
+    """A change, and what git made of picking it onto `tree`."""
+
+    def __init__(self, sandbox: Sandbox, change: Change, tree: str, merge: Merge) -> None:
+        self._sandbox, self.change, self.merge = sandbox, change, merge
+        self.trees = change.trees(sandbox, tree)
+
+    @cached_property
+    def source_paths(self) -> set[str]:
+        return substantive(changed_paths(self._sandbox, self.trees.base, self.trees.theirs))
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """The line's name for each of the change's files that it keeps elsewhere."""
+        base, line = self.trees.base, self.trees.ours
+        read = self._sandbox.objects.read
+        if all(read(f"{line}:{path}") or not read(f"{base}:{path}") for path in self.source_paths):
+            return {}
+        moved = renames_between(self._sandbox, base, line)
+        return {path: moved[path] for path in self.source_paths & moved.keys()}
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """The change's files, as the line calls them."""
+        return self.on_line(self.source_paths)
+
+    @cached_property
+    def conflicts(self) -> set[str]:
+        """Without a changelog or a version line, which conflict whether or not the fix is there."""
+        unmerged = {file.path for file in self.merge.unmerged}
+        return unmerged & substantive(unmerged | self.source_paths)
+
+    @cached_property
+    def applies(self) -> bool:
+        """git has work to do in the change's own files, and does it without a conflict."""
+        edited = set(changed_paths(self._sandbox, self.trees.ours, self.merge.tree))
+        return not self.conflicts and bool(edited & substantive(edited | self.source_paths))
+
+    def on_line(self, paths: Collection[str]) -> set[str]:
+        return {self.renames.get(path, path) for path in paths}
 
 
 class History:
-    """What reached the line at `tip` but is not behind `source`."""
+    """What reached the line at `tip` but is not behind `source`.
 
-    def __init__(self, sandbox: Sandbox, merger: Merger, tip: Commit, source: str | None) -> None:
-        self._sandbox, self._merger, self._tip = sandbox, merger, tip
+    `claimed` are commits whose pull request says that it backports the change.
+    """
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        merger: Merger,
+        tip: Commit,
+        source: str | None,
+        claimed: Collection[str] = (),
+    ) -> None:
+        self._sandbox, self._merger, self._tip, self._claimed = sandbox, merger, tip, claimed
         self._landed = _read_log(sandbox, tip.sha, source)
-        self._patches: dict[tuple[str, str], list[Hunk]] = {}
+        self._patches = _Patches(sandbox)
 
-    def find(self, change: Change, *, applies: bool) -> Evidence | None:
-        """`applies` says that git would pick it cleanly, which calls for stronger proof."""
-        if not self._landed:
-            return None
-        base = change.base.tree if change.base else None
-        paths = changed_paths(self._sandbox, base, change.commit.tree)
-        names = frozenset(map(basename, paths))
+    def find(self, trial: Trial) -> Evidence | None:
+        """The commit that brought the change, unless that was reverted."""
         for landed in self._landed:
-            sign = self._sign(change, names, landed, applies)
-            if sign and not self._was_undone(landed, change):
+            sign = self._reference(trial.change, landed) or self._content(trial, landed)
+            if sign and not self._was_undone(landed, trial.change):
                 return Evidence(sign, landed.commit.sha)
-        if len(change.commit.parents) > 1 and change.base and change.is_one_commit:
-            return self._find_parts(change.base.sha, change.commit.sha, applies)
+        change = trial.change
+        if self._landed and len(change.commit.parents) > 1 and change.is_one_commit:
+            return self._find_parts(trial)
         return None
 
-    def _find_parts(self, base: str, merge: str, applies: bool) -> Evidence | None:
-        """A person may have picked a merged branch commit by commit."""
-        evidence = None
-        for sha in self._sandbox.run("rev-list", "--no-merges", f"{base}..{merge}").text.split():
-            if not (evidence := self.find(change_of(self._sandbox, sha), applies=applies)):
-                return None
-        return evidence
+    def is_lost(self, trial: Trial, commit: str) -> bool:
+        """Whether what `commit` brought has gone since, in whole or in part, with no revert."""
+        if trial.merge.is_clean and trial.merge.tree == trial.trees.ours:
+            return False
+        landed = change_of(self._sandbox, commit)
+        # A squash keeps the trailer of a commit that was taken out again.
+        if trial.applies and not self._share_anywhere(trial, self._patches.of(landed)):
+            return not self._is_partly_in_place(trial)
+        edited_since = set(changed_paths(self._sandbox, landed.commit.tree, self._tip.tree))
+        # Files that nobody has touched since that backport are as its author meant them to be.
+        if not edited_since:
+            return False
+        if trial.merge.is_clean and commit != trial.change.commit.sha:
+            restored = changed_paths(self._sandbox, trial.trees.ours, trial.merge.tree)
+            if not edited_since.isdisjoint(restored) and self._is_partly_in_place(trial):
+                return True
+        return not trial.on_line(edited_since).isdisjoint(trial.paths) and self._is_as_before(
+            trial, landed
+        )
 
-    def _sign(
-        self, change: Change, names: frozenset[str], landed: _Landed, applies: bool
-    ) -> Sign | None:
+    def _reference(self, change: Change, landed: _Landed) -> Sign | None:
         source, commit = change.commit, landed.commit
-        is_itself = change.is_one_commit
-        origins = messages.origins(commit.message)
-        if is_itself and commit.sha == source.sha:
+        if change.is_one_commit and commit.sha == source.sha:
             return Sign.ANCESTOR
-        if is_itself and _has_common_origin(source, commit.sha, origins):
-            return Sign.TRAILER
+        # A revert may quote the message, with its trailer. An empty commit brought nothing.
+        is_fit = change.is_one_commit and landed.paths and _is_revert(commit) == _is_revert(source)
+        return Sign.TRAILER if is_fit and _has_common_origin(source, commit) else None
+
+    def _content(self, trial: Trial, landed: _Landed) -> Sign | None:
+        change, commit = trial.change, landed.commit
+        source = change.commit
         if _is_revert(commit) != _is_revert(source):
             return None
-        same_title = is_itself and messages.title(commit.subject) == messages.title(source.subject)
-        same_author = commit.author.email == source.author.email
-        if same_title and same_author and commit.author.date == source.author.date:
-            # One rebase can give two commits called "Fix tests" the same date.
-            is_doubtful = applies or origins or not names & landed.names
-            if not is_doubtful or self._share(change, landed) >= 0.5:
-                return Sign.AUTHORSHIP
-        if not names & landed.names:
+        is_titled = messages.title(commit.subject) == messages.title(source.subject)
+        same_title = change.is_one_commit and is_titled
+        same_authorship = same_title and _authorship(commit) == _authorship(source)
+        is_named = bool(change.pull and messages.mentions_pull(commit.message, change.pull))
+        # One rebase gives several commits one date, and `(#N)` may be an issue that several name.
+        is_of_another = bool(messages.origins(commit.message))
+        if is_named and same_authorship and not is_of_another and self._has_it(trial, landed):
+            return Sign.AUTHORSHIP
+        if trial.on_line(landed.paths).isdisjoint(trial.paths):
             return None
-        if change.pull and messages.mentions_pull(commit.message, change.pull):
-            # A follow-up names the pull request too, and `(#N)` may be an issue.
-            needed = 0.5 if is_itself else 1.0
-            if (same_title and not applies) or self._share(change, landed) >= needed:
-                return Sign.PULL_NUMBER
-        if names == landed.names and self._is_same_patch(change, landed, applies):
-            return Sign.PATCH
-        return None
+        is_claimed = commit.sha in self._claimed
+        is_declared = is_claimed or (is_named and same_title and not is_of_another)
+        if is_declared or same_authorship or is_named:
+            # "Follow up on #12" only mentions it, and a part of a series is not the whole.
+            is_listed = change.is_one_commit and f"(#{change.pull})" in commit.message
+            needed = _ADAPTED_SHARE if is_declared or same_authorship or is_listed else 1.0
+            if self._is_adapted(trial, landed, needed, is_declared=is_declared):
+                return Sign.AUTHORSHIP if same_authorship else Sign.PULL_NUMBER
+        return Sign.PATCH if self._is_same_patch(trial, landed) else None
 
-    def _is_same_patch(self, change: Change, landed: _Landed, applies: bool) -> bool:
-        wanted, found = self._patch(change), self._patch_of(landed)
-        if _lines(wanted, b"+- ") == _lines(found, b"+- "):
+    def _has_it(self, trial: Trial, landed: _Landed) -> bool:
+        """For a commit that all else identifies. The line may keep that code in another file."""
+        found = self._found(trial, landed)
+        if trial.applies:
+            return self._wanted(trial).share_in(found) >= _ADAPTED_SHARE
+        return self._share_anywhere(trial, found) >= _ADAPTED_SHARE
+
+    def _share_anywhere(self, trial: Trial, found: Patch) -> float:
+        wanted = self._wanted(trial)
+        anywhere = dict.fromkeys(wanted.paths | found.paths, "")
+        return wanted.renamed(anywhere).share_in(found.renamed(anywhere))
+
+    def _is_adapted(
+        self, trial: Trial, landed: _Landed, needed: float, *, is_declared: bool
+    ) -> bool:
+        """`is_declared`: the commit says that it is this change, and does not only mention it."""
+        if trial.applies and not self._is_partly_in_place(trial):
+            return False
+        if is_declared and not trial.conflicts.isdisjoint(trial.on_line(landed.paths)):
             return True
-        changed = _lines(wanted, b"+-")
-        is_distinctive = sum(len(line.strip(b"+- \t")) for _, line in changed) >= _DISTINCTIVE_BYTES
-        return not applies and is_distinctive and changed == _lines(found, b"+-")
+        if self._wanted(trial).share_in(self._found(trial, landed)) < needed:
+            return False
+        return is_declared or self._share_in_place(trial, landed) >= needed
 
-    def _share(self, change: Change, landed: _Landed) -> float:
-        """How much of what `change` adds (or, adding nothing, removes) `landed` does too."""
-        wanted = _words(self._patch(change), b"+") or _words(self._patch(change), b"-")
-        found = _words(self._patch_of(landed), b"+-")
-        return len(wanted & found) / len(wanted) if wanted else 0.0
+    def _is_same_patch(self, trial: Trial, landed: _Landed) -> bool:
+        """The same lines, in the same places of the same files."""
+        if trial.applies or trial.on_line(substantive(landed.paths)) != trial.paths:
+            return False
+        if not self._wanted(trial).has_lines_of(self._found(trial, landed).only(trial.paths)):
+            return False
+        return self._share_in_place(trial, landed) == 1
+
+    def _share_in_place(self, trial: Trial, landed: _Landed) -> float:
+        """How much of the change was where it belongs, just after `landed`."""
+        wanted, tree = self._wanted(trial), landed.commit.tree
+        merge = self._merger.merge(trial.change.trees(self._sandbox, tree))
+        unmerged = trial.on_line({file.path for file in merge.unmerged})
+        undone = self._patches.between(tree, merge.tree).renamed(trial.renames)
+        undone = undone.only(trial.paths - unmerged)
+        added, removed = undone.added.copy(), undone.removed.copy()
+        # git also stops where the line has the edit, and differs next to it.
+        texts = {
+            trial.renames.get(file.path, file.path): blobs
+            for file in merge.unmerged
+            if (blobs := file.blobs)
+        }
+        pairs = [(base, side) for base, *sides in texts.values() for side in sides]
+        edits = iter(edits_between(self._sandbox, pairs))
+        for (path, (base, *_)), made, asked in zip(texts.items(), edits, edits, strict=True):
+            old = self._sandbox.objects.read(base) if base else None
+            lines = split_lines(old.content if old else b"")
+            unadded, unremoved = left_to_do(lines, made, asked)
+            added.update(count_lines(path, unadded))
+            removed.update(count_lines(path, unremoved))
+        others = wanted.only(unmerged - texts.keys())
+        lines_wanted = wanted.added or wanted.removed
+        left = added + others.added if wanted.added else removed + others.removed
+        return 1 - weight(left & lines_wanted) / weight(lines_wanted) if lines_wanted else 0.0
+
+    def _is_partly_in_place(self, trial: Trial) -> bool:
+        """Whether git had less to do than the change does."""
+        done = self._patches.between(trial.trees.ours, trial.merge.tree)
+        return done.only(substantive(done.paths)).size < self._wanted(trial).size
+
+    def _is_as_before(self, trial: Trial, landed: Change) -> bool:
+        """Whether the lines that `landed` shares with the change are all as they were before it."""
+        wanted = self._wanted(trial)
+        found = self._patches.of(landed).renamed(trial.renames).only(trial.paths)
+        added, removed = wanted.added & found.added, wanted.removed & found.removed
+        # A line that only moved, or was indented, says nothing either way.
+        added, removed = added - removed, removed - added
+        before = self._lines(trial, landed.trees(self._sandbox, "").base)
+        now = self._lines(trial, trial.trees.ours)
+        if any(now[line] > before[line] for line in added if line.text[:1] != b"\0"):
+            return False
+        if removed:
+            return all(now[line] >= before[line] for line in removed)
+        # Added lines may have been rewritten since. They are gone if nothing is in their place.
+        return bool(added) and all(
+            b"\n".join(line[1:] for line in hunk.lines if line[:1] != b"+")
+            in (self._sandbox.read_file(trial.trees.ours, hunk.path) or b"")
+            and (trial.applies or any(line[:1] == b" " for line in hunk.lines))
+            for hunk in found.hunks
+        )
+
+    def _lines(self, trial: Trial, tree: str) -> Counter[PatchLine]:
+        lines: Counter[PatchLine] = Counter()
+        for path in trial.source_paths:
+            name = trial.renames.get(path, path)
+            content = self._sandbox.read_file(tree, name) or self._sandbox.read_file(tree, path)
+            lines.update(count_lines(name, split_lines(content or b"")))
+        return lines
+
+    def _find_parts(self, trial: Trial) -> Evidence | None:
+        """A person may have picked a merged branch commit by commit. Gives the last to land."""
+        merge = trial.change.commit
+        span = f"{merge.parents[0]}..{merge.sha}"
+        unexplained, found = self._patches.of(trial.change).added.copy(), {}
+        for sha in self._sandbox.run("rev-list", "--no-merges", span).text.split():
+            part = change_of(self._sandbox, sha)
+            picked = self._merger.merge(part.trees(self._sandbox, trial.trees.ours))
+            attempt = Trial(self._sandbox, part, trial.trees.ours, picked)
+            evidence = self.find(attempt)
+            if not evidence or self.is_lost(attempt, str(evidence.commit)):
+                return None
+            found[evidence.commit] = evidence
+            unexplained -= self._patches.of(part).added
+        # The merge itself did work, which no pick of its commits has brought.
+        if any(line.path in trial.source_paths for line in unexplained):
+            return None
+        shas = (landed.commit.sha for landed in self._landed)
+        return next((found[sha] for sha in shas if sha in found), None)
 
     def _was_undone(self, landed: _Landed, change: Change) -> bool:
         if self._is_reverted(landed, change):
@@ -109,10 +293,12 @@ class History:
         # Undone without a word: taking it back now would change nothing.
         trees = change_of(self._sandbox, landed.commit.sha).trees(self._sandbox, self._tip.tree)
         undoing = self._merger.merge(Trees(trees.theirs, trees.ours, trees.base))
-        return bool(landed.names) and undoing.is_clean and undoing.tree == self._tip.tree
+        return bool(landed.paths) and undoing.is_clean and undoing.tree == self._tip.tree
 
     def _is_reverted(self, landed: _Landed, source: Change | None = None) -> bool:
         """A revert that was itself reverted does not count."""
+        if source and messages.lists_revert_of(landed.commit.message, source.commit.subject):
+            return True
         return any(not self._is_reverted(revert) for revert in self._reverts(landed, source))
 
     def _reverts(self, landed: _Landed, source: Change | None) -> Iterator[_Landed]:
@@ -121,31 +307,24 @@ class History:
         titles = {messages.title(change.commit.subject) for change in changes}
         for later in self._landed[: self._landed.index(landed)]:
             named = messages.reverted_commits(later.commit.message)
-            is_related = bool(later.names) and later.names <= landed.names
+            is_titled = messages.reverted_title(later.commit.subject) in titles
+            is_related = bool(later.paths) and later.paths <= landed.paths
             if (
                 any(change.commit.sha.startswith(named) for change in changes)
-                or (later.names and messages.reverted_title(later.commit.subject) in titles)
+                or (is_titled and later.paths)
                 or (is_related and any(self._is_inverse(later, change) for change in changes))
             ):
                 yield later
 
     def _is_inverse(self, later: _Landed, change: Change) -> bool:
-        one, other = self._patch_of(later), self._patch(change)
-        return bool(one) and all(
-            [(name, line[1:]) for name, line in _lines(one, sign)]
-            == [(name, line[1:]) for name, line in _lines(other, opposite)]
-            for sign, opposite in ((b"+", b"-"), (b"-", b"+"))
-        )
+        undoing = self._patches.of(change_of(self._sandbox, later.commit.sha))
+        return undoing.undoes(self._patches.of(change))
 
-    def _patch_of(self, landed: _Landed) -> list[Hunk]:
-        return self._patch(change_of(self._sandbox, landed.commit.sha))
+    def _wanted(self, trial: Trial) -> Patch:
+        return self._patches.of(trial.change).only(trial.source_paths).renamed(trial.renames)
 
-    def _patch(self, change: Change) -> list[Hunk]:
-        trees = change.trees(self._sandbox, "")
-        key = trees.base, trees.theirs
-        if key not in self._patches:
-            self._patches[key] = hunks_between(self._sandbox, *key)
-        return self._patches[key]
+    def _found(self, trial: Trial, landed: _Landed) -> Patch:
+        return self._patches.of(change_of(self._sandbox, landed.commit.sha)).renamed(trial.renames)
 
 
 def _read_log(sandbox: Sandbox, tip: str, source: str | None) -> list[_Landed]:
@@ -160,37 +339,26 @@ def _read_log(sandbox: Sandbox, tip: str, source: str | None) -> list[_Landed]:
     rows = iter(fields)
     for row in rows:
         if row.lstrip("\n").startswith(":"):
-            found[-1][1].add(basename(next(rows)))
+            found[-1][1].add(next(rows))
         elif row.strip():
             hashes, author, message = [*row.lstrip("\n").split("\n", 2), ""][:3]
             sha, tree, *parents = hashes.split()
             found.append((Commit(sha, tree, tuple(parents), parse_author(author), message), set()))
-    return [_Landed(commit, frozenset(names)) for commit, names in found]
+    return [_Landed(commit, frozenset(paths)) for commit, paths in found]
 
 
-def _has_common_origin(source: Commit, sha: str, origins: tuple[str, ...]) -> bool:
+def _has_common_origin(source: Commit, commit: Commit) -> bool:
     """It was picked from `source`, or `source` from it, or both from the same commits."""
+    origins = messages.origins(commit.message)
     if source.sha.startswith(origins):
         return True
     earlier = messages.origins(source.message)
-    return bool(earlier) and all(sha.startswith(one) or one in origins for one in earlier)
+    return bool(earlier) and all(commit.sha.startswith(one) or one in origins for one in earlier)
+
+
+def _authorship(commit: Commit) -> tuple[str, str | None]:
+    return commit.author.email, commit.author.date
 
 
 def _is_revert(commit: Commit) -> bool:
     return messages.reverted_title(commit.subject) is not None
-
-
-def _lines(patch: Sequence[Hunk], signs: bytes) -> _Lines:
-    """A patch without positions and folders, like `git patch-id`."""
-    hunks = sorted(patch, key=lambda hunk: basename(hunk.path))
-    return [
-        (basename(hunk.path), line.removesuffix(b"\r"))
-        for hunk in hunks
-        for line in hunk.lines
-        if line and line[0] in signs
-    ]
-
-
-def _words(patch: Sequence[Hunk], signs: bytes) -> set[bytes]:
-    squeezed = (b"".join(line.split()) for _, line in _lines(patch, signs))
-    return {line for line in squeezed if len(line) > 1}

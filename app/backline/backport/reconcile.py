@@ -1,5 +1,6 @@
 """Settling, file by file, what git gave up on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +15,7 @@ from backline.errors import InputError
 from backline.julia.manifest import is_manifest_file
 from backline.julia.project import PROJECT_FILE_NAMES, is_project_file, parse_project
 from backline.vcs.commits import changed_paths
-from backline.vcs.diffs import edits_between, split_lines
+from backline.vcs.diffs import Edit, edits_between, split_lines
 from backline.vcs.merge import (
     CONTENTS,
     MODIFY_DELETE,
@@ -46,7 +47,7 @@ def reconcile(sandbox: Sandbox, merger: Merger, trees: Trees, merge: Merge) -> R
         merge = merger.merge(trees, follow_directories=True)
         detail = "put here because its directory was moved"
         places += [Place(path, Rule.MOVED_DIRECTORY, detail) for path in moved]
-    rules = _Rules(sandbox, trees)
+    rules = _Rules(sandbox, trees, merge.unmerged)
     settled = {file.path: found for file in merge.unmerged if (found := rules.settle(file))}
     left = tuple(file for file in merge.unmerged if file.path not in settled)
     # Or a version bump would reach some of the line's packages and not the others.
@@ -63,8 +64,8 @@ def reconcile(sandbox: Sandbox, merger: Merger, trees: Trees, merge: Merge) -> R
 
 
 class _Rules:
-    def __init__(self, sandbox: Sandbox, trees: Trees) -> None:
-        self._sandbox, self._trees = sandbox, trees
+    def __init__(self, sandbox: Sandbox, trees: Trees, files: Sequence[Unmerged]) -> None:
+        self._sandbox, self._trees, self._files = sandbox, trees, files
 
     def settle(self, file: Unmerged) -> tuple[Rule, Merged] | None:
         if file.kinds == {MODIFY_DELETE} and file.ours is None:
@@ -79,11 +80,9 @@ class _Rules:
             return (Rule.PROJECT, merged) if merged else None
         if is_manifest_file(file.path):
             return Rule.MANIFEST, merge_manifest(versions)
-        base = file.base.sha if file.base else self._sandbox.write_blob(b"")
-        source_edits = edits_between(self._sandbox, base, file.theirs.sha)
+        line_edits, source_edits = self._edits[file]
         if is_changelog(file.path) and (merged := merge_changelog(versions, source_edits)):
             return Rule.CHANGELOG, merged
-        line_edits = edits_between(self._sandbox, base, file.ours.sha)
         merged = merge_adjacent(split_lines(versions.base), line_edits, source_edits)
         return (Rule.ADJACENT, merged) if merged and file.base else None
 
@@ -108,6 +107,17 @@ class _Rules:
         found = self._sandbox.objects.read(entry.sha, MAX_FILE_BYTES + 1) if entry.is_file else None
         is_text = found and len(found.content) <= MAX_FILE_BYTES and b"\0" not in found.content
         return found.content if found and is_text else None
+
+    @cached_property
+    def _edits(self) -> dict[Unmerged, tuple[list[Edit], list[Edit]]]:
+        """The line's edits and the source's, in each file that is text on every side."""
+        files, pairs = [], []
+        for file in self._files:
+            if file.blobs and self._versions(file):
+                files.append(file)
+                pairs += [(file.blobs[0], side) for side in file.blobs[1:]]
+        edits = edits_between(self._sandbox, pairs)
+        return dict(zip(files, zip(edits[::2], edits[1::2], strict=True), strict=True))
 
     @cached_property
     def _siblings(self) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from backline.vcs.sandbox import Sandbox
@@ -33,18 +34,32 @@ def split_lines(content: bytes) -> list[bytes]:
     return re.findall(rb"[^\n]*\n|[^\n]+", content)
 
 
-def edits_between(sandbox: Sandbox, old_blob: str, new_blob: str) -> list[Edit]:
-    """The edits as git's own merge sees them."""
-    new = sandbox.objects.read(new_blob)
-    lines = split_lines(new.content if new else b"")
-    options = ("-U0", "--text", "--histogram", "--no-indent-heuristic")
-    patch = sandbox.run("diff", *_PLAIN, *options, old_blob, new_blob).stdout
-    edits = []
-    for header in _HUNK.finditer(patch):
-        start, end = _span(header[1], header[2])
-        first, last = _span(header[3], header[4])
-        edits.append(Edit(start, end, tuple(lines[first:last])))
+def edits_between(sandbox: Sandbox, blobs: Sequence[tuple[str | None, str]]) -> list[list[Edit]]:
+    """For each old and new blob, the edits as git's own merge sees them. One process does all."""
+    edits: list[list[Edit]] = [[] for _ in blobs]
+    if not blobs:
+        return edits
+    old, new = (sandbox.throwaway_tree(side) for side in zip(*blobs, strict=True))
+    options = ("-p", "-U0", "--text", "--no-renames", "--histogram", "--no-indent-heuristic")
+    patch = sandbox.run("diff-tree", *_PLAIN, *options, "--no-prefix", old, new).stdout
+    for section in re.split(rb"(?m)^diff --git ", patch)[1:]:
+        index = int(section.partition(b" ")[0])
+        found = sandbox.objects.read(blobs[index][1])
+        lines = split_lines(found.content if found else b"")
+        for header in _HUNK.finditer(section):
+            start, end = _span(header[1], header[2])
+            first, last = _span(header[3], header[4])
+            edits[index].append(Edit(start, end, tuple(lines[first:last])))
     return edits
+
+
+def renames_between(sandbox: Sandbox, old: str, new: str) -> dict[str, str]:
+    """The new path of each file that git takes to have been renamed between two trees."""
+    sandbox.fetch_missing(old, new)
+    # A merge looks for renames among this many files.
+    options = ("-r", "-z", "-M", "-l7000", "--diff-filter=R", "--name-status")
+    fields = sandbox.run("diff-tree", *options, old, new).text.split("\0")
+    return dict(zip(fields[1::3], fields[2::3], strict=True))
 
 
 def hunks_between(sandbox: Sandbox, old: str, new: str, *, context: int = 3) -> list[Hunk]:

@@ -38,6 +38,14 @@ class Unmerged:
     ours: TreeEntry | None
     theirs: TreeEntry | None
 
+    @property
+    def blobs(self) -> tuple[str | None, str, str] | None:
+        """Base, ours and theirs, if all are ordinary files. No base means that both added it."""
+        base, ours, theirs = self.base, self.ours, self.theirs
+        if ours and theirs and ours.is_file and theirs.is_file and (not base or base.is_file):
+            return base.sha if base else None, ours.sha, theirs.sha
+        return None
+
 
 @dataclass(frozen=True)
 class Merge:

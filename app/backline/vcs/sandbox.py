@@ -11,6 +11,7 @@ import re
 import shutil
 import tempfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from backline.vcs.repository import Repository
@@ -65,7 +66,19 @@ class Sandbox(Repository):
         """A commit that exists only here. Writing it ourselves saves a process."""
         parents = f"parent {parent}\n" if parent else ""
         body = f"tree {tree}\n{parents}author - <> 0 +0000\ncommitter - <> 0 +0000\n\n".encode()
-        stored = b"commit %d\0%b" % (len(body), body)
+        return self._throwaway(b"commit", body)
+
+    def throwaway_tree(self, blobs: Sequence[str | None]) -> str:
+        """A tree that exists only here, of files named by their index. None is an empty file."""
+        empty = self._throwaway(b"blob", b"")
+        rows = (
+            b"100644 %09d\0%b" % (index, bytes.fromhex(blob or empty))
+            for index, blob in enumerate(blobs)
+        )
+        return self._throwaway(b"tree", b"".join(rows))
+
+    def _throwaway(self, kind: bytes, body: bytes) -> str:
+        stored = b"%b %d\0%b" % (kind, len(body), body)
         sha = hashlib.new(self._algorithm, stored).hexdigest()
         folder = self.git_dir / "objects" / sha[:2]
         folder.mkdir(exist_ok=True)
