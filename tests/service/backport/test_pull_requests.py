@@ -95,6 +95,54 @@ def test_a_persons_backport_is_not_repeated(project):
     assert project.states(fix) == {OLD: "merged", NEW: "open"}
 
 
+def test_a_backport_of_a_namesake_is_not_taken_for_this_one(project):
+    repo, title = project.repo, "Update the base image"
+    first = project.merged(title, {"a.txt": text(l1="first")})
+    second = project.merged(title, {"a.txt": text(l1="first", l9="second")})
+    body = f"Backport of #{first.number}"
+    theirs = repo.propose(f"[{NEW}] {title}", {"a.txt": text(l1="first")}, base=NEW, body=body)
+    project.install()
+    ours = project.backport(second)
+    theirs.merge("squash")
+    assert project.states(second) == {NEW: "open"}
+    assert ours.read("a.txt") == text(l9="second")
+
+
+def test_a_merge_delivers_only_what_the_line_then_has(project):
+    repo = project.repo
+    fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
+    body = f"Backport of #{fix.number}"
+    theirs = repo.propose("Mend", {"a.txt": text(l3="adapted")}, base=OLD, body=body)
+    project.install()
+    ours = project.backport(fix, f"{NEW} {OLD}")
+    assert project.states(fix) == {NEW: "open", OLD: "elsewhere"}
+
+    with project.github.webhooks.held():
+        for pull in (ours, theirs):
+            pull.commit("On second thoughts", {"a.txt": text(l9="something else")})
+            pull.merge("squash")
+    assert project.states(fix) == {NEW: "closed", OLD: "open"}
+    assert "Merged in" not in project.status(fix)
+
+
+def test_a_release_that_has_the_revert_too_did_not_release_it(project):
+    repo = project.repo
+    fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
+    project.install()
+    project.backport(fix).merge("squash")
+    assert "Merged in" in project.status(fix)
+    repo.tag("v2.0.1", repo.commit("Take it back", {"a.txt": text()}, branch=NEW))
+    assert "released in" not in project.status(fix)
+    repo.tag("v2.0.2", repo.commit("Once more", {"a.txt": text(l3="fixed")}, branch=NEW))
+    assert "released in v2.0.2" in project.status(fix)
+
+
+def test_a_backport_of_a_backport_has_one_prefix(project):
+    fix = project.merged(f"[{NEW}] Fix", {"a.txt": text(l3="fixed")}, base=NEW)
+    project.install()
+    assert project.backport(fix, OLD).title == f"[{OLD}] Fix (#{fix.number})"
+
+
 def test_a_branch_follows_the_line_until_a_person_pushes(project):
     repo = project.repo
     fix = project.merged("Fix", {"a.txt": text(l3="fixed")})

@@ -192,4 +192,16 @@ def _take_merge(
             if row.state in (BackportState.OPEN, BackportState.QUEUED):
                 requeue(work, row)
             return
+    elif pull.head.sha not in branch.pushed and not _still_carries(work, pull, row):
+        row.state, row.problem = BackportState.CLOSED, None
+        return
     row.state, row.problem, row.landed = BackportState.MERGED, None, pull.merge_commit_sha
+
+
+def _still_carries(work: Work, pull: Pull, row: BackportRow) -> bool:
+    """Whoever pushed to our pull request may have adapted the change, or taken it out."""
+    work.repo.fetch_heads([(pull.number, pull.head.sha)])
+    span = (pull.head.sha, f"^{row.report.get('onto', pull.head.sha)}")
+    own = work.repo.git.run("rev-list", "--ignore-missing", *span).text.split()
+    source = work.sources.stored(row.number)
+    return find_in(work, source, pull.head.sha, frozenset(own)) is not None

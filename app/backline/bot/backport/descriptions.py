@@ -1,6 +1,6 @@
 """The titles and descriptions of our pull requests. No I/O here."""
 
-from backline.backport.messages import defuse_ci_markers
+from backline.backport.messages import defuse_ci_markers, without_line_prefix
 from backline.bot import markdown
 from backline.bot.backport.config import BackportConfig, fill
 from backline.bot.markdown import Markdown
@@ -53,7 +53,7 @@ def _values(source: SourceRow, row: BackportRow) -> dict[str, str]:
         "number": str(source.number),
         "target": row.target,
         "base": source.base,
-        "title": defuse_ci_markers(source.title),
+        "title": defuse_ci_markers(without_line_prefix(source.title, source.base)),
         "author": source.author,
         "requester": row.asked_by,
     }

@@ -25,7 +25,7 @@ def is_elsewhere(work: Work, row: BackportRow, own: BranchRow | None) -> bool:
         listed = recently_updated(work.repo.api, "open", base=row.target)
         work.open_pulls[row.target] = list(islice(listed, MAX_LISTED))
     others = [pull for pull in work.open_pulls[row.target] if not own or pull.number != own.number]
-    others = sorted(others, key=lambda pull: not says_it_backports(pull, source))[:MAX_COMPARED]
+    others = sorted(others, key=lambda pull: not _is_likely(pull, source))[:MAX_COMPARED]
     work.repo.fetch_heads([(pull.number, pull.head.sha) for pull in others])
     found = next((pull for pull in others if _holds(work, pull, source)), None)
     if found:
@@ -35,28 +35,49 @@ def is_elsewhere(work: Work, row: BackportRow, own: BranchRow | None) -> bool:
 
 
 def was_merged_elsewhere(work: Work, row: BackportRow) -> bool:
-    """Whether the pull request that held it is merged. If so, the row is changed to say that."""
+    """Whether the pull request that held it has put it on the line. If so, the row says that."""
     if row.state != BackportState.ELSEWHERE or row.pull_number is None:
         return False
     pull = pulls.get_pull(work.repo.api, row.pull_number)
-    if not pull.merged_at or pull.base.ref != row.target:
+    if not pull.merged_at or not pull.merge_commit_sha or pull.base.ref != row.target:
         return False
+    git, source = work.repo.git, work.sources.stored(row.number)
+    landed = pull.merge_commit_sha
+    if not (git.commit_of(landed) and git.is_ancestor(landed, work.tip_of(row.target))):
+        # It may have been merged since this job fetched.
+        line = f"refs/heads/{row.target}"
+        work.repo.fetch([f"+{line}:{line}"])
+        work.tips[row.target] = read_commit(git, line).sha
     work.repo.fetch_heads([(pull.number, pull.head.sha)])
-    source = work.sources.stored(row.number)
-    if not (says_it_backports(pull, source) or find_in(work, source, pull.head.sha)):
+    tip = work.tip_of(row.target)
+    if not git.commit_of(landed) or not git.is_ancestor(landed, tip):
         return False
-    row.state, row.landed, row.released_in = BackportState.MERGED, pull.merge_commit_sha, None
+    claimed = _landed_by(work, pull, landed) if _claims(work, pull, source) else frozenset()
+    # The line must have got it from this merge, and must have it still.
+    if not all(find_in(work, source, commit, claimed) for commit in {landed, tip}):
+        return False
+    row.state, row.landed, row.released_in = BackportState.MERGED, landed, None
     return True
 
 
 def says_it_backports(pull: Pull, source: SourceRow) -> bool:
+    """By naming this very pull request. Two may share a title."""
     named = rf"(?:#{source.number}|{re.escape(source.url)})\b"
     claim = rf"(?im)^[^\w\n]*{_CLAIM} {named}"
-    return (
-        messages.title(pull.title) == messages.title(source.title)
-        or f"(#{source.number})" in pull.title
-        or bool(re.search(claim, f"{messages.title(pull.title)}\n{pull.body or ''}"))
-    )
+    title = messages.title(pull.title)
+    is_titled = title == messages.title(source.title) and f"(#{source.number})" in pull.title
+    return is_titled or bool(re.search(claim, f"{title}\n{pull.body or ''}"))
+
+
+def _is_likely(pull: Pull, source: SourceRow) -> bool:
+    """Worth comparing first."""
+    has_title = messages.title(pull.title) == messages.title(source.title)
+    return has_title or f"#{source.number}" in pull.title or says_it_backports(pull, source)
+
+
+def _claims(work: Work, pull: Pull, source: SourceRow) -> bool:
+    """Ours say what they hold in their commits, and may quote anything in their descriptions."""
+    return pull.author != work.repo.app.login and says_it_backports(pull, source)
 
 
 def _holds(work: Work, pull: Pull, source: SourceRow) -> bool:
@@ -65,11 +86,29 @@ def _holds(work: Work, pull: Pull, source: SourceRow) -> bool:
     fork = head and git.merge_base(head, work.tip_of(pull.base.ref))
     if not head or not fork:
         return False
+    # This only saves picks: a shared file name proves nothing.
     theirs = changed_paths(git, read_commit(git, fork).tree, read_commit(git, head).tree)
-    ours = set(map(basename, work.sources.paths(source)))
+    is_related = not set(map(basename, work.sources.paths(source))).isdisjoint(
+        map(basename, theirs)
+    )
+    is_claimed = _claims(work, pull, source)
     # One that was opened against the wrong base holds everything, and will not be merged.
-    if ours.isdisjoint(map(basename, theirs)) or git.is_ancestor(str(source.merge_commit), head):
+    if not (is_related or is_claimed) or git.is_ancestor(str(source.merge_commit), head):
         return False
-    # Ours say what they hold in their commits, and two sources may share a title.
-    is_claimed = pull.author != work.repo.app.login and says_it_backports(pull, source)
-    return is_claimed or find_in(work, source, head) is not None
+    claimed = git.run("rev-list", f"{fork}..{head}").text.split() if is_claimed else ()
+    return find_in(work, source, head, frozenset(claimed)) is not None
+
+
+def _landed_by(work: Work, pull: Pull, last: str) -> frozenset[str]:
+    """Its merge or squash, and the copies of its commits that a rebase made."""
+    git = work.repo.git
+    fork = git.merge_base(pull.head.sha, f"{last}^")
+    if not fork:
+        return frozenset([last])
+
+    def commits(tip: str) -> dict[str, str]:
+        rows = git.run("log", "--format=%H %ae %at %s", f"{fork}..{tip}").text.split("\n")
+        return dict(row.split(" ", 1) for row in rows if row)
+
+    own = set(commits(pull.head.sha).values())
+    return frozenset([last, *(sha for sha, made in commits(last).items() if made in own)])

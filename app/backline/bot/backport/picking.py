@@ -26,10 +26,16 @@ def pick(work: Work, row: BackportRow, onto: str, *, markers: bool = False) -> B
         return picker.pick(work.sources.series(work.sources.stored(row.number)), onto, options)
 
 
-def find_in(work: Work, source: SourceRow, commit: str) -> Backport | None:
-    """The pick that shows `commit` to have the source's change, if it has."""
+def find_in(
+    work: Work, source: SourceRow, commit: str, claimed: frozenset[str] = frozenset()
+) -> Backport | None:
+    """The pick that shows `commit` to have the source's change, if it has.
+
+    `claimed` are commits whose pull request says that it backports the source.
+    """
+    options = Options(search_seconds=0, claimed=claimed)
     with Picker(work.repo.git) as picker:
-        result = picker.pick(work.sources.series(source), commit, Options(search_seconds=0))
+        result = picker.pick(work.sources.series(source), commit, options)
     return result if result.outcome is Outcome.ALREADY else None
 
 
