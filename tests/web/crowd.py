@@ -266,6 +266,7 @@ class _Repository:
         self.add("backports", **backport, **own, target=branch)
         if age == 0 and self.one_in(6):
             report = {"outcome": "conflict", "conflicts": [self.text("src/launch.jl")]}
+            report |= {"prerequisites": [], "by_hand": [self.text("git cherry-pick -x 0123abc")]}
             self.add("backports", **backport, target=BRANCHES[2], state="conflict", report=report)
 
     def ci(self, sha, branch, state, hours):
@@ -304,11 +305,13 @@ class _Repository:
             "id": int(self.ago(hours).timestamp()) * 1000 + self.number,
             "at": self.ago(hours + 0.5),
             "kind": "command",
+            "status": "done",
         }
         row["cause"] = self.text(f"maintainer on #{1000 + number}: /backport {branch}")
         row["outcome"] = self.text(f"A backport to {branch} is asked for.")
         if self.number % 3 == 1:
-            row |= {"kind": "registration", "cause": f"Adaptors 4.{number}.0 was registered"}
+            row |= {"kind": "registration", "status": None}
+            row |= {"cause": f"Adaptors 4.{number}.0 was registered"}
             row["outcome"] = "Nothing to do: every line that admits it can install it."
         self.add("activity", **row)
         has_failed = number == PULLS and self.one_in(60)

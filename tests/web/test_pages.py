@@ -69,7 +69,7 @@ def test_each_page_answers_its_question(site):
     steps = "/backport.*#1001 Merged into main.*Opened.*CI passing.*Merged.*Released in v2.4.2"
     assert re.search(steps, text_of(get(f"{OWN}/pulls/1"), "timeline"))
     assert "Evaluated: 3 == 4" in text_of(get(pages["pull request"]), "checks")
-    assert "It conflicts in src/launch.jl" in text_of(get(pages["backport source"]))
+    assert "these files conflict: src/launch.jl" in text_of(get(pages["backport source"]))
 
     assert "GitHub answered 502" in text_of(get("/activity"), "failed")
     registrations = text_of(get("/activity?kind=registration&q=4.99"))
@@ -148,17 +148,21 @@ def test_a_dry_run_and_a_dead_worker_are_plain_to_see(site):
 def test_a_release_asks_for_a_person_only_when_it_cannot_go_on_by_itself(site):
     crowd.populate(site.context, [3])
 
-    def topic(state, way=None, problem=None, **item):
-        gate = [{"key": "ci", "title": "CI", "state": "pending", "evidence": []} | item]
+    def topic(state, way=None, problem=None, stage="in-review", tags=(), item="pending", key="ci"):
+        gate = [{"key": key, "title": "CI", "state": item, "evidence": []}]
+        waves = [{"wave": 1, "name": "Core", "version": "2.4.2", "stage": stage, "url": ""}]
+        values = {"gate": gate, "waves": waves, "tags": dict(tags), "problem": problem}
         with site.context.database.write() as session:
-            session.execute(
-                update(ReleaseRow).values(state=state, way=way, gate=gate, problem=problem)
-            )
+            session.execute(update(ReleaseRow).values(state=state, way=way, **values))
         [matter] = site.visitor().get("/api/v1/attention").json()["items"]
         return matter["topic"]
 
     assert topic("checking") == topic("registering", "relay", key="manual:Test") == "waiting"
-    assert topic("checking", key="manual:Test") == topic("registering", "by-hand") == "person"
+    assert topic("checking", key="manual:Test", item="passed") == "waiting"
+    assert topic("registering", "by-hand") == "waiting"
+    assert topic("checking", key="manual:Test") == topic("checking", item="failed") == "person"
+    assert topic("registering", "by-hand", stage="asked") == "person"
+    assert topic("done", tags={"v2.4.2": "missing"}) == "person"
     assert (topic("drafted"), topic("stopped")) == ("person", "stopped")
     assert {topic(each, problem="Refused") for each in ("proposed", "checking")} == {"stopped"}
 

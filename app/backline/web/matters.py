@@ -15,11 +15,14 @@ from sqlalchemy import (
     func,
     literal,
     null,
+    or_,
     select,
     union_all,
 )
+from sqlalchemy.orm import aliased
 
 from backline.bot.compat.planning import LIVE
+from backline.ci.verdict import State as CiState
 from backline.compat.findings import Kind, State
 from backline.paths import CONFIG_FILE
 from backline.release.facts import Way
@@ -27,7 +30,14 @@ from backline.store.base import UtcDateTime
 from backline.store.tables.backport import NEEDS_A_PERSON, BackportRow, SourceRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow
-from backline.store.tables.core import JobRow, JobState, PullRow, RepositoryRow, RepositoryState
+from backline.store.tables.core import (
+    CommandRow,
+    JobRow,
+    JobState,
+    PullRow,
+    RepositoryRow,
+    RepositoryState,
+)
 from backline.store.tables.release import FOLLOWED, ReleaseRow, ReleaseState
 from backline.web.access import View
 from backline.web.sections import compat, core, pulls
@@ -44,6 +54,8 @@ _OPTIONAL = {
     "branch": Text,
     "number": BigInteger,
     "finding_id": BigInteger,
+    "release_id": BigInteger,
+    "thread": BigInteger,
     "key": Text,
     "detail": Text,
     "at": UtcDateTime,
@@ -90,7 +102,9 @@ def _bad_input() -> Iterator[Select[Any]]:
 
 
 def _failed_jobs() -> Select[Any]:
-    about = {"detail": JobRow.error, "at": JobRow.finished_at, "key": JobRow.id}
+    about: dict[str, Any] = {"detail": JobRow.error, "at": JobRow.finished_at, "key": JobRow.id}
+    asked_in = select(CommandRow.number).where(CommandRow.comment_id == JobRow.comment_id)
+    about |= {"thread": asked_in.scalar_subquery()}
     rows = _rows(Topic.STOPPED, "job", "failed", JobRow.repository_id, JobRow.kind, **about)
     return rows.where(JobRow.state == JobState.FAILED)
 
@@ -138,10 +152,22 @@ def _backports() -> Select[Any]:
 
 
 def _pulls() -> Select[Any]:
-    topic = case((HeadRow.state == "pending", Topic.WAITING.value), else_=Topic.PERSON.value)
+    def has_verdict(*states: CiState) -> Any:
+        verdict = cast(HeadRow.verdict, Text)
+        return or_(*(verdict.startswith(f'{{"state": "{state}"') for state in states))
+
+    is_pending = HeadRow.state == "pending"
+    is_stalled = is_pending & has_verdict(*pulls.STALLED)
+    # A draft of ours has conflicts to resolve, whatever its CI does.
+    topic = case(
+        (PullRow.draft | is_stalled, Topic.PERSON.value),
+        (is_pending | has_verdict(CiState.WAITING), Topic.WAITING.value),
+        else_=Topic.PERSON.value,
+    )
     status = case(
-        (HeadRow.state.in_(["pending", "failing"]), HeadRow.state),
         (PullRow.draft, "draft"),
+        (is_stalled, "incomplete"),
+        (HeadRow.state.in_(["pending", "failing"]), HeadRow.state),
         (HeadRow.state == "passing", "ready"),
         else_="open",
     )
@@ -173,11 +199,22 @@ def _releases() -> Select[Any]:
     is_checking = row.state == ReleaseState.CHECKING
     is_stopped = (row.state == ReleaseState.STOPPED) | row.problem.is_not(None)
     is_by_hand = and_(row.state == ReleaseState.REGISTERING, row.way == Way.BY_HAND)
+    is_due = cast(row.waves, Text).contains('"stage": "asked"')
+    has_failed = is_checking & gate.contains('"state": "failed"')
+    # Manual items come last, so any later item that is pending is manual too.
+    has_boxes = is_checking & gate.like('%"key": "manual:%"state": "pending"%')
+    tags, later = cast(row.tags, Text), aliased(ReleaseRow)
+    is_superseded = select(later.id).where(
+        later.repository_id == row.repository_id, later.branch == row.branch, later.id > row.id
+    )
+    has_wrong_tags = tags.contains(': "missing"') | tags.contains(': "elsewhere"')
+    is_untagged = and_(row.state == ReleaseState.DONE, has_wrong_tags, ~is_superseded.exists())
     task = case(
         (row.state == ReleaseState.DRAFTED, "Publish its draft on GitHub."),
-        (is_checking & gate.contains('"state": "failed"'), "An item of its gate has failed."),
-        (is_checking & gate.contains('"key": "manual:'), "Its gate has items to tick."),
-        (is_by_hand, "Its packages are registered by hand."),
+        (has_failed, "An item of its gate has failed."),
+        (has_boxes, "Its gate has items to tick."),
+        (is_by_hand & is_due, "A wave is due to be registered by hand."),
+        (is_untagged, "It is registered, but its tags are not in order."),
     )
     topic = case(
         (is_stopped, Topic.STOPPED.value),
@@ -186,11 +223,17 @@ def _releases() -> Select[Any]:
     )
     detail = func.coalesce(row.problem, task)
     about = {"branch": row.branch, "detail": detail, "at": row.requested_at, "key": row.version}
-    status = case((is_stopped, ReleaseState.STOPPED.value), else_=row.state)
+    status = case(
+        (is_stopped, ReleaseState.STOPPED.value),
+        (has_failed, "gate failed"),
+        (is_untagged, "untagged"),
+        else_=row.state,
+    )
     title = literal("Release ") + row.version
-    rows = _rows(topic, "release", status, row.repository_id, title, **about)
+    rows = _rows(topic, "release", status, row.repository_id, title, **about, release_id=row.id)
     # A proposed one is listed by its pull request, if that could be opened.
-    return rows.where(row.state.in_(FOLLOWED), is_stopped | (row.state != ReleaseState.PROPOSED))
+    is_listed = is_stopped | (row.state != ReleaseState.PROPOSED)
+    return rows.where(row.state.in_(FOLLOWED) | is_untagged, is_listed)
 
 
 _PARTS = (*_bad_input(), _findings(), _backports(), _pulls(), _releases())

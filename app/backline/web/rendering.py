@@ -14,7 +14,9 @@ from backline.bot.context import Context
 from backline.phrases import counted, listed
 from backline.web import addresses
 from backline.web.access import person_of
+from backline.web.markdown import as_html, copyable
 from backline.web.marks import mark
+from backline.web.sections.pulls import ci_summary
 from backline.web.sessions import Sessions
 
 STATIC = Path(__file__).with_name("static")
@@ -74,7 +76,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(to=addresses, asset=_asset, mark_of=mark)
-    environment.filters.update(ago=_ago, counted=counted, listed=listed)
+    environment.globals.update(to=addresses, asset=_asset, mark_of=mark, ci_of=ci_summary)
+    environment.filters.update(
+        ago=_ago, as_html=as_html, copyable=copyable, counted=counted, listed=listed
+    )
     environment.tests["web_address"] = addresses.is_web_address
     return environment

@@ -1,29 +1,56 @@
 """A pull request's way from the request to the release."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import NamedTuple
 
+from backline.bot.release.records import name_of
 from backline.phrases import listed
-from backline.store.tables.backport import LANDED, BackportRow, SourceRow
+from backline.store.tables.backport import LANDED, BackportRow, BackportState, BranchRow, SourceRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import ProposalRow
 from backline.store.tables.core import PullRow
-from backline.store.tables.release import ReleaseRow, ReleaseState, UnreleasedRow
+from backline.store.tables.release import (
+    BEFORE_THE_GATE,
+    FOLLOWED,
+    RELEASED,
+    ReleaseRow,
+    ReleaseState,
+    UnreleasedRow,
+)
+from backline.web import next_steps
 from backline.web.marks import mark
+from backline.web.sections.pulls import ci_summary
 
 AHEAD = "ahead"
+NOT_KNOWN = "not known"
 
 
 @dataclass(frozen=True)
 class Step:
     status: str
-    """A state that has a mark, or `AHEAD` for what has not happened yet."""
+    """A state that has a mark, `AHEAD` for what has not happened yet, or `NOT_KNOWN`."""
     title: str
     detail: str | None = None
     at: datetime | None = None
+    """When it happened, if that is known."""
     number: int | None = None
     """Another pull request that it is about."""
+    next_step: str | None = None
+    """What a person should do, as Markdown."""
+    thread: int | None = None
+    """Where to do it."""
+    conflicts: list[str] = field(default_factory=list)
+    is_command: bool = False
+
+
+class Backport(NamedTuple):
+    row: BackportRow
+    source: SourceRow
+    branch: BranchRow | None
+    pull: PullRow | None
+    """The one that carries it, if that is followed."""
 
 
 @dataclass(frozen=True)
@@ -33,95 +60,158 @@ class History:
     pull: PullRow | None
     source: SourceRow | None
     """Set if backports of this pull request were asked for."""
-    backports: Sequence[tuple[BackportRow, SourceRow]]
+    backports: Sequence[Backport]
     """Those that it carries, and those that are made from it."""
-    commands: Sequence[Step]
+    commands: Sequence[tuple[int, Step]]
+    """Oldest first, each with the number of its thread."""
     proposal: ProposalRow | None
     head: HeadRow | None
-    release: ReleaseRow | None
-    unreleased: UnreleasedRow | None
+    releases: Sequence[ReleaseRow]
+    """Of the lines concerned, newest first."""
+    unreleased: Sequence[UnreleasedRow]
 
 
 def timeline(history: History) -> list[Step]:
-    pull, source = history.pull, history.source
-    carried = [(b, s) for b, s in history.backports if pull and b.pull_number == pull.number]
-    dated = list(history.commands)
-    dated += [
-        Step("merged", f"Merged into {each.base}", each.title, each.merged_at, each.number)
-        for _, each in carried
-        if each.merged_at
+    pull, source, number = history.pull, history.source, history.subject.number
+    carried = [each for each in history.backports if each.row.pull_number == number]
+    # GitHub's times are whole seconds, so steps are listed in the order that settles a tie.
+    steps = [
+        Step("merged", f"Merged into {it.base}", it.title, it.merged_at, it.number)
+        for it in (each.source for each in carried)
+        if it.merged_at
     ]
+    steps += [step for thread, step in history.commands if thread != number]
     if pull:
-        dated.append(
+        steps.append(
             Step("open", f"Opened against {pull.base}", f"From {pull.head}", pull.opened_at)
         )
-        later = [_ci(history.head), *_ending(pull, history, [row for row, _ in carried])]
-    else:
-        later = [_source_ending(source)] if source else []
-    after: list[Step] = []
-    for step in later:
-        # Nothing that has no date yet may be overtaken by the step that follows it.
-        (dated if step.at and not after else after).append(step)
-    made = [row for row, _ in history.backports if source and row.number == source.number]
-    dated.sort(key=lambda step: step.at.timestamp() if step.at else 0)
-    return [*_requests(history), *dated, *after, *map(_backport, made)]
+    ending = _ending(history.subject)
+    steps += [ending, *(step for thread, step in history.commands if thread == number)]
+    if pull and pull.state != "closed":
+        steps.append(_release(history, pull.base, pull, [each.row for each in carried]))
+    dated = sorted(filter(lambda step: step.at, steps), key=_second)
+    steps = [*dated, *(step for step in steps if step.at is None)]
+    if pull:
+        place = steps.index(ending)
+        steps[place:place] = [*_left_to_do(carried), _ci(pull, history.head)]
+    made = [each for each in history.backports if each.row.number == number]
+    return [
+        *_requests(history),
+        *steps,
+        *(_backport(history, each) for each in made),
+        *(
+            Step("refused", f"Backport to {remark['word']}: not done", remark["reason"])
+            for remark in (source.remarks if source else ())
+        ),
+    ]
+
+
+def _second(step: Step) -> int:
+    return int(step.at.timestamp()) if step.at else 0
 
 
 def _requests(history: History) -> Iterator[Step]:
-    if history.backports and not history.commands:
-        askers = sorted({row.asked_by for row, _ in history.backports})
-        labels = sorted({label for row, _ in history.backports for label in row.labels})
-        how = f"With the label {listed(labels)}" if labels else None
-        yield Step("done", f"Asked for by {listed(askers)}", how)
+    rows = [each.row for each in history.backports]
+    unexplained = [r for r in rows if not history.commands or (r.labels and not r.asked_in)]
+    for asker in sorted({row.asked_by for row in unexplained}):
+        labels = {label for row in unexplained if row.asked_by == asker for label in row.labels}
+        how = f"With the label {listed(sorted(labels))}" if labels else None
+        yield Step("done", f"Asked for by {asker}", how)
     if proposal := history.proposal:
         askers = sorted({ask["by"] for ask in proposal.asks})
         wanted = [f"{s['upstream']} {s['version']}" for s in proposal.subjects if s["upstream"]]
         title = f"Asked for by {listed(askers)}" if askers else "Found to be needed"
         yield Step("done", title, f"For {listed(wanted)}" if wanted else None)
-    release = history.release
-    if release and history.pull and history.pull.feature == "release" and release.requested_by:
-        yield Step("done", f"Release {release.version} asked for by {release.requested_by}")
+    release = _proposed_by(history, history.pull)
+    if release and release.requested_by:
+        title = f"Release {release.version} asked for by {release.requested_by}"
+        yield Step("done", title, at=release.requested_at)
 
 
-def _ci(head: HeadRow | None) -> Step:
-    if head is None or head.state == "none":
-        return Step(AHEAD, "No CI result")
-    return Step(head.state, f"CI {head.state}", head.summary, head.changed_at)
+def _proposed_by(history: History, pull: PullRow | None) -> ReleaseRow | None:
+    if pull is None or pull.feature != "release":
+        return None
+    own = (row for row in history.releases if (row.thread, row.branch) == (pull.number, pull.base))
+    return next(own, None)
 
 
-def _ending(pull: PullRow, history: History, carried: Sequence[BackportRow]) -> Iterator[Step]:
-    if pull.state == "closed":
-        yield Step("closed", "Closed without merging", at=pull.closed_at)
-        return
-    is_merged = pull.state == "merged"
-    yield (
-        Step("merged", "Merged", at=pull.closed_at) if is_merged else Step(AHEAD, "Not merged yet")
-    )
-    release, unreleased = history.release, history.unreleased
-    if version := next(filter(None, (row.released_in for row in carried)), None):
-        yield Step("released", f"Released in {version}")
-    elif is_merged and release and release.state == ReleaseState.DONE:
-        yield Step("released", f"Released in {release.version}", at=release.finished_at)
-    elif is_merged and release:
-        title = f"Release {release.version}: {mark(release.state).word}"
-        yield Step(release.state, title, release.problem)
-    elif is_merged and unreleased and any(c["pull"] == pull.number for c in unreleased.commits):
-        yield Step(AHEAD, "Not released yet", f"Comment /release {pull.base} to release it.")
-    else:
-        yield Step(AHEAD, "No release of it seen" if is_merged else "Not released yet")
+def _left_to_do(carried: Iterable[Backport]) -> Iterator[Step]:
+    for row, _, branch, pull in carried:
+        step = next_steps.for_backport(row, branch, pull)
+        if step and row.state != BackportState.CLOSED:
+            conflicts = row.report.get("conflicts", []) if pull and pull.draft else []
+            title = "Conflicts to resolve" if conflicts else "To review"
+            yield Step("review", title, conflicts=conflicts, **next_steps.fields_of(step))
 
 
-def _source_ending(source: SourceRow) -> Step:
-    if source.state == "merged":
-        return Step("merged", f"Merged into {source.base}", at=source.merged_at)
-    if source.state == "closed":
-        return Step("closed", "Closed without merging")
-    return Step(AHEAD, "Not merged yet")
+def _ci(pull: PullRow, head: HeadRow | None) -> Step:
+    """Undated: only the start of each check is stored, not its end."""
+    state, sentence = ci_summary(pull, head)
+    if state == "none":
+        return Step(AHEAD if pull.state == "open" else state, "No CI result", sentence)
+    return Step(state, f"CI {state}", sentence)
 
 
-def _backport(row: BackportRow) -> Step:
-    word = f"released in {row.released_in}" if row.released_in else mark(row.state).word
-    conflicts = [] if row.state in LANDED else row.report.get("conflicts", [])
-    detail = row.problem or (f"It conflicts in {listed(conflicts[:10])}." if conflicts else None)
-    title = f"Backport to {row.target}: {word}"
-    return Step(row.state, title, detail, row.updated_at, row.pull_number)
+def _ending(subject: PullRow | SourceRow) -> Step:
+    if subject.state == "open":
+        return Step(AHEAD, "Not merged yet")
+    if isinstance(subject, SourceRow):
+        title = f"Merged into {subject.base}" if subject.merged_at else "Closed without merging"
+        return Step(subject.state, title, at=subject.merged_at)
+    title = "Merged" if subject.state == "merged" else "Closed without merging"
+    if subject.closed_by:
+        return Step(subject.state, f"{title} by {subject.closed_by}", at=subject.closed_at)
+    return Step(subject.state, title, "By whom is not known.", subject.closed_at)
+
+
+def _release(
+    history: History, branch: str, pull: PullRow | None, landed: Sequence[BackportRow]
+) -> Step:
+    """What has become of a change on `branch`: `pull`, or the backports that `landed` there."""
+    if pull and pull.state == "open":
+        return Step(AHEAD, "Not released yet")
+    releases = [row for row in history.releases if row.branch == branch]
+    own = _proposed_by(history, pull)
+    names = [pull and pull.released_in, *(row.released_in for row in landed)]
+    names.append(name_of(own) if own and own.state in RELEASED else None)
+    if name := next(filter(None, names), None):
+        done = (r for r in releases if name_of(r) == name and r.state == ReleaseState.DONE)
+        at = next((row.finished_at for row in done), None)
+        return Step("released", f"Released in {name}", at=at)
+    waiting = next((row for row in history.unreleased if row.branch == branch), None)
+    is_listed = pull and waiting and any(c["pull"] == pull.number for c in waiting.commits)
+    was_looked_for = (pull and pull.releases_checked) or any(row.landed for row in landed)
+    if not (was_looked_for or is_listed or own):
+        return Step(NOT_KNOWN, "Whether it is released is not known")
+    if release := next((row for row in releases if row.state in FOLLOWED), None):
+        status = next_steps.release_status(release)
+        title = f"Release {release.version}: {mark(status).word}"
+        # Until its gate opens, a release follows the branch, and so will hold all that is on it.
+        if release is own or release.state in BEFORE_THE_GATE:
+            return Step(status, title, release.problem)
+        return Step(AHEAD, "Not released yet", f"{title}, from commit {release.commit[:8]}.")
+    if waiting and waiting.next_version:
+        step = next_steps.fields_of(next_steps.for_unreleased(waiting))
+        return Step(AHEAD, "Not released yet", **step)
+    return Step(AHEAD, "No release holds it", waiting.error if waiting else None)
+
+
+def _backport(history: History, backport: Backport) -> Step:
+    row, _, branch, pull = backport
+    is_draft = row.state == BackportState.OPEN and pull is not None and pull.draft
+    status = "draft" if is_draft else row.state
+    title = f"Backport to {row.target}: {mark(status).word}"
+    step = Step(status, title, row.problem, row.updated_at, row.pull_number)
+    if pull and pull.state == row.state != BackportState.OPEN:
+        by = f" by {pull.closed_by}" if pull.closed_by else ""
+        step = replace(step, title=title + by, at=pull.closed_at)
+    if row.state not in LANDED:
+        conflicts = row.report.get("conflicts", []) if is_draft or pull is None else []
+        detail = row.problem or (f"It conflicts in {listed(conflicts)}." if conflicts else None)
+        advice = next_steps.fields_of(next_steps.for_backport(row, branch, pull))
+        return replace(step, detail=detail, conflicts=conflicts, **advice)
+    release = _release(history, row.target, pull, [row])
+    if release.status == "released":
+        title = f"Backport to {row.target}: {release.title[0].lower()}{release.title[1:]}"
+        return replace(step, title=title, at=release.at)
+    return replace(step, detail=f"{release.title}.", next_step=release.next_step)

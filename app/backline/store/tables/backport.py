@@ -124,6 +124,11 @@ class BranchRow(Base):
     advice: Mapped[Json]
     """What resolving and the lower bounds say of its `commit`."""
 
+    @property
+    def current_advice(self) -> Json:
+        """Empty if the branch has moved since."""
+        return self.advice if self.advice.get("commit") == self.head_sha else {}
+
 
 class OutcomeLabelRow(Base):
     """A label that we put on a source, and so may take off. The row precedes the label."""

@@ -30,7 +30,8 @@ def line(request: Request, named: addresses.Named, branch: str) -> Response:
     )
     backports = [backport.item(*each) for each in session.execute(unfinished.limit(SHOWN))]
     own_releases = release.releases(view).where(ReleaseRow.branch == branch)
-    releases = session.scalars(own_releases.limit(SHOWN_RELEASES)).all()
+    newest = session.execute(own_releases.limit(SHOWN_RELEASES))
+    releases = [release.item(view, *each) for each in newest]
     is_open = (PullRow.base == branch, PullRow.state == "open")
     open_pulls = session.execute(pulls.pulls(view).where(*is_open).limit(SHOWN)).all()
     held = select(ProposalRow.problem).filter_by(repository_id=repository.id, line=branch)
@@ -49,7 +50,7 @@ def line(request: Request, named: addresses.Named, branch: str) -> Response:
         findings=compat.shown(view, compat.findings(view).where(LineRow.branch == branch)),
         pending=session.scalars(compat.pending(view, LineRow.branch == branch).limit(SHOWN)).all(),
         backports=backports,
-        heads={pull.number: head for pull, _, head in open_pulls},
+        open_pulls={pull.number: (pull, head) for pull, _, head in open_pulls},
         pulls=[
             each for each in open_pulls if each[0].number not in {b.pull_number for b in backports}
         ],
@@ -57,4 +58,5 @@ def line(request: Request, named: addresses.Named, branch: str) -> Response:
         unreleased=session.get(UnreleasedRow, key),
         support=session.get(SupportRow, key),
         origin=origin(request),
+        is_cut_short=SHOWN in (len(backports), len(open_pulls)),
     )

@@ -16,13 +16,16 @@ from sqlalchemy import (
     select,
 )
 
+from backline.store.tables.backport import UNFINISHED, BackportRow
 from backline.store.tables.compat import FindingRow
 from backline.store.tables.core import RepositoryRow
-from backline.web import addresses
+from backline.store.tables.release import ReleaseRow
+from backline.web import addresses, next_steps
 from backline.web.access import View
 from backline.web.matters import Topic, matters
+from backline.web.next_steps import NextStep
 from backline.web.paging import Listing, Page
-from backline.web.sections import compat, core
+from backline.web.sections import backport, compat, core, release
 
 router = APIRouter()
 
@@ -39,6 +42,10 @@ class Matter(BaseModel):
     detail: str | None
     at: datetime | None
     page: str
+    next_step: str | None
+    """What a person should do, as Markdown."""
+    thread: int | None
+    """The pull request or issue in which to do it, if that matters."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +110,7 @@ def groups(view: View, limits: Mapping[Topic, int]) -> dict[str, Group]:
 
 
 def entries(view: View, rows: Sequence[Any]) -> list[Entry]:
-    """Two queries, however many rows."""
+    """Four queries, however many rows."""
     view = view.only(RepositoryRow.id.in_({row.repository_id for row in rows} - {None}))
     repositories = {each.id: each for each in view.session.scalars(view.repositories())}
     wanted = FindingRow.id.in_([row.finding_id for row in rows if row.finding_id])
@@ -112,19 +119,46 @@ def entries(view: View, rows: Sequence[Any]) -> list[Entry]:
         for each in compat.shown(view, compat.findings(view).where(wanted))
     }
     found = []
-    for row in rows:
+    for row, step in zip(rows, _next_steps(view, rows), strict=True):
         repository = repositories.get(row.repository_id)
         shown = findings.get((row.repository_id, row.branch, row.key))
         # Either may have gone since the first query.
         if (repository or row.repository_id is None) and (shown or row.finding_id is None):
-            found.append(Entry(_matter(view, row, repository, shown), repository, shown))
+            found.append(Entry(_matter(view, row, repository, shown, step), repository, shown))
     return found
 
 
+def _next_steps(view: View, rows: Sequence[Any]) -> list[NextStep | None]:
+    numbers = {row.number for row in rows if row.number}
+    is_listed = BackportRow.number.in_(numbers) | BackportRow.pull_number.in_(numbers)
+    backports = backport.backports(view).where(BackportRow.state.in_(UNFINISHED), is_listed)
+    by_place: dict[tuple[int, str, int | None], NextStep] = {}
+    for each, _, _, branch, pull in view.session.execute(backports):
+        if step := next_steps.for_backport(each, branch, pull):
+            for number in filter(None, (each.number, each.pull_number)):
+                by_place.setdefault((each.repository_id, each.target, number), step)
+    ids = {row.release_id for row in rows if row.release_id}
+    releases = view.session.execute(release.releases(view).where(ReleaseRow.id.in_(ids)))
+    by_release = {each.id: release.next_step(view, each, owner) for each, owner in releases}
+
+    def step_of(row: Any) -> NextStep | None:
+        if row.about == "job" and row.repository_id is not None:
+            return next_steps.for_failed_job(row.thread)
+        place = (row.repository_id, row.branch, row.number)
+        return by_release.get(row.release_id) or by_place.get(place)
+
+    return [step_of(row) for row in rows]
+
+
 def _matter(
-    view: View, row: Any, repository: RepositoryRow | None, shown: compat.Shown | None
+    view: View,
+    row: Any,
+    repository: RepositoryRow | None,
+    shown: compat.Shown | None,
+    step: NextStep | None,
 ) -> Matter:
     about = row._asdict() | {"repository": repository and repository.full_name}
+    about |= next_steps.fields_of(step)
     if shown:
         finding = shown.finding
         about |= {"title": finding.summary, "status": shown.status, "page": finding.page}

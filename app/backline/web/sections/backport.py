@@ -6,14 +6,15 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 from sqlalchemy import Select, and_, desc, select
 
-from backline.store.tables.backport import UNFINISHED, BackportRow, SourceRow
-from backline.store.tables.core import RepositoryRow
+from backline.store.tables.backport import UNFINISHED, BackportRow, BranchRow, SourceRow
+from backline.store.tables.core import PullRow, RepositoryRow
+from backline.web import next_steps
 from backline.web.access import View
 from backline.web.paging import Listing, Page, Word, matching
 
 router = APIRouter()
 
-Rows = Select[BackportRow, SourceRow, RepositoryRow]
+Rows = Select[BackportRow, SourceRow, RepositoryRow, BranchRow, PullRow]
 
 
 class Backport(BaseModel):
@@ -36,6 +37,12 @@ class Backport(BaseModel):
     landed: str | None
     released_in: str | None
     updated_at: datetime
+    draft: bool
+    """Its pull request is an open draft."""
+    next_step: str | None
+    """What a person should do, as Markdown."""
+    thread: int | None
+    """Where to do it."""
 
 
 def backports(view: View) -> Rows:
@@ -43,20 +50,34 @@ def backports(view: View) -> Rows:
     its_source = and_(
         SourceRow.repository_id == BackportRow.repository_id, SourceRow.number == BackportRow.number
     )
+    its_pull = and_(
+        PullRow.repository_id == BackportRow.repository_id,
+        PullRow.number == BackportRow.pull_number,
+    )
     return (
-        select(BackportRow, SourceRow, RepositoryRow)
+        select(BackportRow, SourceRow, RepositoryRow, BranchRow, PullRow)
         .join_from(BackportRow, SourceRow, its_source)
         .join(RepositoryRow, RepositoryRow.id == BackportRow.repository_id)
+        .outerjoin(BranchRow, BranchRow.id == BackportRow.branch_id)
+        .outerjoin(PullRow, its_pull)
         .where(view.sees(BackportRow.repository_id))
         .order_by(BackportRow.state.not_in(UNFINISHED), BackportRow.updated_at.desc())
         .order_by(BackportRow.repository_id, BackportRow.number.desc(), BackportRow.target)
     )
 
 
-def item(row: BackportRow, source: SourceRow, repository: RepositoryRow) -> Backport:
+def item(
+    row: BackportRow,
+    source: SourceRow,
+    repository: RepositoryRow,
+    branch: BranchRow | None,
+    pull: PullRow | None,
+) -> Backport:
     pulls = source.url.rpartition("/")[0]
     return Backport(
         **vars(row),
+        **next_steps.fields_of(next_steps.for_backport(row, branch, pull)),
+        draft=pull is not None and pull.state == "open" and pull.draft,
         repository=repository.full_name,
         title=source.title,
         url=source.url,

@@ -1,19 +1,21 @@
 """All that is known of one pull request: a followed one, or the source of backports."""
 
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Path
-from sqlalchemy import false, or_, select
+from sqlalchemy import or_, select
 
 from backline.store.tables.backport import BackportRow, SourceRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import ProposalRow
 from backline.store.tables.core import ActivityRow, CommandRow, PullRow
-from backline.store.tables.release import ReleaseRow, ReleaseState, UnreleasedRow
+from backline.store.tables.release import ReleaseRow, UnreleasedRow
 from backline.web import addresses
 from backline.web.access import View
 from backline.web.sections import backport, core, release
-from backline.web.timeline import History, Step, timeline
+from backline.web.timeline import NOT_KNOWN, Backport, History, Step, timeline
 
 router = APIRouter()
 
@@ -30,45 +32,46 @@ def history(view: View, repository_id: int, number: int) -> History:
         raise addresses.missing("pull request")
     is_related = or_(BackportRow.number == number, BackportRow.pull_number == number)
     related = session.execute(backport.backports(view).where(is_related).limit(SHOWN))
-    backports = [(row, its_source) for row, its_source, _ in related]
+    backports = [Backport(row, its, branch, carrier) for row, its, _, branch, carrier in related]
     proposals = select(ProposalRow).filter_by(repository_id=repository_id, number=number)
+    lines = {subject.base, *(each.row.target for each in backports)}
     return History(
         subject,
         pull,
         source,
         backports,
-        _commands(view, {number, *(row.number for row, _ in backports)}),
+        _commands(view, {number, *(each.row.number for each in backports)}),
         session.scalar(proposals.order_by(ProposalRow.id.desc())),
         session.get(HeadRow, (repository_id, subject.head_sha)),
-        _release(view, pull) if pull else None,
-        session.get(UnreleasedRow, (repository_id, subject.base)),
+        session.scalars(release.releases(view).where(ReleaseRow.branch.in_(lines))).all(),
+        session.scalars(release.unreleased(view).where(UnreleasedRow.branch.in_(lines))).all(),
     )
 
 
-def _commands(view: View, numbers: set[int]) -> list[Step]:
+def _commands(view: View, numbers: set[int]) -> list[tuple[int, Step]]:
     """Each is dated by its comment: its outcome is recorded only after all that it caused."""
-    comments = select(CommandRow.number, CommandRow.received_at).where(
-        view.sees(CommandRow.repository_id), CommandRow.number.in_(numbers)
-    )
-    received = [(f" on #{number}: ", at) for number, at in view.session.execute(comments)]
+    in_threads = (view.sees(CommandRow.repository_id), CommandRow.number.in_(numbers))
+    comments = view.session.scalars(select(CommandRow).where(*in_threads)).all()
     on_these = or_(*(ActivityRow.cause.contains(f" on #{number}: ") for number in sorted(numbers)))
     rows = core.activity(view).where(ActivityRow.kind == "command", on_these)
     steps = []
     for row in reversed(view.session.scalars(rows.limit(SHOWN)).all()):
-        before = (at for place, at in received if place in row.cause and at <= row.at)
-        steps.append(Step("done", row.cause, row.outcome, max(before, default=row.at)))
+        author, _, thread = row.cause.partition(": ")[0].partition(" on #")
+        if int(thread) in numbers:
+            own = [each for each in comments if (each.author, each.number) == (author, int(thread))]
+            status, at = row.status or NOT_KNOWN, _written_at(row, own)
+            steps.append((int(thread), Step(status, row.cause, row.outcome, at, is_command=True)))
     return steps
 
 
-def _release(view: View, pull: PullRow) -> ReleaseRow | None:
-    """The one that it proposes, or else the first to be asked for since it was merged."""
-    ways = [ReleaseRow.thread == pull.number if pull.feature == "release" else false()]
-    if pull.closed_at:
-        ways.append(ReleaseRow.requested_at >= pull.closed_at)
-    rows = release.releases(view).where(
-        ReleaseRow.branch == pull.base, ReleaseRow.state != ReleaseState.CANCELLED, or_(*ways)
-    )
-    return next(view.session.scalars(rows.order_by(None).order_by(ReleaseRow.id).limit(1)), None)
+def _written_at(row: ActivityRow, comments: Sequence[CommandRow]) -> datetime:
+    """An older row names no comment. Unless only one can be it, its own time has to do."""
+    possible = [
+        each.received_at
+        for each in comments
+        if (each.comment_id == row.comment_id if row.comment_id else each.received_at <= row.at)
+    ]
+    return possible[0] if len(possible) == 1 else row.at
 
 
 @router.get(addresses.REPOSITORY + "/pulls/{number}/timeline")

@@ -1,11 +1,13 @@
 """Followed pull requests and their CI."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from fastapi import APIRouter
 from pydantic import BaseModel
 from sqlalchemy import Select, and_, desc, select
 
+from backline.ci.verdict import State
 from backline.store.tables.ci import CheckRow, HeadRow
 from backline.store.tables.core import PullRow, RepositoryRow
 from backline.web.access import View
@@ -29,6 +31,11 @@ class PullRequest(BaseModel):
     draft: bool
     opened_at: datetime
     closed_at: datetime | None
+    author: str
+    closed_by: str | None
+    """Who merged or closed it. None while it is open, or if that is not known."""
+    released_in: str | None
+    """The first release that holds it, if one is known to."""
     ci: str
     """`passing`, `failing`, `pending` or `none`."""
     ci_summary: str | None
@@ -56,6 +63,29 @@ class Check(BaseModel):
     """Oldest first."""
 
 
+STALLED = (State.INCOMPLETE, State.UNKNOWN)
+"""With no failure, such a verdict is called `pending`, yet waiting will not change it."""
+
+
+class CiSummary(NamedTuple):
+    state: str
+    """`passing`, `failing`, `pending`, `incomplete` or `none`."""
+    sentence: str | None
+
+
+def ci_summary(pull: PullRow, head: HeadRow | None) -> CiSummary:
+    """Backline stops following CI when a pull request closes, so none is said to be running."""
+    if head is None:
+        return CiSummary("none", None)
+    if pull.state != "open" and head.state == "none":
+        return CiSummary("none", "No check was seen on its last commit")
+    if head.state == "pending" and head.verdict and head.verdict["state"] in STALLED:
+        return CiSummary("incomplete", head.summary)
+    if head.state == "pending" and pull.state != "open":
+        return CiSummary("none", "CI had not finished when it was last read")
+    return CiSummary(head.state, head.summary)
+
+
 def pulls(view: View) -> Select[PullRow, RepositoryRow, HeadRow]:
     """Open ones first, then the newest."""
     return (
@@ -71,7 +101,10 @@ def pulls(view: View) -> Select[PullRow, RepositoryRow, HeadRow]:
 @router.get("/pull-requests", summary="Followed pull requests, the newest first")
 def list_pull_requests(listing: Listing, state: Word = None) -> Page[PullRequest]:
     def item(row: PullRow, repository: RepositoryRow, head: HeadRow | None) -> PullRequest:
-        ci, summary = (head.state, head.summary) if head else ("none", None)
+        ci, summary = ci_summary(row, head)
+        if ci == "incomplete":
+            # The API has only four words. The summary says what is missing.
+            ci = "pending" if row.state == "open" else "none"
         return PullRequest(**vars(row), repository=repository.full_name, ci=ci, ci_summary=summary)
 
     view, chosen = listing.view, matching((PullRow.state, state))

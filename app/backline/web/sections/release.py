@@ -1,6 +1,7 @@
 """Each release's progress by wave, and each line's unreleased commits."""
 
 from datetime import datetime
+from functools import partial
 from itertools import groupby
 
 from fastapi import APIRouter
@@ -9,6 +10,7 @@ from sqlalchemy import Select, select
 
 from backline.store.tables.core import RepositoryRow
 from backline.store.tables.release import FOLLOWED, ReleaseRow, UnreleasedRow
+from backline.web import addresses, next_steps
 from backline.web.access import View
 from backline.web.paging import Listing, Page, Word, matching
 
@@ -52,6 +54,10 @@ class Release(BaseModel):
     waves: list[list[PackageProgress]]
     tags: dict[str, str]
     """Each is `present`, `awaited`, `missing` or `elsewhere`."""
+    status: str
+    """`state`, or else `stopped`, `gate failed` or `untagged` if it is in that trouble."""
+    next_step: str | None
+    """What a person should do, as Markdown."""
 
 
 class UnreleasedCommit(BaseModel):
@@ -98,9 +104,17 @@ def unreleased_by_line(view: View) -> dict[tuple[int, str], Unreleased]:
     return {(row.repository_id, row.branch): _unreleased(row, owner) for row, owner in rows}
 
 
-def _release(row: ReleaseRow, repository: RepositoryRow) -> Release:
+def next_step(view: View, row: ReleaseRow, repository: RepositoryRow) -> next_steps.NextStep | None:
+    url = addresses.on_github(view.context.settings.github_url, repository)
+    return next_steps.for_release(row, url or "")
+
+
+def item(view: View, row: ReleaseRow, repository: RepositoryRow) -> Release:
     waves = [list(wave) for _, wave in groupby(row.waves, lambda package: package["wave"])]
-    return Release.model_validate(vars(row) | {"repository": repository.full_name, "waves": waves})
+    step = next_step(view, row, repository)
+    shown = {"status": next_steps.release_status(row), "next_step": step and step.markdown}
+    about = {"repository": repository.full_name, "waves": waves}
+    return Release.model_validate(vars(row) | about | shown)
 
 
 def _unreleased(row: UnreleasedRow, repository: RepositoryRow) -> Unreleased:
@@ -110,7 +124,7 @@ def _unreleased(row: UnreleasedRow, repository: RepositoryRow) -> Unreleased:
 @router.get("/releases")
 def list_releases(listing: Listing, state: Word = None, branch: Word = None) -> Page[Release]:
     wanted = matching((ReleaseRow.state, state), (ReleaseRow.branch, branch))
-    return listing.of(releases(listing.view).where(*wanted), _release)
+    return listing.of(releases(listing.view).where(*wanted), partial(item, listing.visitor))
 
 
 @router.get("/unreleased")
