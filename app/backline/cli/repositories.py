@@ -11,7 +11,7 @@ from backline.cli.settings import git_timeout
 from backline.compat.branch_lookup import NoSuchBranchError, find_branch
 from backline.errors import InputError
 from backline.paths import data_dir, user_path
-from backline.vcs.clones import find_gaps
+from backline.vcs.clones import Clone, find_gaps
 from backline.vcs.command import GitError, Remote
 from backline.vcs.commits import read_commit
 from backline.vcs.mirror import Mirror, cache_name, is_url
@@ -25,7 +25,7 @@ RepoArgument = Annotated[
 def open_repository(location: str) -> Repository:
     timeout = git_timeout()
     if not is_url(location):
-        clone = Repository.open(user_path(location), timeout=timeout)
+        clone = Clone.open(user_path(location), timeout=timeout)
         if warning := find_gaps(clone).warning:
             complain(f"{location}: {warning}")
         return clone
@@ -37,6 +37,8 @@ def open_repository(location: str) -> Repository:
         mirror.follow_default_branch(remote, "refs/remotes/origin/")
     except GitError as error:
         raise InputError(remote.url, f"cannot be fetched: {error.detail}") from None
+    if mirror.shallow_commits():
+        complain(f"{remote.url}: is a shallow repository, so older commits are missing")
     return mirror
 
 

@@ -1,10 +1,16 @@
 """What a user's clone lacks of its repository, and the command that fetches it."""
 
+import re
 from dataclasses import dataclass
 
+from backline.errors import InputError
+from backline.vcs.command import GitError, GitTimeoutError
 from backline.vcs.repository import Repository
 
 _ALL_BRANCHES = "'+refs/heads/*:refs/remotes/origin/*'"
+_MISSING_OBJECT = re.compile(
+    r"bad object|missing|promisor|(?:cannot|unable to|could not) (?:read|parse)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -33,3 +39,26 @@ def find_gaps(clone: Repository) -> Gaps:
     # A bare clone records no refspec, and actions/checkout records one that it did not use.
     may_be_narrow = is_shallow or (bool(refspecs) and "*" not in refspecs)
     return Gaps(is_shallow, may_be_narrow and len(clone.branches()) <= 1)
+
+
+class Clone(Repository):
+    """A user's own clone. Where git fails for want of an object, the error says why it may be."""
+
+    def __exit__(self, *details: object) -> None:
+        super().__exit__(*details)
+        error = details[1]
+        if not isinstance(error, GitError) or isinstance(error, GitTimeoutError):
+            return
+        if _MISSING_OBJECT.search(error.detail) and (cause := self._why_objects_are_missing()):
+            said = error.detail.splitlines()[-1]
+            raise InputError(str(self.git_dir), f"{cause} (git said: {said})") from None
+
+    def _why_objects_are_missing(self) -> str | None:
+        if any((self.common_dir / "objects/pack").glob("*.promisor")):
+            return (
+                "is a partial clone, and lacks an object that could not be fetched on demand; "
+                "run `git fetch --refetch --no-filter`"
+            )
+        if self.shallow_commits():
+            return "is a shallow clone, and this needs older commits; run `git fetch --unshallow`"
+        return None

@@ -188,8 +188,8 @@ class Mirror(Repository):
         depth: int | None = None,
     ) -> None:
         options = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head"]
-        if depth is not None:
-            options.append(f"--depth={depth}")
+        # Unless told to follow it, git silently fetches no branch from a shallow remote.
+        options.append("--update-shallow" if depth is None else f"--depth={depth}")
         arguments = ("fetch", *options, "--end-of-options", remote.url, *refspecs)
         with self.locked():
             try:
