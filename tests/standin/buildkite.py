@@ -14,6 +14,7 @@ from tests.standin.messages import Request, Response
 from tests.standin.server import Server
 
 TOKEN = "buildkite-stand-in-token"
+SCOPES = ("read_builds", "read_build_logs", "read_pipelines", "write_builds")
 _ROUTE = re.compile(
     r"/v2/organizations/([\w-]+)/pipelines/([\w-]+)"
     r"(/builds(?:/(\d+)(?:/jobs/([\w-]+)/(log|retry))?)?)?"
@@ -107,10 +108,14 @@ class Pipeline:
 
 
 class Buildkite:
-    """Set `failing` to a status code to have every request answered with it."""
+    """Set `failing` to a status code to have every request answered with it.
+
+    `scopes` are the token's. Each route needs the one that Buildkite documents for it.
+    """
 
     def __init__(self):
         self.pipelines, self.requests, self.failing = {}, [], None
+        self.scopes = set(SCOPES)
         self._lock = threading.Lock()
         self._server = Server(self._handle)
         self.url = self._server.url
@@ -136,11 +141,18 @@ class Buildkite:
             return self._answer(request) or Response(404, {"message": "Not Found"})
 
     def _answer(self, request):
+        if request.path == "/v2/access-token":
+            return Response(200, {"uuid": str(uuid.UUID(int=1)), "scopes": sorted(self.scopes)})
         route = _ROUTE.fullmatch(request.path)
         pipeline = route and self.pipelines.get(f"{route[1]}/{route[2]}")
         if not pipeline:
             return None
         _, _, builds, number, job_id, action = route.groups()
+        read = (
+            "read_build_logs" if action == "log" else "read_builds" if builds else "read_pipelines"
+        )
+        if (scope := read if request.method == "GET" else "write_builds") not in self.scopes:
+            return Response(403, {"message": f"Your access token doesn't have the {scope} scope"})
         if not builds:
             return Response(200, pipeline.as_json())
         if not number and request.method == "POST":

@@ -13,13 +13,20 @@ import httpx
 from pydantic import TypeAdapter
 
 from backline import fencing
-from backline.buildkite.models import PIPELINE, Build, Pipeline
+from backline.buildkite.models import PIPELINE, AccessToken, Build, Pipeline
 from backline.errors import InputError
 from backline.github.errors import RateLimitedError, UnavailableError
 from backline.github.transport import USER_AGENT, certificates
 
 TIMEOUT_SECONDS = 30
 LIMIT_WINDOW_SECONDS = 60
+SCOPES = {
+    "read_builds": "list a build's jobs",
+    "read_build_logs": "read logs",
+    "read_pipelines": "check whose pipeline it is before starting a build",
+    "write_builds": "start builds and retry jobs",
+}
+"""All that the token needs, and for what."""
 
 T = TypeVar("T")
 Admit = Callable[[str, str, Mapping[str, Any] | None], None]
@@ -38,13 +45,7 @@ class Buildkite:
         self._pause = pause
         self._repository = repository
         self._admit = admit
-        self._authorisation = {"Authorization": f"Bearer {token}"}
-        self._http = httpx.Client(
-            base_url=api_url,
-            timeout=TIMEOUT_SECONDS,
-            headers={"User-Agent": USER_AGENT},
-            verify=certificates(),
-        )
+        self._http = _client(api_url, token)
 
     def __enter__(self) -> Self:
         return self
@@ -99,16 +100,16 @@ class Buildkite:
 
     @contextmanager
     def _send(
-        self, method: str, pipeline: str, path: str, accept: str = "*/*", **options: Any
+        self, method: str, pipeline: str, endpoint: str, accept: str = "*/*", **options: Any
     ) -> Iterator[httpx.Response]:
         if not PIPELINE.fullmatch(pipeline):
             raise InputError(pipeline, "is not a Buildkite pipeline, such as acme/widget")
         organisation, slug = pipeline.split("/")
-        path = f"/v2/organizations/{organisation}/pipelines/{slug}{path}"
+        path = f"/v2/organizations/{organisation}/pipelines/{slug}{endpoint}"
         self._admit(method, path, options.get("json"))
         if method != "GET":
             fencing.confirm()
-        headers = self._authorisation | {"Accept": accept}
+        headers = {"Accept": accept}
         try:
             # No redirect is followed.
             with self._http.stream(method, path, headers=headers, **options) as response:
@@ -119,10 +120,46 @@ class Buildkite:
                 if response.is_server_error:
                     raise UnavailableError(f"Buildkite answered {status}")
                 if not response.is_success:
-                    raise InputError(pipeline, f"Buildkite answered {status}")
+                    raise InputError(pipeline, _refusal(status, _scope_for(method, endpoint)))
                 yield response
         except httpx.HTTPError as error:
             raise UnavailableError(f"Buildkite did not answer ({type(error).__name__})") from None
+
+
+def granted_scopes(api_url: str, token: str) -> list[str]:
+    """Raises `InputError` for a token that Buildkite does not know."""
+    try:
+        with _client(api_url, token) as http:
+            response = http.get("/v2/access-token")
+        if response.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+            raise InputError("Buildkite", f"does not accept the token ({response.status_code})")
+        return AccessToken.model_validate_json(response.raise_for_status().content).scopes
+    except (httpx.HTTPError, ValueError) as error:
+        raise UnavailableError(f"Buildkite gave no scopes ({type(error).__name__})") from None
+
+
+def _client(api_url: str, token: str) -> httpx.Client:
+    headers = {"User-Agent": USER_AGENT, "Authorization": f"Bearer {token}"}
+    return httpx.Client(
+        base_url=api_url, timeout=TIMEOUT_SECONDS, headers=headers, verify=certificates()
+    )
+
+
+def _scope_for(method: str, endpoint: str) -> str:
+    if method != "GET":
+        return "write_builds"
+    if not endpoint:
+        return "read_pipelines"
+    return "read_build_logs" if endpoint.endswith("/log") else "read_builds"
+
+
+def _refusal(status: int, scope: str) -> str:
+    answer = f"Buildkite answered {status}"
+    if status == httpx.codes.FORBIDDEN:
+        return f"{answer}; BACKLINE_BUILDKITE_TOKEN needs the scope {scope}, to {SCOPES[scope]}"
+    if status == httpx.codes.UNAUTHORIZED:
+        return f"{answer}; it does not accept BACKLINE_BUILDKITE_TOKEN"
+    return answer
 
 
 def _seconds_to_wait(headers: httpx.Headers) -> int:

@@ -44,6 +44,10 @@ class Build(Model):
     jobs: tuple[Job, ...] = ()
 
 
+class AccessToken(Model):
+    scopes: list[str]
+
+
 class Link(NamedTuple):
     build: str
     """`organisation/pipeline/NUMBER`."""
