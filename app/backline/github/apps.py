@@ -27,6 +27,12 @@ class NewApp(App):
     client_secret: SecretStr | None = None
 
 
+class Webhook(Model):
+    url: str | None = None
+    secret: str | None = None
+    """Asterisks, if there is one."""
+
+
 def convert_manifest(api_url: str, code: str) -> NewApp:
     """Trade the code for the new App's credentials. GitHub gives them once."""
     with closing(Transport(UnauthAuthStrategy(), api_url)) as transport:
@@ -42,5 +48,9 @@ def get_app(app: Api) -> App:
     return App.model_validate(app.get("/app"))
 
 
-def webhook_address(app: Api) -> str | None:
-    return (app.find("/app/hook/config") or {}).get("url") or None
+def get_webhook(app: Api) -> Webhook:
+    return Webhook.model_validate(app.find("/app/hook/config") or {})
+
+
+def set_webhook_secret(app: Api, secret: str) -> None:
+    app.write("PATCH", "/app/hook/config", secret=secret)

@@ -106,4 +106,12 @@ def request_review(repository: Api, number: int, reviewer: str) -> None:
     """`reviewer` is a login, or a team as `organisation/team`."""
     _, is_team, name = reviewer.removeprefix("@").rpartition("/")
     body = {"team_reviewers" if is_team else "reviewers": [name]}
-    repository.write("POST", f"/pulls/{number}/requested_reviewers", **body)
+    path = f"/pulls/{number}/requested_reviewers"
+    try:
+        repository.write("POST", path, **body)
+    except RefusedError as error:
+        # All that GitHub says of a team that the App may not see.
+        if not is_team or "Could not resolve to a node" not in error.reason:
+            raise
+        reason = f"the App needs the permission “Members: read” to ask the team {name} for a review"
+        raise RefusedError(f"POST {repository.prefix}{path}", error.status, reason) from None

@@ -14,16 +14,17 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from backline.bot.context import Context
 from backline.bot.setup import first_run
+from backline.bot.setup.addresses import public_address_fault
 from backline.bot.setup.manifest import (
     MAX_NAME,
     RETURN_PATH,
     Choices,
     checked,
     form_address,
-    is_reachable,
     manifest,
 )
 from backline.bot.setup.permissions import PERMISSIONS
+from backline.credentials import APP_FILE
 from backline.errors import InputError
 from backline.github.errors import GitHubError, RefusedError
 from backline.settings import PREFIX, Settings
@@ -102,7 +103,7 @@ def _choices(
 def ask(request: Request, context: ServiceContext, token: Token) -> Response:
     settings, origin = context.settings, _origin(request)
     guess = settings.public_url or origin
-    public_url = guess if is_reachable(guess, settings.github_url) else ""
+    public_url = "" if public_address_fault(guess, settings.github_url) else guess
     choices = Choices(next(iter(settings.organisations), ""), "", public_url)
     return _form(request, token, choices, None)
 
@@ -154,7 +155,11 @@ def created(request: Request, context: ServiceContext, state: str = "", code: st
         cause = str(error).replace(code, "CODE")
         raise HTTPException(502, f"{cause}. Reload this page to try again.") from None
     log.info("created the App %s", app.slug)
-    return _guarded(request, RedirectResponse(f"{app.html_url}/installations/new", 303))
+    if app.secret_problem:
+        log.warning("the App's webhook secret must be set by hand: %s", app.secret_problem)
+        stored = context.settings.data_dir / APP_FILE
+        return _page(request, "setup/secret.html", app=app, stored=stored)
+    return _guarded(request, RedirectResponse(app.install_url, 303))
 
 
 def _origin(request: Request) -> str:

@@ -123,7 +123,15 @@ def get_own_user(call):
 def get_hook_config(call):
     target = call.github.webhooks.target
     url = target if isinstance(target, str) else ""
-    return {"url": url, "content_type": "json", "secret": "********", "insecure_ssl": "0"}
+    secret = {"secret": "********"} if call.github.app.webhook_secret else {}
+    return {"url": url, "content_type": "json", "insecure_ssl": "0", **secret}
+
+
+@routes.patch("/app/hook/config", "jwt")
+def update_hook_config(call):
+    app = call.github.app
+    app.webhook_secret = call.body.get("secret", app.webhook_secret)
+    return get_hook_config(call)
 
 
 def _recent_deliveries(github):

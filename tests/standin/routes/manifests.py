@@ -1,7 +1,8 @@
 """Creating the App from a manifest, and installing it, as a person does in a browser.
 
 The one App of the stand-in takes on the manifest's permissions, events and webhook.
-`registration(github)` holds the `manifest` and its `owner`.
+`registration(github)` holds the `manifest` and its `owner`. Set its `gives_secret` to False, and
+the App is created with a null `webhook_secret`.
 """
 
 import json
@@ -31,6 +32,7 @@ class Registration:
     owner: str | None = None
     code: str | None = None
     expires_at: int = 0
+    gives_secret: bool = True
 
 
 def registration(github):
@@ -75,9 +77,11 @@ def convert(call):
     state.code, app = None, github.app
     app.permissions = dict(state.manifest["default_permissions"])
     app.events = list(state.manifest["default_events"])
+    if not state.gives_secret:
+        app.webhook_secret = ""
     credentials = {
         "pem": app.private_key,
-        "webhook_secret": app.webhook_secret,
+        "webhook_secret": app.webhook_secret or None,
         "client_secret": sign_in(github).client_secret,
     }
     return created(accounts.app(github, app.slug) | credentials)

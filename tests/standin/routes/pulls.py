@@ -85,6 +85,14 @@ def request_reviewers(call):
             "Reviews may only be requested from collaborators. One or more of the users or teams"
             f" you specified is not a collaborator of the {call.repo.full_name} repository.",
         )
+    is_app = call.token.installation is not None
+    if (
+        call.body.get("team_reviewers")
+        and is_app
+        and not call.token.may(call.repo, "members", "read")
+    ):
+        unseen = "Could not resolve to a node with the global id of 'T_kwDOAAAAAA'."
+        raise Refused(422, "Validation Failed", [unseen])
     pull.request_review(*users, by=call.user)
     pull.team_reviewers = sorted({*pull.team_reviewers, *call.body.get("team_reviewers", [])})
     return created(pulls.listed(pull))

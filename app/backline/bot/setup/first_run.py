@@ -5,7 +5,8 @@ import fcntl
 import hmac
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 
 from sqlalchemy import select
 
@@ -13,7 +14,10 @@ from backline import credentials
 from backline.bot.context import Context
 from backline.bot.core.installations import list_installations
 from backline.bot.jobs.model import service_job
+from backline.errors import InputError
 from backline.github import apps, installations
+from backline.github.client import GitHubApp, read_private_key
+from backline.github.errors import GitHubError
 from backline.settings import Settings
 from backline.store.tables.core import RepositoryRow
 
@@ -59,15 +63,25 @@ def is_same(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode("utf-8", "replace"), secret.encode())
 
 
-def finish(context: Context, code: str, public_url: str) -> apps.NewApp:
+@dataclass(frozen=True)
+class CreatedApp:
+    slug: str
+    install_url: str
+    secret_problem: str | None
+    """Why GitHub does not have our webhook secret, if it does not."""
+
+
+def finish(context: Context, code: str, public_url: str) -> CreatedApp:
     """Store the App that `code` stands for, which closes setup."""
     settings = context.settings
     with _while_open(settings):
         app = apps.convert_manifest(settings.api_url, code)
-        secret = app.webhook_secret and app.webhook_secret.get_secret_value()
+        # GitHub may send no secret, and one in the environment overrides the stored one.
+        chosen = settings.webhook_secret or app.webhook_secret
+        secret = chosen.get_secret_value() if chosen else secrets.token_hex(20)
         stored = credentials.StoredApp(
             app_id=app.id,
-            webhook_secret=secret or secrets.token_hex(20),
+            webhook_secret=secret,
             client_id=app.client_id,
             client_secret=app.client_secret.get_secret_value() if app.client_secret else None,
             github_url=settings.github_url,
@@ -76,9 +90,23 @@ def finish(context: Context, code: str, public_url: str) -> apps.NewApp:
         )
         credentials.store(settings.data_dir, stored, app.pem.get_secret_value())
         (settings.data_dir / TOKEN_FILE).unlink(missing_ok=True)
+        is_known_to_github = bool(chosen) and chosen == app.webhook_secret
+        problem = None if is_known_to_github else _send_secret(context, app.id, secret)
     with context.transaction() as tx:
         tx.enqueue(await_installation(looks=LOOKS), delay=LOOK_SECONDS)
-    return app
+    return CreatedApp(app.slug, f"{app.html_url}/installations/new", problem)
+
+
+def _send_secret(context: Context, app_id: int, secret: str) -> str | None:
+    """Returns what went wrong. The App exists by now, so setup must go on whatever happens."""
+    settings = context.settings
+    try:
+        key = read_private_key(settings.data_dir / credentials.KEY_FILE)
+        with closing(GitHubApp(app_id, key, settings.api_url, clock=context.clock)) as github:
+            apps.set_webhook_secret(github.api, secret)
+    except (GitHubError, InputError) as error:
+        return str(error)
+    return None
 
 
 @service_job("setup.await_installation", lane="installations")

@@ -1,14 +1,13 @@
 """The manifest from which GitHub creates the App."""
 
-import ipaddress
 import re
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from backline.bot.feature import Features
+from backline.bot.setup.addresses import public_address_fault
 from backline.bot.setup.permissions import PERMISSIONS, events
 from backline.errors import InputError
-from backline.settings import GITHUB_COM, web_address
+from backline.settings import web_address
 from backline.store.base import Json
 
 MAX_NAME = 34
@@ -42,24 +41,9 @@ def checked(choices: Choices, github_url: str) -> Choices:
         public_url = public_url and web_address(public_url)
     except ValueError as error:
         raise InputError("Public address", str(error)) from None
-    if public_url and not is_reachable(public_url, github_url):
-        cause = "GitHub cannot reach it. Give the address of a proxy or tunnel, or leave it empty"
-        raise InputError("Public address", cause)
+    if public_url and (fault := public_address_fault(public_url, github_url)):
+        raise InputError("Public address", f"{fault}, or leave it empty")
     return Choices(organisation, name, public_url, choices.is_public)
-
-
-def is_reachable(url: str, github_url: str) -> bool:
-    """Whether GitHub takes it for a webhook. Enterprise Server may share a network with us."""
-    host = (urlsplit(url).hostname or "localhost").rstrip(".")
-    is_enterprise = github_url != GITHUB_COM
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        if f".{host}".endswith(".localhost"):
-            return False
-        return is_enterprise or ("." in host and not host.endswith((".local", ".internal", ".lan")))
-    is_own = address.is_loopback or address.is_unspecified or address.is_link_local
-    return not is_own and (is_enterprise or address.is_global)
 
 
 def form_address(choices: Choices, github_url: str) -> str:

@@ -1,6 +1,6 @@
 """All that the App asks for. The manifest, `doctor` and the docs' test read this one list."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,19 +46,23 @@ PERMISSIONS = (
     Need("issues", "read", "Issues", "receive comments on pull requests"),
     Need("metadata", "read", "Metadata", "learn who has write access, and notice renames"),
 )
+# Setup does not ask for these: few need them, and Members reaches beyond the repositories.
+OPTIONAL_PERMISSIONS = (
+    Need("members", "read", "Members", "ask teams for reviews", False),
+    Need("issues", "write", "Issues", "answer commands in issues", False),
+)
 
 
 def events(features: Features) -> list[str]:
     return sorted((features.events | INSTALLATION_EVENTS) - _UNASKED)
 
 
-def lacking(granted: Mapping[str, str]) -> list[Need]:
-    return [need for need in PERMISSIONS if _rank(granted.get(need.key)) < _rank(need.level)]
+def lacking(granted: Mapping[str, str], needs: Iterable[Need] = PERMISSIONS) -> list[Need]:
+    return [need for need in needs if _rank(granted.get(need.key)) < _rank(need.level)]
 
 
 def surplus(granted: Mapping[str, str]) -> list[str]:
-    # Whoever grants it lets Backline answer commands in issues.
-    needed = {need.key: need.level for need in PERMISSIONS} | {"issues": "write"}
+    needed = {need.key: need.level for need in (*PERMISSIONS, *OPTIONAL_PERMISSIONS)}
     return [f"{k}: {level}" for k, level in granted.items() if _rank(level) > _rank(needed.get(k))]
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from backline.bot.feature import Features
 from backline.bot.setup.doctor.results import Result, failed, warning
 from backline.bot.setup.manifest import NO_WEBHOOK_PATH
-from backline.bot.setup.permissions import events, lacking, surplus
+from backline.bot.setup.permissions import OPTIONAL_PERMISSIONS, Need, events, lacking, surplus
+from backline.credentials import APP_FILE
 from backline.github import apps
 from backline.github.client import Api
 from backline.github.deliveries import Attempt, list_attempts
@@ -20,8 +21,12 @@ RECENT = 100
 
 _SETTINGS = "In the App's settings on GitHub"
 _PERMISSIONS = f"{_SETTINGS}, under “Permissions & events”"
+_SET_SECRET = (
+    f"{_SETTINGS}, set the webhook's secret to Backline's: BACKLINE_WEBHOOK_SECRET, "
+    f"or else webhook_secret in {APP_FILE} in the data folder."
+)
 _DELIVERY_REMEDIES = {
-    401: f"The secrets differ. {_SETTINGS}, set the webhook's secret to Backline's.",
+    401: f"The secrets differ. {_SET_SECRET}",
     404: "The webhook's address must end in /webhook, and the proxy must pass that on.",
     405: "The webhook's address must end in /webhook.",
     413: "Let the proxy accept bodies of 25 MB.",
@@ -57,9 +62,15 @@ def check_app(api: Api, settings: Settings, features: Features) -> Iterator[Resu
 
 def _permissions(check: str, granted: Mapping[str, str], remedy: str) -> Result:
     if not (needs := lacking(granted)):
-        return Result(check, "has every permission")
-    found = "lacks " + listed([f"{need} (to {need.purpose})" for need in needs])
+        optional = _with_purposes(lacking(granted, OPTIONAL_PERMISSIONS))
+        left_out = f"; optional and not granted: {optional}" if optional else ""
+        return Result(check, f"has every permission that it needs{left_out}")
+    found = f"lacks {_with_purposes(needs)}"
     return (failed if any(need.is_vital for need in needs) else warning)(check, found, remedy)
+
+
+def _with_purposes(needs: Sequence[Need]) -> str:
+    return listed([f"{need} (to {need.purpose})" for need in needs])
 
 
 def _events(app: apps.App, features: Features) -> Result:
@@ -92,8 +103,9 @@ def _installations(
 
 
 def _webhook(api: Api, settings: Settings) -> Iterator[Result]:
-    address, wanted = apps.webhook_address(api), f"{settings.public_url or 'https://HOST'}/webhook"
-    if address is None or address.endswith(NO_WEBHOOK_PATH):
+    hook, wanted = apps.get_webhook(api), f"{settings.public_url or 'https://HOST'}/webhook"
+    address = hook.url
+    if not address or address.endswith(NO_WEBHOOK_PATH):
         remedy = f"{_SETTINGS}, set the webhook's address to {wanted} and tick “Active”."
         yield failed("webhook", "is off, so commands wait for the next sweep", remedy)
         return
@@ -102,6 +114,8 @@ def _webhook(api: Api, settings: Settings) -> Iterator[Result]:
         yield warning("webhook", f"goes to {address}", remedy)
     else:
         yield Result("webhook", f"goes to {address}")
+    if not hook.secret:
+        yield failed("webhook secret", "GitHub has none, so webhooks are refused", _SET_SECRET)
     yield judge_deliveries(list(islice(list_attempts(api), RECENT)))
 
 
