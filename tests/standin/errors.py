@@ -42,3 +42,9 @@ def invalid(resource, message=None, field=None, code=None):
 def check_length(resource, field, text, limit=LONGEST_BODY):
     if text and len(text) > limit:
         raise invalid(resource, f"{field} is too long (maximum is {limit} characters)", field)
+
+
+def check_size(resource, field, text, limit):
+    """For the limits that GitHub documents in characters and counts in bytes."""
+    if text and len(text.encode()) > limit:
+        raise invalid(resource, f"{field} exceeds a maximum bytesize of {limit}", field)

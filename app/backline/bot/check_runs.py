@@ -5,7 +5,9 @@ from typing import Literal
 
 from backline.bot import markdown
 from backline.bot.markdown import Markdown
+from backline.bot.refusals import record_refusal
 from backline.bot.repo import Repo
+from backline.github.errors import RefusedError
 
 MAX_TITLE = 200
 Conclusion = Literal["success", "failure", "neutral", "action_required"]
@@ -22,7 +24,8 @@ class Report:
 
 def publish(repo: Repo, sha: str, report: Report) -> None:
     """Safe to repeat: it looks first, and writes only what differs."""
-    output = {"title": report.title[:MAX_TITLE], "summary": markdown.body(report.summary)}
+    summary = markdown.check_summary(report.summary)
+    output = {"title": report.title[:MAX_TITLE], "summary": summary}
     state = {"status": "completed", "conclusion": report.conclusion}
     if report.conclusion is None:
         state = {"status": "in_progress"}
@@ -38,3 +41,13 @@ def publish(repo: Repo, sha: str, report: Report) -> None:
     shown = run | (run.get("output") or {})
     if any(shown.get(key) != value for key, value in (state | output).items()):
         repo.api.write("PATCH", f"/check-runs/{run['id']}", output=output, **state)
+
+
+def publish_if_allowed(repo: Repo, sha: str, report: Report) -> bool:
+    """For a check that must not stop the job. A refusal goes to the activity page."""
+    try:
+        publish(repo, sha, report)
+    except RefusedError as error:
+        record_refusal(repo, "check", f"The check {report.name}", error)
+        return False
+    return True

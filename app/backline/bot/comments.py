@@ -1,17 +1,15 @@
 """Our comments: one for each purpose on a pull request, edited in place."""
 
-from sqlalchemy import select
-
 from backline.bot import markdown
 from backline.bot.digests import digest
 from backline.bot.dry_run import WithheldError
-from backline.bot.logs import redact
 from backline.bot.markdown import Markdown
+from backline.bot.refusals import record_refusal
 from backline.bot.repo import Repo
 from backline.github import comments
 from backline.github.errors import RefusedError
 from backline.store.base import insert_new
-from backline.store.tables.core import ActivityRow, CommentRow
+from backline.store.tables.core import CommentRow
 
 
 def marker_for(*key: object) -> str:
@@ -50,15 +48,7 @@ def say_if_allowed(repo: Repo, number: int, key: str, content: Markdown) -> bool
     except WithheldError:
         pass
     except RefusedError as error:
-        unsaid = {
-            "kind": "comment",
-            "cause": f"A comment on #{number}",
-            "outcome": redact(str(error)),
-        }
-        with repo.context.transaction() as tx:
-            shown = select(ActivityRow.id).filter_by(repository_id=repo.id, **unsaid)
-            if tx.session.scalar(shown.limit(1)) is None:
-                tx.record(repo.id, **unsaid)
+        record_refusal(repo, "comment", f"A comment on #{number}", error)
         return False
     return True
 

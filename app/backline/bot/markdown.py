@@ -5,9 +5,12 @@ trigger Registrator, which reads the raw text, code included.
 """
 
 import re
+from collections.abc import Callable
 from urllib.parse import quote
 
 MAX_BODY = 65_536
+"""Characters in a comment or a description."""
+MAX_CHECK_SUMMARY_BYTES = 65_535
 MAX_TITLE = 256
 
 _JOINER = "\u2060"  # invisible, and ends any name or reference
@@ -73,16 +76,29 @@ def title(value: str) -> str:
 
 def body(content: str, marker: str = "") -> str:
     """The last step for any comment or description: within GitHub's limit, ending in `marker`."""
+    return _within_limit(content, marker, MAX_BODY, len)
+
+
+def check_summary(content: str) -> str:
+    """As `body`, for a check run. GitHub documents this limit in characters, and counts bytes."""
+    return _within_limit(content, "", MAX_CHECK_SUMMARY_BYTES, _utf8_size)
+
+
+def _utf8_size(content: str) -> int:
+    return len(content.encode("utf-8", "replace"))
+
+
+def _within_limit(content: str, marker: str, limit: int, size: Callable[[str], int]) -> str:
     content = _without_registrator(content).strip()
     ending = f"\n\n{marker}" if marker else ""
-    if len(content) + len(ending) <= MAX_BODY:
+    if size(content + ending) <= limit:
         return content + ending
     ending = "\n\n*Cut short at GitHub's limit.*" + ending
-    room, kept, fence = MAX_BODY - len(ending), [], ""
+    room, kept, fence = limit - size(ending), [], ""
     # Whole lines only: half a code span would bring its contents to life.
     for line in content.split("\n"):
         after = _fence_after(line, fence)
-        room -= len(line) + 1
+        room -= size(line) + 1
         if room < len(after):
             break
         kept.append(line)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tests.standin.errors import Refused, check_length, invalid
+from tests.standin.errors import Refused, check_length, check_size, invalid
 from tests.standin.payloads import checks as payloads
 from tests.standin.world.base import atomic, seconds
 
@@ -58,7 +58,7 @@ class CheckRun:
     def update(self, state, *, at=None, **details):
         """`state` is a conclusion, or a status that is not `completed`."""
         for key in ("summary", "text"):
-            check_length("CheckRun", key, details.get(key), 65_535)
+            check_size("CheckRun", key, details.get(key), 65_535)
         for key, value in details.items():
             assert hasattr(self, key), f"a check run has no {key}"
             setattr(self, key, value)

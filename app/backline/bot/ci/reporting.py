@@ -1,6 +1,5 @@
 """One comment and one check run on a pull request, both edited in place."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from sqlalchemy import select
@@ -18,7 +17,6 @@ from backline.bot.repo import Repo
 from backline.ci.diagnosis import Cause
 from backline.ci.situation import OWN_CHECK
 from backline.ci.verdict import State
-from backline.github.errors import RefusedError
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.core import CommentRow, PullRow
 
@@ -84,8 +82,7 @@ def _publish(repo: Repo, head: HeadRow, check: Report) -> None:
     with repo.context.database.write() as session:
         # Until the write is known to have happened, the check run may say anything.
         save_head(session, head, published=None, check_is_open=True)
-    with suppress(RefusedError):
-        check_runs.publish(repo, head.sha, check)
+    if check_runs.publish_if_allowed(repo, head.sha, check):
         with repo.context.database.write() as session:
             save_head(session, head, published=wording, check_is_open=check.conclusion is None)
         return

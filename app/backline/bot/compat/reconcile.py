@@ -1,7 +1,6 @@
 """Bringing one line's compat pull request in step: load, let `manners` decide, apply."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 
@@ -26,6 +25,7 @@ from backline.bot.compat.wishes import DRAFT, Wish, gather, make_wish, why_unwan
 from backline.bot.core.branches import delete_afterwards, delete_if_unused
 from backline.bot.digests import digest
 from backline.bot.pushing import PushRefusedError, needs_remaking, push
+from backline.bot.refusals import record_refusal
 from backline.bot.repo import Repo
 from backline.bot.wording import render
 from backline.compat.findings import LinePlan
@@ -190,8 +190,10 @@ class Reconciler:
         api, written = self._repo.api, self._row.wording or ""
         # Only when our own mind has changed: one that a person marked ready stays so.
         if wish.is_draft != (DRAFT in written.split()):
-            with suppress(RefusedError):
+            try:
                 set_draft(api, self._repo.context.settings.api_url, number, wish.is_draft)
+            except RefusedError as error:
+                record_refusal(self._repo, "compat", f"The draft state of #{number}", error)
         fields = _reworded(wish, written)
         return pulls.edit_pull(api, number, **fields) if fields else pulls.get_pull(api, number)
 
