@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from backline.bot import markdown
-from backline.bot.commands.parser import UNREAD, parse
+from backline.bot.commands.parser import UNREAD, find_calls, parse
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,61 @@ from backline.bot.commands.parser import UNREAD, parse
 )
 def test_commands(comment, calls):
     assert [str(call) for call in parse(comment, {"backport", "compat"})] == calls
+
+
+PATCH = "From: Ann <ann@example.org>\nDate: Mon, 1 Jan 2026\nSubject: [PATCH] Fix\n"
+# What comes before a command's line, and what then keeps it from running.
+PREAMBLES = {
+    "On reflection this is the test that Ann wrote:\n\n": None,
+    "on the old line it fails, as you wrote:\nit needs the fix.\n": None,
+    "On 2026-01-05 Ann wrote:\n```\nboom\n```\n": None,
+    "On Mon, 1 Jan 2026, Ann wrote:\n> Can we have it?\n\n": None,
+    f"```diff\n{PATCH}```\n": None,
+    "~~~\n-----Original Message-----\n~~~\n": None,
+    '<img width="600" src="https://example.org/a.png" />\n': None,
+    "<details><summary>Log</summary>\n<pre>\nboom\n</pre>\n</details>\n": None,
+    "Write `<pre>` or `<!--` there.\n": None,
+    "| a |\n|---|\n| b |\n": None,
+    "1. a\n   - b\n": None,
+    "\u200b\u00a0": None,
+    "Fine\n\nOn Mon, 1 Jan 2026, Ann wrote:\n": "mail",
+    f"{PATCH}\n": "mail",
+    "> Can we have it?\n": "markup",
+    "```\nboom```\n": "markup",
+    "It is the <code> tag.\n": "markup",
+    "<!-- never closed\n\n": "markup",
+    "<blockquote>\n\n": "markup",
+    "[a]:\n": "markup",
+    "    ": "markup",
+}
+
+
+@pytest.mark.parametrize(("before", "obstacle"), PREAMBLES.items())
+def test_a_line_that_begins_with_a_command_is_run_or_has_a_reason(before, obstacle):
+    [call] = find_calls(f"{before}/backport", {"backport"})
+    assert (str(call), call.obstacle) == ("/backport", obstacle)
+
+
+def test_stray_backticks_around_a_command_are_a_reason():
+    [call] = find_calls("It`s broken.\n/backport 1.0\nSee `f`.", {"backport"})
+    assert call.obstacle == "markup"
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "> /backport 1.0",
+        "Like so:\n```\n/backport 1.0\n```",
+        "Like so:\n\n    /backport 1.0",
+        "<!--\n/backport 1.0\n-->",
+        "<pre>\n/backport 1.0\n</pre>",
+        "<blockquote>\n/backport 1.0\n</blockquote>",
+        "On Mon, 1 Jan 2026, Ann wrote:\n> /backport 1.0",
+        "/release/notes.md is stale",
+    ],
+)
+def test_a_command_that_is_plainly_quoted_gets_no_answer(comment):
+    assert find_calls(comment, {"backport", "release"}) == []
 
 
 @pytest.mark.parametrize(
@@ -62,7 +117,7 @@ def test_a_long_body_is_cut_with_its_fence_closed():
 
 @pytest.mark.parametrize(
     "filler",
-    ["![", "[", "[a](", "[a\n", "*a_", "_", "#\n", "- - - a\n", "a\n=\n", "[a]:\n"],
+    ["![", "[", "[a](", "[a\n", "*a_", "_", "#\n", "- - - a\n", "a\n=\n", "[a]:\n", "<pre", "<a>"],
 )
 def test_a_comment_of_nothing_but_markup_costs_little(filler):
     """Function calls stand in for time. Reading all of these takes up to eight million."""
@@ -91,3 +146,11 @@ def test_a_command_past_the_limit_is_not_passed_over_in_silence(filler):
     early = f"/backport 6.1\n\n{filler * 6000}"
     assert list(map(str, parse(early, {"backport"}))) == ["/backport 6.1"]
     assert parse(f"{early}/backport 6.2", {"backport"})[1:] == [UNREAD]
+
+
+@pytest.mark.parametrize("line", ["a", "é ─", "❌🚧"])
+def test_a_checks_summary_is_cut_by_bytes(line):
+    summary = markdown.check_summary(markdown.block(f"{line}\n" * 40_000))
+    assert 65_500 < len(summary.encode()) <= 65_535
+    assert summary.endswith("```\n\n*Cut short at GitHub's limit.*")
+    assert len(markdown.check_summary("a" * 65_536)) < len(markdown.check_summary("a" * 65_535))

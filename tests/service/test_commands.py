@@ -49,3 +49,33 @@ def test_a_rate_limit_is_waited_out(world):
     assert service.ask(thread, "/backline help") == ""
     service.advance(121)
     assert len(thread.app_comments) == 1
+
+
+def test_a_command_that_is_not_run_is_answered_with_the_reason(world):
+    service, thread = world.install(), world.thread()
+    answer = service.ask(thread, "> Can we?\n/compat 1.0 Compiler@2\n/backport 1.0")
+    assert answer.count("was not run: in Markdown it is part of a quotation") == 2
+    assert len(thread.app_comments) == 1
+
+    mistyped = thread.comment("/compta 1.0 Compiler@2")
+    mistyped.edit("/compat 1.0 Compiler@2")
+    mistyped.edit("/compat 1.0 Compiler@2\n\nThanks!")
+    service.settle()
+    [_, answer] = thread.app_comments
+    assert "editing a comment runs no command" in answer.body
+    assert world.repo.pulls == [thread]
+
+
+def test_no_command_takes_a_number_for_a_topic_branch(world):
+    for branch in ("issue-2", "bump-6.2", "branch-0.9"):
+        world.repo.create_branch(branch, LINE)
+    world.repo.tag("v6.2.0", LINE)
+    service, fix = world.install('[lines]\nadd = ["branch-*"]'), world.thread()
+    fix.merge("squash")
+    for command in ("/compat 2 Compiler@2", "/release 6.2", "/backline baseline 2"):
+        assert "there is no such branch" in service.ask(fix, command)
+    status = service.ask(fix, "/backport 2 6.2 0.9")
+    assert "`/backport 6.2 --create`" in status
+    fix.label("backport 2")
+    service.settle()
+    assert [pull.base for pull in world.repo.open_pulls] == ["branch-0.9"]

@@ -8,6 +8,7 @@ from backline.bot.backport.ledger import Ledger, account_of
 from backline.bot.backport.work import Work
 from backline.bot.ci.standing import standing
 from backline.bot.commands.request import OVERTAKEN, Request
+from backline.bot.comments import say_if_allowed
 from backline.bot.feature import Command, Permission
 from backline.bot.pushing import needs_remaking
 from backline.bot.wording import render
@@ -29,12 +30,28 @@ def _backport(request: Request) -> str:
         raise InputError("/backport", f"needs a branch{newest_lines(targets.lines(work))}")
     for name in arguments.including:
         work.sources.included(name)
+    earlier_status = _status_before(work, source, request)
     remarks = _record(work, source, request, arguments)
     rows = work.ledger.backports(source.number)
     progress.advance(work, rows)
     status.show(work, [source.number])
+    new_status = status.wording(source, rows)
+    if not say_if_allowed(work.repo, source.number, status.KEY, new_status):
+        request.reply_elsewhere(new_status)
+    elif new_status == earlier_status or request.was_reply_interrupted():
+        # The status comment has not changed, so it would look as if nobody had listened.
+        meant = {_target_meant(work, source, word) for word in arguments.targets}
+        about = {"rows": [row for row in rows if row.target in meant], "remarks": remarks}
+        request.reply(render("backport/unchanged.md", arguments=arguments, **about))
     accounts = [f"{row.target}: {account_of(row)}" for row in rows]
     return " ".join([*accounts, *(f"{each['word']}: {each['reason']}" for each in remarks)])
+
+
+def _status_before(work: Work, source: SourceRow, request: Request) -> str | None:
+    """The status comment's text. None if an earlier attempt at this comment has changed it."""
+    rows = work.ledger.backports(source.number)
+    comments = [*(row.asked_in for row in rows), *(each.get("comment") for each in source.remarks)]
+    return None if request.comment_id in comments else status.wording(source, rows)
 
 
 def _record(work: Work, source: SourceRow, request: Request, arguments: Arguments) -> list[Json]:

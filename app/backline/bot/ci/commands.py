@@ -28,6 +28,13 @@ def _ci(request: Request) -> str:
     if subject and pull.state != "open":
         content = reporting.explanation(repo, subject.head)
         say_if_allowed(repo, pull.number, reporting.COMMENT, content)
+    with repo.context.database.read() as session:
+        own = session.get(CommentRow, (repo.id, pull.number, reporting.COMMENT))
+    if own and own.comment_id and own.comment_id < request.comment_id:
+        # An edit further up the thread is no answer that its asker would notice.
+        thread = f"{repo.context.settings.github_url}/{repo.row.full_name}/pull/{pull.number}"
+        url, summary = f"{thread}#issuecomment-{own.comment_id}", subject and subject.head.summary
+        request.reply(render("ci/explained_above.md", url=url, summary=summary))
     return "Explained CI."
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select, update
 
-from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, parse
+from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, find_calls
 from backline.bot.commands.request import Request, calls_of
 from backline.bot.comments import say_if_allowed
 from backline.bot.context import Transaction
@@ -41,19 +41,42 @@ class Thread:
 
 
 def on_comment(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
-    # An edit is no command: whoever edits a comment need not be its author.
     comment_id, number = event.number("comment", "id"), event.number("issue", "number")
-    if event.action == "created" and comment_id and number:
-        comment = Comment.model_validate(event.get("comment"))
-        thread = Thread(repository.id, number, event.get("issue", "pull_request") is not None)
+    if event.action not in ("created", "edited") or not comment_id or not number:
+        return
+    comment = Comment.model_validate(event.get("comment"))
+    thread = Thread(repository.id, number, event.get("issue", "pull_request") is not None)
+    if event.action == "created":
         notice(tx, thread, comment, comment.created_at or tx.now)
+    elif event.text("sender", "login") == comment.author.login and not comment.author.is_bot:
+        _notice_edit(tx, thread, comment, event.text("changes", "body", "from"))
+
+
+def _notice_edit(tx: Transaction, thread: Thread, comment: Comment, old_body: str) -> None:
+    """An edit runs nothing, but an author who corrects a command is waiting for an answer."""
+    old = _calls_in(tx, old_body or comment.body or "")
+    added = [c for c in _calls_in(tx, comment.body or "") if c not in old and c.obstacle is None]
+    if added:
+        about = {"comment_id": comment.id, "author": comment.author.login, "call": str(added[0])}
+        tx.enqueue(Job(answer_edit, thread.repository_id, {"number": thread.number, **about}))
+
+
+@repository_job("commands.answer_edit", lane="commands")
+def answer_edit(repo: Repo, number: int, comment_id: int, author: str, call: str) -> None:
+    # Edits are not throttled, so strangers must not be able to spend writes with them.
+    if installations.may_write(repo.api, author):
+        content = render("commands/edited.md", author=author, call=call)
+        say_if_allowed(repo, number, f"edit {comment_id}", content)
+
+
+def _calls_in(tx: Transaction, body: str) -> list[Call]:
+    return find_calls(body, {name.split()[0] for name in tx.context.features.commands})
 
 
 def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: datetime) -> None:
     """Take on the comment's commands, unless that has been done."""
     author = comment.author
-    names = {name.split()[0] for name in tx.context.features.commands}
-    calls = [] if author.is_bot else parse(comment.body or "", names)
+    calls = [] if author.is_bot else _calls_in(tx, comment.body or "")
     if not calls:
         return
     # By when they were written, so that a backlog after downtime is no flood.
@@ -99,7 +122,8 @@ def refuse(repo: Repo, comment_id: int) -> None:
 def accept(repo: Repo, comment_id: int) -> None:
     """In a lane of its own, so that the reaction does not wait behind a long job."""
     row = _load(repo, comment_id)
-    needs = {_look_up(repo.context.features, call)[0].permission for call in calls_of(row)}
+    runnable = [call for call in calls_of(row) if call.obstacle is None]
+    needs = {_look_up(repo.context.features, call)[0].permission for call in runnable}
     may_write = Permission.WRITE in needs and installations.may_write(repo.api, row.author)
     is_welcome = may_write or Permission.ANYONE in needs
     with suppress(RefusedError):
@@ -119,6 +143,12 @@ def run(repo: Repo, comment_id: int) -> None:
         if call == UNREAD:
             request.reply(render("commands/unread.md", author=row.author))
             result = _refused("too much Markdown in one comment.")
+        elif call.obstacle:
+            # One answer for all of them.
+            obstructed = [each for each in calls_of(row) if each.obstacle]
+            content = render("commands/not_run.md", author=row.author, calls=obstructed)
+            _request(repo, row, f"not run {comment_id}").reply(content)
+            result = _refused("it reads as part of a quotation or of code.")
         elif position < MAX_CALLS:
             result = _carry_out(command, request, bool(row.may_write))
         else:

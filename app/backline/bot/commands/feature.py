@@ -60,7 +60,14 @@ def _failed_jobs(request: Request) -> Select[JobRow]:
 
 COMMANDS = Feature(
     "commands",
-    jobs=(dispatch.accept, dispatch.run, dispatch.report, dispatch.refuse, catch_up),
+    jobs=(
+        dispatch.accept,
+        dispatch.run,
+        dispatch.report,
+        dispatch.refuse,
+        dispatch.answer_edit,
+        catch_up,
+    ),
     sweep=(catch_up,),
     resumed=(dispatch.report,),
     reactions={"issue_comment": dispatch.on_comment},

@@ -2,22 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
 from markdown_it.token import Token
 
+from backline.bot.commands.mail import start_of_repeated_mail
 from backline.bot.commands.tokens import CUT, tokenise
 
 MAX_CALLS = 10
 MAX_WORDS = 50
 
-# Where a mail program starts to repeat the message that is being answered, without `>`.
-_REPEATED_MAIL = re.compile(
-    r"^(?:-{2,} ?(?:Original|Forwarded) Message ?-{2,}|_{10,}\s*\nFrom: .*"
-    r"|From: .*\n(?:Sent|Date): .*|On .{6,200}(?:\n.{0,200})?\bwrote:(?!\s*>))[ \t]*$",
-    re.IGNORECASE | re.MULTILINE,
-)
-_COMMAND = re.compile(r"(?<!\S)/([A-Za-z]+)(?=$|[\s,.:!?])")
+_COMMAND = re.compile(r"(?<!\S)/([A-Za-z]+)(?=$|[\s,.:;!?])")
 _QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|pre|code)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\s\(|\s[-\u2013\u2014]\s")
 _LEADS_TO_A_COMMAND = re.compile(
@@ -26,6 +22,24 @@ _LEADS_TO_A_COMMAND = re.compile(
 )
 _COURTESIES = frozenset({"please", "pls", "thanks", "thx"})
 _ADDRESS = re.compile(r"@[\w-]+(?:\[bot\])?")
+_HTML_TAG = re.compile(r"(</?[A-Za-z][^<>]*>)")
+_LINE_BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
+_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_HTML_QUOTATION = re.compile(
+    r"<!--.*?(?:-->|(?P<open_comment>\Z))|<(?P<tag>blockquote|pre|code)\b.*?(?:</(?P=tag)|(?P<open>\Z))",
+    re.IGNORECASE | re.DOTALL,
+)
+# Inline tokens have no line numbers, so each line that begins with a command is tagged with its
+# own, between two private-use characters, before the Markdown is parsed.
+_LINE_TAG = re.compile("\ue000([0-9]+)\ue001")
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\ue000\ue001]")
+
+
+class Obstacle(StrEnum):
+    """Why a line that begins with a command is answered, and not run."""
+
+    MAIL = "mail"
+    MARKUP = "markup"
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,7 @@ class Call:
     words: tuple[str, ...] = ()
     is_alone: bool = field(default=True, compare=False)
     """Its line says nothing else, and asks no question."""
+    obstacle: Obstacle | None = None
 
     def __str__(self) -> str:
         return " ".join([f"/{self.name}", *self.words])
@@ -45,18 +60,64 @@ UNREAD = Call("\u2026")
 
 
 def parse(comment: str, names: Collection[str]) -> list[Call]:
-    """The calls of the commands `names`, in order and without repeats.
+    """The calls that may be run."""
+    return [call for call in find_calls(comment, names) if call.obstacle is None]
 
+
+def find_calls(comment: str, names: Collection[str]) -> list[Call]:
+    """The calls of the commands `names`, without repeats: first those to run, in order.
+
+    A line that begins with a command is left out only if it is plainly quoted or shown as code.
     One past the limit is kept, so that it can be refused aloud.
     """
     mention = re.compile("|".join(f"/{re.escape(name)}" for name in names), re.IGNORECASE)
     if not mention.search(comment):
         return []
-    written = _REPEATED_MAIL.split(re.sub(r"\r\n?", "\n", comment).lstrip("\ufeff"), maxsplit=1)[0]
-    tokens, is_whole = tokenise(written, mention)
-    lines = (line for line in _own_lines(tokens) if CUT not in line)
-    calls = [call for line in lines for call in _calls_in(line, names)]
-    return list(dict.fromkeys(calls if is_whole else [*calls, UNREAD]))[: MAX_CALLS + 1]
+    lines = _INVISIBLE.sub("", re.sub(r"\r\n?", "\n", comment)).split("\n")
+    text = "".join(f"{_tagged(line, number, names)}\n" for number, line in enumerate(lines))
+    tokens, is_whole = tokenise(text, mention)
+    unheard = _tags_in(text) - _shown_on_purpose(text, tokens)
+    in_mail: set[int] = set()
+    if (start := start_of_repeated_mail(text, tokens)) is not None:
+        in_mail = _tags_in(text[start:])
+        tokens, _ = tokenise(text[:start], mention)
+    spoken = [line for line in _own_lines(tokens) if CUT not in line]
+    calls = [call for line in spoken for call in _calls_in(_LINE_TAG.sub("", line), names)]
+    heard = dict.fromkeys(calls if is_whole else [*calls, UNREAD])
+    obstructed = [
+        replace(call, obstacle=Obstacle.MAIL if number in in_mail else Obstacle.MARKUP)
+        for number in sorted(unheard - _tags_in("".join(spoken)) if is_whole else ())
+        for call in _calls_in(lines[number], names)
+        if call not in heard
+    ]
+    return list(heard | dict.fromkeys(obstructed))[: MAX_CALLS + 1]
+
+
+def _tagged(line: str, number: int, names: Collection[str]) -> str:
+    command = _COMMAND.match(line, len(line) - len(line.lstrip()))
+    if command is None or command[1].lower() not in names:
+        return line
+    return f"{line[: command.start()]}\ue000{number}\ue001{line[command.start() :]}"
+
+
+def _tags_in(text: str) -> set[int]:
+    return set(map(int, _LINE_TAG.findall(text)))
+
+
+def _shown_on_purpose(text: str, tokens: list[Token]) -> set[int]:
+    """The tagged lines in a code block or an HTML quotation that its author has closed."""
+    shown = [
+        found[0]
+        for found in _HTML_QUOTATION.finditer(text)
+        if found["open"] is None and found["open_comment"] is None
+    ]
+    for token in tokens:
+        first, end = token.map or (0, 0)
+        is_closed_fence = token.type == "fence" and end - first == token.content.count("\n") + 2
+        # A comment that is indented as a whole was probably pasted.
+        if is_closed_fence or (token.type == "code_block" and len(tokens) > 1):
+            shown.append(token.content)
+    return _tags_in("".join(shown))
 
 
 def _own_lines(tokens: list[Token]) -> Iterator[str]:
@@ -66,7 +127,14 @@ def _own_lines(tokens: list[Token]) -> Iterator[str]:
         if token.type in ("blockquote_open", "blockquote_close"):
             quoted = max(0, quoted + token.nesting)
         elif token.type == "html_block":
-            quoted = max(0, quoted + _quoting(token))
+            # It runs to the next blank line, so it takes in a command below a pasted image.
+            said = []
+            for position, piece in enumerate(_HTML_TAG.split(_HTML_COMMENT.sub("", token.content))):
+                if position % 2:
+                    quoted = max(0, quoted + _quoting(piece))
+                elif not quoted:
+                    said.append(piece)
+            yield from filter(_LINE_TAG.search, "".join(said).split("\n"))
         elif token.type == "inline" and not quoted:
             yield from "".join(_spoken(token.children or [])).split("\n")
 
@@ -74,19 +142,21 @@ def _own_lines(tokens: list[Token]) -> Iterator[str]:
 def _spoken(tokens: list[Token]) -> Iterator[str]:
     hidden = 0
     for token in tokens:
-        if token.type in ("s_open", "s_close", "html_inline"):
-            hidden = max(0, hidden + token.nesting + _quoting(token))
+        if token.type == "html_inline" and _LINE_BREAK_TAG.match(token.content):
+            yield "\n"
+        elif token.type in ("s_open", "s_close", "html_inline"):
+            hidden = max(0, hidden + token.nesting + _quoting(token.content))
         elif token.type in ("softbreak", "hardbreak"):
             yield "\n"
         elif token.type == "text" and not hidden:
             yield token.content
         elif token.type == "code_inline" and not hidden:
             # Backticks may wrap an argument. A command inside them is only being shown.
-            yield "\n`" if _COMMAND.search(token.content) else token.content
+            yield "\n`" if _COMMAND.search(_LINE_TAG.sub("", token.content)) else token.content
 
 
-def _quoting(token: Token) -> int:
-    return sum(-1 if closes else 1 for closes in _QUOTING_TAG.findall(token.content))
+def _quoting(html: str) -> int:
+    return sum(-1 if closes else 1 for closes in _QUOTING_TAG.findall(html))
 
 
 def _calls_in(line: str, names: Collection[str]) -> Iterator[Call]:

@@ -1,22 +1,22 @@
 """One command, as its handler sees it."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
 
-from backline.bot.commands.parser import MAX_CALLS, Call
+from backline.bot.commands.parser import MAX_CALLS, Call, Obstacle
 from backline.bot.comments import say_if_allowed, say_on_commit
 from backline.bot.compat.config import LinesConfig
 from backline.bot.markdown import Markdown
+from backline.bot.refusals import record_refusal
 from backline.bot.repo import Repo
 from backline.bot.wording import render
 from backline.compat.branch_lookup import find_branch
 from backline.github.errors import RefusedError
 from backline.github.installations import may_write
-from backline.store.tables.core import CommandRow
+from backline.store.tables.core import CommandRow, CommentRow
 
 OVERTAKEN = "a later command has settled this"
 
@@ -53,13 +53,21 @@ class Request:
             return
         if tip := repo.branches.get(repo.default_branch or ""):
             text = render("commands/elsewhere.md", request=self, content=content)
-            # Commit comments can be switched off. The activity page has the outcome.
-            with suppress(RefusedError):
+            try:
                 say_on_commit(repo, tip.commit, self.reply_key, text)
+            except RefusedError as error:
+                # Commit comments can be switched off.
+                record_refusal(repo, "comment", f"An answer to #{self.number}, on a commit", error)
 
     def reply_in_thread(self, content: Markdown) -> bool:
         """A repeat edits the same comment. False if GitHub refuses, as it does in most issues."""
         return say_if_allowed(self.repo, self.number, self.reply_key, content)
+
+    def was_reply_interrupted(self) -> bool:
+        """An earlier attempt began to reply, and may not have finished."""
+        with self.repo.context.database.read() as session:
+            row = session.get(CommentRow, (self.repo.id, self.number, self.reply_key))
+        return row is not None and row.digest is None
 
     def overtaken_by(self, name: str, *, anywhere: bool = False) -> list[Call]:
         """Maintainers' later calls of that command which have run already, here or `anywhere`.
@@ -71,8 +79,16 @@ class Request:
         with self.repo.context.database.read() as session:
             rows = session.scalars(later if anywhere else later.filter_by(number=self.number))
             done = [call for row in rows for call in calls_of(row)[: min(row.handled, MAX_CALLS)]]
-        return [call for call in done if call.name == name]
+        return [call for call in done if call.name == name and call.obstacle is None]
 
 
 def calls_of(row: CommandRow) -> list[Call]:
-    return [Call(call["name"], tuple(call["words"]), call["is_alone"]) for call in row.calls]
+    return [
+        Call(
+            call["name"],
+            tuple(call["words"]),
+            call["is_alone"],
+            Obstacle(call["obstacle"]) if call.get("obstacle") else None,
+        )
+        for call in row.calls
+    ]
