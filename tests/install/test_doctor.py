@@ -4,6 +4,7 @@ import pytest
 
 from backline.bot.features import FEATURES
 from backline.bot.setup.permissions import events
+from tests.standin.buildkite import Buildkite
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo
 
@@ -78,3 +79,23 @@ def test_faults_of_the_key_the_database_and_the_settings(world, doctor, tmp_path
     assert "BACKLINE_POLL_SECONDS" in doctor(poll_seconds="often")["settings"]
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "Install git" in doctor()["git"]
+
+
+def test_optional_permissions_are_named_and_never_surplus(world, doctor):
+    assert "permissions" not in doctor()
+    assert "Members: read (to ask teams for reviews)" in backline("doctor").stdout
+    world.github.app.permissions["members"] = "read"
+    assert "permissions" not in doctor()
+    assert "Members" not in backline("doctor").stdout
+
+
+def test_faults_of_the_address_the_secret_and_the_buildkite_token(world, doctor):
+    world.github.webhooks.send_to(f"{world.github.url}/webhook")
+    world.github.app.webhook_secret = ""
+    with Buildkite() as buildkite:
+        buildkite.scopes.remove("read_pipelines")
+        ills = doctor(public_url="https://example.org/backline", **buildkite.settings())
+        assert "the token lacks read_pipelines (" in ills["Buildkite"]
+        assert "does not accept the token" in doctor(buildkite_token="expired")["Buildkite"]
+    assert "has the path /backline" in ills["public address"]
+    assert "GitHub has none" in ills["webhook secret"]

@@ -3,11 +3,13 @@
 import pytest
 
 from backline.bot.ci.feature import CI
+from backline.buildkite.client import Buildkite as Client
+from backline.errors import InputError
 from tests.service.ci import CRASH, causes, failing, verdict, wait
 from tests.service.features import running
 from tests.service.interruptions import uninterrupted
 from tests.service.world import LINE
-from tests.standin.buildkite import Buildkite
+from tests.standin.buildkite import TOKEN, Buildkite
 
 pytestmark = running(CI)
 
@@ -96,3 +98,13 @@ def test_a_closed_pull_request_does_not_wait_for_buildkite(world, buildkite):
     asked = len(buildkite.requests)
     wait(service, 121)
     assert len(buildkite.requests) == asked > 0
+
+
+def test_a_refusal_names_the_scope_that_the_token_lacks(world, buildkite):
+    buildkite.create_pipeline("acme/widget", world.repo)
+    client = Client(buildkite.url, TOKEN, world.repo.full_name, lambda *_: None, lambda _: None)
+    with client:
+        for scope in ("write_builds", "read_pipelines"):
+            buildkite.scopes.remove(scope)
+            with pytest.raises(InputError, match=f"needs the scope {scope}"):
+                client.start_build("acme/widget", world.repo.sha(LINE), LINE)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from backline.bot.features import FEATURES
 from backline.bot.service import SYSTEM_CLOCK
-from backline.bot.setup.doctor import app, commits, machine
+from backline.bot.setup.doctor import app, commits, machine, services
 from backline.bot.setup.doctor.results import Result, failed, warning
 from backline.errors import InputError
 from backline.github.client import GitHubApp, read_private_key
@@ -37,6 +37,8 @@ def examine() -> Iterator[Result]:
     yield machine.check_data_folder(settings.data_dir)
     yield machine.check_database(settings)
     yield from commits.check_signing_key(settings)
+    yield from services.check_addresses(settings)
+    yield from services.check_buildkite(settings)
     if settings.dry_run:
         yield warning(
             "dry run", "nothing is written", "When you are ready, unset BACKLINE_DRY_RUN."
