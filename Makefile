@@ -1,29 +1,37 @@
 PYTHON ?= python3
+# uv is quicker, and is used if it is there. `make UV=` uses Python's own pip all the same.
+UV ?= $(shell command -v uv)
 BIN := .venv/bin
-# uv is quicker, and used if it is there; Python's own pip is enough.
-INSTALL := $(if $(shell command -v uv),uv pip install -q --python .venv --compile-bytecode,$(BIN)/python -m pip install -q --disable-pip-version-check)
+INSTALL := $(if $(UV),$(UV) pip install -q --python .venv --compile-bytecode,$(BIN)/python -m pip install -q --disable-pip-version-check)
 # A lock lists every package. Without --no-deps, an older pip takes `name[extra]` for one that is unpinned.
 INSTALL_LOCK := $(INSTALL) --no-deps --require-hashes -r
+INSTALLER := $(if $(UV),uv,pip; this takes about a minute)
 LOCK := uv pip compile -q --universal --generate-hashes --python-version 3.11 --no-header --no-annotate pyproject.toml
+PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: install run test lint demo lock schema
+.PHONY: install install-dev run test test-all lint demo lock schema clean
 
 install: .venv/.installed
 	@$(BIN)/python -m compileall -q app
 
+install-dev: install .venv/.dev-installed
+
 run: install
 	$(BIN)/backline serve $(ARGS)
 
-test: install .venv/.dev-installed
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+test: install-dev
+	$(PYTEST) --quick $(ARGS)
 
-lint: .venv/.dev-installed
+test-all: install-dev
+	$(PYTEST) $(ARGS)
+
+lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-demo: install .venv/.dev-installed
+demo: install-dev
 	$(BIN)/python -m demo $(ARGS)
 
 schema: install
@@ -33,15 +41,24 @@ lock:
 	$(LOCK) --extra build --extra dev -o requirements-dev.lock
 	$(LOCK) --extra build --constraint requirements-dev.lock -o requirements.lock
 
-.venv/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Backline needs Python 3.11 or later; try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+clean:
+	rm -rf .venv
 
-.venv/.installed: .venv/pyvenv.cfg requirements.lock pyproject.toml
-	$(INSTALL_LOCK) requirements.lock
-	$(INSTALL) --no-deps --no-build-isolation -e .
+# Each step leaves a stamp only when it has succeeded, so an interrupted install is taken up again.
+.venv/.created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Backline needs Python 3.11 or later; try make PYTHON=python3.11")'
+	@echo "Creating .venv with $$($(PYTHON) --version)"
+	@$(PYTHON) -m venv --clear .venv
+	@touch $@
+
+.venv/.installed: .venv/.created requirements.lock pyproject.toml
+	@echo "Installing Backline and the $$(grep -c == requirements.lock) packages of requirements.lock with $(INSTALLER)"
+	@$(INSTALL_LOCK) requirements.lock
+	@$(INSTALL) --no-deps --no-build-isolation -e .
+	@echo "Installed $(BIN)/backline"
 	@touch $@
 
 .venv/.dev-installed: .venv/.installed requirements-dev.lock
-	$(INSTALL_LOCK) requirements-dev.lock
+	@echo "Installing the test and lint tools of requirements-dev.lock with $(INSTALLER)"
+	@$(INSTALL_LOCK) requirements-dev.lock
 	@touch $@

@@ -4,7 +4,12 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.standin import conformance
 from tests.support.cores import keep_to_one_core
+from tests.support.shared import suite
+
+# A test that uses one of these is left to `make test-all`, as if it were marked `full`.
+FULL_SUITE_FIXTURES = {"postgres", "chromium", "openapi"}
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
@@ -36,28 +41,45 @@ def _sealed_environment(tmp_path_factory):
 
 
 def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests marked `full`")
+    parser.addoption("--require-programs", action="store_true", help="fail, not skip, without one")
     choices = ("both", "sqlite", "postgresql")
     parser.addoption("--database", choices=choices, default="both", help="for service tests")
     ways = ("death", "outage", "github")
     parser.addoption("--interrupt", choices=ways, help="their jobs, at every step")
 
 
-def pytest_configure():
+def pytest_configure(config):
     keep_to_one_core()
+    suite.is_quick = config.option.quick
+    suite.requires_programs = config.option.require_programs
+    if suite.is_quick:
+        config.option.database = "sqlite"
+    # The summary says it once for the whole run.
+    config.addinivalue_line("filterwarnings", "ignore:The stand-in is NOT checked")
 
 
-def _database_of(item):
-    return item.callspec.params.get("databases") if hasattr(item, "callspec") else None
+def pytest_terminal_summary(terminalreporter):
+    if conformance.is_available():
+        terminalreporter.line("The stand-in was checked against GitHub's OpenAPI description.")
+    else:
+        terminalreporter.line(conformance.UNCHECKED, yellow=True, bold=True)
+
+
+def _is_selected(item, options):
+    database = item.callspec.params.get("databases") if hasattr(item, "callspec") else None
+    if database and options.database not in ("both", database):
+        return False
+    is_full = item.get_closest_marker("full") or FULL_SUITE_FIXTURES & set(item.fixturenames)
+    return not (options.quick and is_full)
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     # The fault run is much the longest. Begun late, it would leave the other workers idle.
     items.sort(key=lambda item: not item.nodeid.startswith("tests/faults/"))
-    if config.option.database != "both":
-        wanted = (None, config.option.database)
-        config.hook.pytest_deselected(items=[i for i in items if _database_of(i) not in wanted])
-        items[:] = [item for item in items if _database_of(item) in wanted]
+    config.hook.pytest_deselected(items=[i for i in items if not _is_selected(i, config.option)])
+    items[:] = [item for item in items if _is_selected(item, config.option)]
 
 
 def pytest_collection_finish():

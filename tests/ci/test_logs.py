@@ -150,6 +150,7 @@ def test_reading_stops_at_the_cap_and_output_is_bounded(monkeypatch):
     assert len(summary.failures) == 500
 
 
+@pytest.mark.full
 def test_triage_command():
     head, base = shared("ci-logs/head.log"), shared("ci-logs/base.log")
     result = backline("triage", head, "--base", base, "--json")

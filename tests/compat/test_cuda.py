@@ -8,6 +8,8 @@ from tests.support.cli import backline
 from tests.support.cuda import build_cuda_repository, build_registry
 from tests.support.pkg import ask_pkg
 
+pytestmark = pytest.mark.full
+
 GPU_COMPILER = "61eb1bfa-7361-4325-ad38-22787b887f55"
 WIDENED = [
     {"file": "CUDACore/Project.toml", "name": "LLVM", "old": "9.6", "new": "9.6, 10"},

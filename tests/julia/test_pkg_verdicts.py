@@ -14,6 +14,8 @@ from tests.support.packages import uuid_of
 from tests.support.shared import shared
 from tests.support.validity import Checker
 
+pytestmark = pytest.mark.full
+
 
 def recorded(name):
     cases = [json.loads(row) for row in shared(f"julia/{name}").read_text().splitlines()]

@@ -9,8 +9,7 @@ from backline.julia.version import parse_version
 from tests.support.cli import backline
 from tests.support.gitrepo import write_files
 from tests.support.packages import RegistryFolder, project_toml
-from tests.support.pkg import julia_executable
-from tests.support.shared import shared
+from tests.support.shared import program, shared
 
 
 @pytest.fixture
@@ -96,6 +95,7 @@ def test_a_julia_newer_than_the_table_says_so(resolve):
     assert "Julia 1.99.0 is newer than Backline's table" in result.stderr
 
 
+@pytest.mark.full
 def test_the_table_agrees_with_the_recorded_one():
     for julia, libraries in json.loads(shared("julia/stdlibs-by-patch.json").read_text()).items():
         expected = {
@@ -112,9 +112,10 @@ def test_the_table_agrees_with_the_recorded_one():
         )
 
 
+@pytest.mark.full
 def test_the_refresh_script_restores_a_row_from_a_real_julia(tmp_path):
     table = tmp_path / "stdlibs.toml"
     table.write_text(TABLE_FILE.read_text().partition('[julia."1.12.0"]')[0])
     script = TABLE_FILE.parents[3] / "scripts/refresh_stdlibs.py"
-    subprocess.run([sys.executable, script, julia_executable(), "--table", table], check=True)
+    subprocess.run([sys.executable, script, program("julia"), "--table", table], check=True)
     assert "JuliaSyntaxHighlighting = " in table.read_text().partition('[julia."1.12.')[2]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import textwrap
@@ -17,7 +16,7 @@ import pytest
 from backline.release.facts import Attempt, Facts, Release, Way
 from backline.release.machine import decide
 from backline.release.registrator import RELAY_EVENT, Registration, can_name
-from tests.support.shared import unavailable
+from tests.support.shared import program
 
 WORKFLOW = (Path(__file__).parents[2] / "deploy/backline-register.yml").read_text()
 SCRIPT = textwrap.dedent(WORKFLOW.partition("run: |\n")[2])
@@ -73,10 +72,9 @@ def test_no_input_is_expanded_into_a_step():
     assert WORKFLOW.partition("\njobs:")[2].count("${{") == WORKFLOW.count("${{ github.token }}")
 
 
+@pytest.mark.full
 def test_actionlint_passes_it_and_would_catch_an_injection():
-    actionlint = os.environ.get("BACKLINE_TEST_ACTIONLINT") or shutil.which("actionlint")
-    if not actionlint:
-        unavailable("actionlint is not installed")
+    actionlint = program("actionlint")
 
     def lint(text):
         return subprocess.run([actionlint, "-"], input=text, capture_output=True, text=True)

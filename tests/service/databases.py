@@ -15,7 +15,7 @@ import psycopg
 from backline.bot.jobs.dispatcher import open_dispatcher
 from backline.bot.service import open_context
 from backline.settings import Settings
-from tests.support.shared import find_pg_ctl, unavailable
+from tests.support.shared import require
 
 
 def prepare(url, folder):
@@ -66,6 +66,11 @@ class PostgresServer:
         return self.blank(self._template.rpartition("/")[2])
 
 
+def _find_pg_ctl():
+    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))
+    return shutil.which("pg_ctl") or (installed[-1] if installed else None)
+
+
 def _memory_folder():
     """Each test's database is 400 files, which take a disk longer to make than the test takes."""
     folder = Path("/dev/shm")
@@ -75,8 +80,7 @@ def _memory_folder():
 @contextmanager
 def postgres_server(folder, *, durable=False):
     """A real PostgreSQL of our own, on a free loopback port."""
-    if not (pg_ctl := find_pg_ctl()):
-        unavailable("PostgreSQL is not installed")
+    pg_ctl = require(_find_pg_ctl(), "PostgreSQL")
     # It refuses to run as root.
     user = "nobody" if os.geteuid() == 0 else None
     with (

@@ -38,12 +38,12 @@ _REASON = "Interrupted by the test"
 
 
 def interruption_of(request, *, is_on_sqlite):
-    """A marked test is interrupted on SQLite, so that its run on PostgreSQL is the plain one."""
-    asked = request.config.option.interrupt
+    """The full suite interrupts a marked test on SQLite, and runs it plainly on PostgreSQL."""
+    asked, is_quick = request.config.option.interrupt, request.config.option.quick
     if (mark := request.node.get_closest_marker("interrupted")) is None:
         return asked
     [how] = mark.args
-    return how and (asked or (how if is_on_sqlite else None))
+    return how and (asked or (how if is_on_sqlite and not is_quick else None))
 
 
 @contextmanager

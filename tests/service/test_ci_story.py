@@ -2,12 +2,16 @@
 
 import re
 
+import pytest
+
 from backline.bot.pending.watching import poll_pending
 from tests.service.ci import CRASH, UNRESOLVED, causes, explanations, own_checks, passing, verdict
 from tests.standin.buildkite import Buildkite
 from tests.support.cuda import apply_overlay, build_registry, copy_writable
 from tests.support.gitrepo import GitRepo
 from tests.support.shared import shared
+
+pytestmark = pytest.mark.full
 
 LINE = "release-6.2"
 OLD, NEW = "Julia 1.11", "Julia 1.12"

@@ -2,8 +2,12 @@
 
 import tomllib
 
+import pytest
+
 from tests.support.cuda import apply_overlay, build_cuda_repository, build_registry
 from tests.support.gitrepo import GitRepo
+
+pytestmark = pytest.mark.full
 
 
 def test_the_right_pull_request_appears_once(github, start_service, tmp_path):

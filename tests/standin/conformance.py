@@ -2,10 +2,14 @@
 
 import functools
 import json
+import warnings
 from pathlib import Path
 
 CACHE = Path(__file__).resolve().parents[2] / ".cache" / "openapi"
-MISSING = "GitHub's OpenAPI description is absent: run .ci/fetch-openapi"
+UNCHECKED = (
+    "The stand-in is NOT checked against GitHub's OpenAPI description, which is absent. "
+    "Run .ci/fetch-openapi, which needs npm."
+)
 OUTSIDE_REST = ("/graphql",)
 
 
@@ -80,6 +84,10 @@ def _shorten(message):
     return message if len(message) < 200 else f"{message[:60]} ... {message[-130:]}"
 
 
+def is_available():
+    return all((CACHE / f"{name}.json").exists() for name in ("rest", "webhooks"))
+
+
 @functools.cache
 def load(name):
     path = CACHE / f"{name}.json"
@@ -89,7 +97,9 @@ def load(name):
 class Conformance:
     def __init__(self, violations, enabled):
         self._violations = violations
-        self.enabled = enabled and load("rest") is not None
+        self.enabled = enabled and is_available()
+        if enabled and not self.enabled:
+            warnings.warn(UNCHECKED, stacklevel=1)
 
     def _note(self, subject, problems):
         self._violations.extend(f"{subject}: {problem}" for problem in problems)

@@ -7,17 +7,17 @@ from tests.standin import GitHub, conformance
 from tests.standin.payloads import accounts
 from tests.standin.routing import all_routes
 from tests.standin_tests.support import client, get
-from tests.support.shared import unavailable
+from tests.support.shared import require
 
 
 @pytest.fixture
-def description():
-    return conformance.load("rest") or unavailable(conformance.MISSING)
+def openapi():
+    return require(conformance.load("rest"), "GitHub's OpenAPI description (run .ci/fetch-openapi)")
 
 
-def test_every_route_is_one_of_githubs(description):
+def test_every_route_is_one_of_githubs(openapi):
     ours = {f"{route.method} {route.template}" for route in all_routes() if route.kind == "api"}
-    assert ours - description.operations.keys() == {"POST /graphql"}
+    assert ours - openapi.operations.keys() == {"POST /graphql"}
 
 
 @pytest.mark.parametrize(
@@ -37,14 +37,12 @@ def test_every_route_is_one_of_githubs(description):
         ),
     ],
 )
-def test_a_wrong_request_is_noted(description, github, api, path, body, status, words):
+def test_a_wrong_request_is_noted(openapi, github, api, path, body, status, words):
     assert api.request("GET" if body is None else "POST", path, json=body).status_code == status
     assert words in github.violations.pop()
 
 
-def test_wrong_answers_and_webhooks_are_noted_after_right_ones(
-    description, github, repo, monkeypatch
-):
+def test_wrong_answers_and_webhooks_are_noted_after_right_ones(openapi, github, repo, monkeypatch):
     get(repo.api_url)
     repo.set_private(False)
     assert github.violations == []
@@ -69,7 +67,7 @@ def test_the_stand_in_knows_nothing_of_the_product():
     assert [path for path in sources if pattern.search(path.read_text())] == []
 
 
-def test_rarer_states_conform_too(description, github, app):
+def test_rarer_states_conform_too(openapi, github, app):
     github.app.events += ["issues", "release"]
     github.webhooks.send_to(lambda body, headers: 200)
     repo = github.user("owner") and github.create_repository("owner/Own.jl", {"a": ""})

@@ -10,7 +10,7 @@ from backline.store.tables.core import RepositoryRow
 from tests.service.databases import SqliteFiles
 
 
-@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("kind", ["sqlite", pytest.param("postgresql", marks=pytest.mark.full)])
 def test_migrations_match_the_models_and_values_survive(kind, request, tmp_path):
     databases = SqliteFiles(tmp_path) if kind == "sqlite" else request.getfixturevalue("postgres")
     when = datetime.fromisoformat("2026-01-02T03:04:05+09:00")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.shared import unavailable
+from tests.support.shared import require
 
 __all__ = ["chromium", "open_tab", "tab"]
 
@@ -29,8 +29,7 @@ class Tab:
 
     def audit(self):
         """The page has no axe finding of any impact, and is no wider than the window."""
-        if not AXE.exists():
-            unavailable("axe is absent; run .ci/fetch-axe")
+        require(AXE.exists(), "axe (run .ci/fetch-axe)")
         # Evaluated, because the pages' policy would refuse it as a script.
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text() + ";0")
@@ -49,9 +48,7 @@ class Tab:
 @pytest.fixture(scope="module")
 def chromium():
     """By module: Playwright keeps an event loop running in this thread for as long as it lives."""
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if program is None:
-        unavailable("Chromium is not on PATH")
+    program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
