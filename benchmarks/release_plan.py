@@ -19,6 +19,7 @@ from typing import TypeVar
 from backline.cli.registries import open_catalog
 from backline.compat.survey import survey
 from backline.release.checks import check_plan
+from backline.release.location import Remotes
 from backline.release.plan import commit_release, plan_release
 from backline.vcs.commits import read_commit
 from backline.vcs.repository import BACKLINE, Repository
@@ -51,7 +52,7 @@ def compare(repository: Repository, registry: str) -> dict[str, bool]:
     found, catalog = survey(repository), open_catalog([registry])
     parent = theirs.parents[0]
     plan, planning = timed(lambda: plan_release(found, catalog, "release-6.2", commit=parent))
-    items, checking = timed(lambda: check_plan(found, catalog, plan))
+    items, checking = timed(lambda: check_plan(found, catalog, plan, Remotes()))
     folders = [package.project.folder for package in plan.packages]
     _, baseline = timed(lambda: [repository.run("rev-list", parent, "--", f) for f in folders])
     for name, seconds in (("plan", planning), ("checks", checking), ("baseline", baseline)):

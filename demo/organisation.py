@@ -14,8 +14,8 @@ def create_registry(folder, repo):
         registry.register("KernelCompiler", version, {"Codegen": "9"})
     for version, compiler in LINES.items():
         core, root = (repo.git.resolve(f"{_branch(version)}:{path}") for path in ("OrbitCore", ""))
-        registry.register("OrbitCore", version, _bounds(compiler), julia="1.10-1", tree=core)
-        registry.register("Orbit", version, {"OrbitCore": version}, julia="1.10-1", tree=root)
+        registry.register("OrbitCore", version, _bounds(compiler), julia="1.10.0-1", tree=core)
+        registry.register("Orbit", version, {"OrbitCore": version}, julia="1.10.0-1", tree=root)
     return registry
 
 
@@ -39,6 +39,8 @@ def _files(version, compiler):
     return {
         "LICENSE": "MIT\n",
         "OrbitCore/LICENSE": "MIT\n",
+        "src/Orbit.jl": "module Orbit end\n",
+        "OrbitCore/src/OrbitCore.jl": "module OrbitCore end\n",
         "Project.toml": project_toml("Orbit", version, {"OrbitCore": f"={version}"}),
         "OrbitCore/Project.toml": project_toml("OrbitCore", version, _bounds(compiler)),
     }

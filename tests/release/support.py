@@ -7,11 +7,16 @@ from tests.support.gitrepo import GitRepo
 from tests.support.packages import RegistryFolder, project_toml
 
 BRANCH = "release-1.2"
+MIT = "Permission is hereby granted, free of charge, to any\nperson obtaining a copy\n"
 
 
 def package(name, version, deps=None, **options):
     folder = folder_of(name)
-    files = {"Project.toml": project_toml(name, version, deps, **options), "LICENSE": "MIT\n"}
+    files = {
+        "Project.toml": project_toml(name, version, deps, **options),
+        "LICENSE": MIT,
+        f"src/{name}.jl": f"module {name} end\n",
+    }
     return {posixpath.normpath(f"{folder}/{file}"): text for file, text in files.items()}
 
 
@@ -27,9 +32,9 @@ class Line:
         self.repo.switch(BRANCH)
         self.commit = self.repo.commit
 
-    def register(self, name, version, deps=None, *, at="HEAD", julia="1.10-1"):
+    def register(self, name, version, deps=None, *, at="HEAD", julia="1.10.0-1", repo=None):
         tree = self.repo.git("rev-parse", f"{at}:{folder_of(name).strip('.')}")
-        self.registry.register(name, version, deps, tree=tree, julia=julia)
+        self.registry.register(name, version, deps, tree=tree, julia=julia, repo=repo)
 
     def released(self, files, **versions):
         self.commit("Set versions", files)
@@ -46,3 +51,7 @@ class Line:
 
 def failures(plan):
     return {i["key"]: " ".join(i["evidence"]) for i in plan["gate"] if i["state"] == "failed"}
+
+
+def caveats(plan):
+    return [caveat for item in plan["gate"] for caveat in item["caveats"]]

@@ -34,6 +34,41 @@ def test_the_next_version_is_one_step_up_whatever_the_branch_says(single, says):
     assert (again["versions"], again["files"]) == ({"Top": "1.2.3"}, [])
 
 
+@pytest.mark.parametrize(
+    ("branch", "how"),
+    [(BRANCH, "pick"), (BRANCH, "merge"), (BRANCH, "unreleased"), ("with-prerequisite", "pick")],
+)
+def test_no_version_is_planned_outside_the_line(single, branch, how):
+    single.repo.git("branch", "-f", "main")
+    single.commit("Break", package("Top", "1.3.0") | {"new.jl": ""}, branch="main")
+    if how != "unreleased":
+        single.register("Top", "1.3.0")
+    single.repo.switch(BRANCH)
+    single.commit("Fix", FIX, branch=branch)
+    single.repo.git(*(("merge", "--no-edit") if how == "merge" else ("cherry-pick",)), "main")
+    result = single.run("--into", "next", branch=branch)
+    assert result.status == 2
+    assert f"says 1.3.0, but {branch} is the 1.2 line" in " ".join(result.stderr.split())
+    assert single.repo.git("branch", "--list", "next") == ""
+
+
+def test_a_new_line_does_not_release_the_one_before(single):
+    single.commit("Feature", FIX, branch="release-1.3")
+    assert "Set a 1.3 version" in " ".join(single.run(branch="release-1.3").stderr.split())
+
+
+@pytest.mark.parametrize("branch", ["release-1", "julia-1.3", "release-1.10"])
+def test_a_branch_may_be_named_for_a_series_or_a_julia(single, branch):
+    single.commit("Fix", FIX, branch=branch)
+    assert single.plan(branch=branch)["versions"] == {"Top": "1.2.3"}
+
+
+def test_a_branch_that_maintainers_moved_to_the_next_line_stays_there(single):
+    single.released(package("Top", "1.3.0"), Top="1.3.0")
+    single.commit("Fix", FIX)
+    assert single.plan()["versions"] == {"Top": "1.3.1"}
+
+
 def test_a_yanked_number_is_not_used_again(single):
     single.registry.register("Top", "1.2.3").yank("Top", "1.2.3").register("Top", "1.3.0")
     single.commit("Fix", FIX | package("Top", "1.2.3"))
@@ -188,6 +223,7 @@ def test_cuda_6_2(tmp_path):
 def test_cuda_4_0(tmp_path):
     _, plan = plan_cuda(tmp_path, "release-4.0")
     assert (plan["versions"], plan["files"]) == ({"CUDA": "4.0.2"}, [])
+    assert "Julia 1.12, the highest" in failures(plan)["installs"]
 
 
 @pytest.mark.parametrize("prefix", ["", "tool-v"])

@@ -64,11 +64,15 @@ class Releasing:
 
     def __init__(self, github, folder, packages=PAIR, way="by-hand", config=""):
         self.github, self.packages = github, packages
-        licences = {posixpath.join(folder_of(name), "LICENSE"): "MIT\n" for name in packages}
+        contents = {
+            posixpath.join(folder_of(name), file): text
+            for name in packages
+            for file, text in {"LICENSE": "MIT\n", f"src/{name}.jl": ""}.items()
+        }
         self.repo = github.create_repository(
             "acme/Top.jl",
             project_files(packages, "1.3.0")
-            | licences
+            | contents
             | {CONFIG: f'[release]\nway = "{way}"\n{config}'}
             | ({".github/workflows/backline-register.yml": RELAY} if way == "relay" else {}),
         )
@@ -76,7 +80,8 @@ class Releasing:
         self.upstreams = registry = RegistryFolder(folder)
         for name, needs in packages.items():
             pins = dict.fromkeys(needs, "1.2.0")
-            registry.register(name, "1.2.0", pins, julia="1.10-1", tree=self.tree(name))
+            tree, url = self.tree(name), None if folder_of(name) else self.repo.clone_url
+            registry.register(name, "1.2.0", pins, julia="1.10.0-1", tree=tree, repo=url)
         self.julia = Ecosystem(github, folder)
         self.token = self.repo.grant(MACHINE_USER, "write").token()
         self.settings = {"registries": [self.julia.registry.url], "release_token": self.token}

@@ -184,3 +184,17 @@ def test_without_a_julia_package_a_github_release_is_drafted(github, start_servi
     repo.publish_release(draft)
     service.settle()
     assert "v1.2.11 of `release-1.2` is released" in thread.app_comments[0].body
+
+
+def test_a_renamed_repository_fails_before_its_version_is_bumped(github, start_service, tmp_path):
+    scene = Releasing(github, tmp_path / "registry", ALONE).install(start_service)
+    registered_at = scene.repo.clone_url
+    scene.repo.rename("Summit.jl")
+    scene.repo.commit("Relicense", {"LICENSE": "Ask us first.\n"}, branch=LINE)
+    scene.ask()
+    [pull] = [each for each in scene.repo.open_pulls if each.base == LINE]
+    assert (scene.gate["registrator"], scene.gate["licence"]) == ("failed", "passed")
+    assert gate_check(scene.repo, pull.head_sha).state == "failure"
+    said = pull.app_comments[-1].body
+    assert "Summit.jl" in said and "Note: LICENSE was not recognised" in said
+    assert registered_at in str(scene.release["gate"])

@@ -8,6 +8,7 @@ from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
 from backline.release.checks import check_plan, check_tag_plan
 from backline.release.gate import Item
+from backline.release.location import Location
 from backline.release.plan import ReleasePlan, plan_release
 from backline.release.tags import TagPlan, plan_tag
 
@@ -31,10 +32,10 @@ class Candidate:
     def tag(self) -> str | None:
         return self.tagging.tag if self.tagging else None
 
-    def check(self) -> list[Item]:
+    def check(self, location: Location) -> list[Item]:
         if self.tagging:
             return check_tag_plan(self.tagging)
-        return check_plan(self.survey, self.catalog, self.plan)
+        return check_plan(self.survey, self.catalog, self.plan, location)
 
 
 def plan_candidate(

@@ -1,6 +1,6 @@
 """The checklist that must be clear before anything is registered, and its items from outside."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -17,16 +17,30 @@ class ItemState(StrEnum):
 
 
 @dataclass(frozen=True)
+class Caveat:
+    """What could not be checked, or is allowed but worth knowing. It fails nothing."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Item:
     key: str
     title: str
     state: ItemState
     evidence: tuple[str, ...] = ()
     """Plain sentences, as is the title. Whoever shows them escapes them."""
+    caveats: tuple[str, ...] = ()
+    """Shown even when the item passes."""
 
     def as_json(self) -> dict[str, Any]:
-        evidence = list(self.evidence)
-        return {"key": self.key, "title": self.title, "state": self.state, "evidence": evidence}
+        sentences = {"evidence": list(self.evidence), "caveats": list(self.caveats)}
+        return {"key": self.key, "title": self.title, "state": self.state, **sentences}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Item":
+        sentences = tuple(stored["evidence"]), tuple(stored.get("caveats", ()))
+        return cls(stored["key"], stored["title"], ItemState(stored["state"]), *sentences)
 
 
 @dataclass(frozen=True)
@@ -56,9 +70,13 @@ class Tick:
     can_write: bool
 
 
-def judged(key: str, title: str, faults: Iterable[str], *otherwise: str) -> Item:
-    found = tuple(faults)
-    return Item(key, title, ItemState.FAILED if found else ItemState.PASSED, found or otherwise)
+def judged(key: str, title: str, findings: Iterable[str | Caveat], *otherwise: str) -> Item:
+    """Each plain sentence in `findings` is a fault. `otherwise` is the evidence for a pass."""
+    found = dict.fromkeys(findings)
+    faults = tuple(each for each in found if isinstance(each, str))
+    caveats = tuple(each.text for each in found if isinstance(each, Caveat))
+    state = ItemState.FAILED if faults else ItemState.PASSED
+    return Item(key, title, state, faults or otherwise, caveats)
 
 
 def pipeline_items(commit: str, names: Sequence[str], runs: Sequence[PipelineRun]) -> list[Item]:

@@ -5,12 +5,11 @@ from typing import Any
 
 import rtoml
 
-from backline.julia.bounds import INFINITY, VersionSet, last_before, parse_compat
 from backline.julia.project import Project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.files import INDEX_FILE, MemoryFiles
 from backline.julia.registry.registry import Registry
-from backline.julia.version import dotted
+from backline.release.ranges import registered_ranges
 
 
 def with_registered(catalog: Catalog, projects: Iterable[Project]) -> Catalog:
@@ -27,7 +26,8 @@ def with_registered(catalog: Catalog, projects: Iterable[Project]) -> Catalog:
 
 def _tables(project: Project) -> dict[str, Any]:
     def bounds(names: Iterable[str]) -> Mapping[str, list[str]]:
-        return {n: _ranges(parse_compat(project.compat[n])) for n in names if n in project.compat}
+        bounded = (name for name in names if name in project.compat)
+        return {name: list(map(str, registered_ranges(project.compat[name]))) for name in bounded}
 
     return {
         "Versions": {"git-tree-sha1": "0" * 40},
@@ -36,12 +36,3 @@ def _tables(project: Project) -> dict[str, Any]:
         "WeakDeps": dict(project.weakdeps),
         "WeakCompat": bounds(project.weakdeps),
     }
-
-
-def _ranges(allowed: VersionSet) -> list[str]:
-    """In the registry's syntax, whose upper ends are inclusive."""
-    ranges = []
-    for start, end in allowed.intervals:
-        last = "*" if end == INFINITY else dotted(last_before(end))
-        ranges.append(f"{dotted(start)}-{last}")
-    return ranges

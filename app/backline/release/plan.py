@@ -21,6 +21,7 @@ from backline.julia.workspace import Workspace
 from backline.release.changelog import MAX_CHANGELOG_BYTES, add_release
 from backline.release.changes import read_notes
 from backline.release.history import History
+from backline.release.line import check_line
 from backline.release.notes import Notes
 from backline.release.selection import Selection, Selector, order_waves
 from backline.release.standing import Standing, find_standing
@@ -95,6 +96,7 @@ def plan_release(
     chosen = Selector(workspace, standings, history, leave_out).select()
     if not chosen.reasons:
         return ReleasePlan(branch, history.head, remarks=chosen.remarks)
+    check_line(survey, branch, standings[workspace.primary], history)
     releasing = [each for package, each in standings.items() if package in chosen.reasons]
     plan = _with_versions(ReleasePlan(branch, history.head), workspace, releasing, chosen)
     warnings = (warning for each in releasing for warning in each.project.warnings())

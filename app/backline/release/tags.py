@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from packaging.version import InvalidVersion, Version
 
-from backline.compat.branches import number_in
+from backline.compat.branches import LineRules, number_in
 from backline.compat.survey import Survey
 from backline.errors import InputError
 from backline.release.changes import read_changes
@@ -42,8 +42,11 @@ def plan_tag(survey: Survey, branch: str, *, commit: str | None = None) -> TagPl
     head, number = commit or survey.line(branch).commit, number_in(branch)
     merged = survey.repository.run("for-each-ref", "--format=%(refname:strip=2)", "--merged", head)
     reachable, tags = set(merged.text.split("\n")), _version_tags(survey)
-    if not number:
-        number = max((t.version.release[:2] for t in tags if t.name in reachable), default=())
+    is_tagged = any(tag.version.release[: len(number)] == number for tag in tags)
+    if not number or not (is_tagged or LineRules().precedence(branch) is not None):
+        # The 1234 of "fix-1234" is no line.
+        reached = (tag.version.release[:2] for tag in tags if tag.name in reachable)
+        number = max(reached, default=number)
     if not number:
         raise InputError(branch, "has no version in its name or its tags, so its line is unknown")
     on_line = [tag for tag in tags if tag.version.release[: len(number)] == number]

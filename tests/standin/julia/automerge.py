@@ -2,6 +2,8 @@
 
 import re
 
+from tests.standin.julia import guidelines
+
 LOGIN = "github-actions[bot]"
 MERGER = "JuliaTagBot"
 OVERRIDE_LABEL = "Override AutoMerge: ignore blocking comments"
@@ -49,42 +51,12 @@ class AutoMerge:
         self.registry.repo.report_status(pull.head_sha, context, state, description=fault, by=LOGIN)
 
     def _faults(self, submission):
-        project, compat = submission.project, submission.project.get("compat", {})
         if submission.name in self.objections:
             yield self.objections[submission.name]
-        if not _is_sequential(submission.version, self.registry.versions(project["uuid"])):
-            yield "The version number is not sequential."
-        # What the registry does not know is taken for a standard library.
-        known = {n: self.registry.versions(uuid) for n, uuid in project.get("deps", {}).items()}
-        for name in ("julia", *(n for n in known if known[n] and not n.endswith("_jll"))):
-            if re.search("[>≥]", compat.get(name, ">")):
-                yield f"{name} has no upper bound."
-            elif (pin := re.fullmatch(r"=\s*(\S+)", compat[name])) and pin[1] not in known[name]:
-                yield f"It cannot be installed without {name} {pin[1]}."
-        names = submission.repo.git.run("ls-tree", "--name-only", submission.tree)
-        if not re.search(r"(?im)^(licen[cs]e|copying)", names):
-            yield "It has no licence file."
-        is_explained = re.search("(?i)breaking|changelog", submission.notes)
-        if "BREAKING" in submission.pull.labels and not is_explained:
-            yield "A breaking release needs notes that say so."
+        yield from guidelines.faults(submission, self.registry)
 
 
 def _is_blocked(pull):
     if OVERRIDE_LABEL in pull.labels:
         return False
     return any(not re.search(r"(?i)\[(no ?block|merge approved)]", c.body) for c in pull.comments)
-
-
-def _is_sequential(version, known):
-    if not re.fullmatch(r"\d+\.\d+\.\d+", version):
-        return False
-    new = _numbers(version)
-    lower = [each for each in map(_numbers, known) if each < new]
-    if not lower:
-        return True
-    major, minor, patch = max(lower)
-    return new in ((major, minor, patch + 1), (major, minor + 1, 0), (major + 1, 0, 0))
-
-
-def _numbers(version):
-    return tuple(map(int, re.findall(r"\d+", version)[:3]))

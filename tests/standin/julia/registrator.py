@@ -5,13 +5,16 @@ import posixpath
 import re
 import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 
-from tests.standin.julia.registry import Submission
+from tests.standin.julia.registry import Submission, numbers, ranges
 
 LOGIN = "JuliaRegistrator"
 _MENTION = re.compile(f"@{LOGIN}(.*)", re.IGNORECASE)
 _ARGUMENT = re.compile(r"(\w+)\s*=\s*[\"']?([^\s,\"')]*)")
 _NOTES = re.compile(r"(?:release|patch) notes:(.*)", re.IGNORECASE | re.DOTALL)
+_STDLIB_TABLE = Path(__file__).parents[3] / "app/backline/julia/stdlibs.toml"
+_STDLIBS = tomllib.loads(_STDLIB_TABLE.read_text())["uuids"]
 
 
 class _Error(Exception):
@@ -92,7 +95,8 @@ class Registrator:
             trigger.commit or repo.sha(arguments.get("branch")),
             arguments.get("subdir", ""),
         )
-        text = commit and repo.read(posixpath.join(subdir, "Project.toml"), commit)
+        files = (posixpath.join(subdir, f"{prefix}Project.toml") for prefix in ("Julia", ""))
+        text = commit and next(filter(None, (repo.read(file, commit) for file in files)), None)
         if not text or subdir.endswith("/"):
             raise _Error("File (Julia)Project.toml not found")
         notes = found[1].strip() if (found := _NOTES.search(trigger.body)) else ""
@@ -105,8 +109,8 @@ class Registrator:
         tag = "-".join(filter(None, (posixpath.basename(submission.subdir), f"v{version}")))
         if name in self.errors:
             raise _Error(self.errors.pop(name))
-        if version in known:
-            raise _Error(f"Version {version} already exists")
+        if refusal := next(_refusals(submission, self.registry), None):
+            raise _Error(refusal)
         if tag in submission.repo.tags and submission.repo.sha(tag) != submission.commit:
             raise _Error(f"Tag with name `{tag}` already exists and points to a different commit")
         digest = hashlib.sha256(submission.repo.clone_url.encode()).hexdigest()[:10]
@@ -128,6 +132,43 @@ class Registrator:
             f"Registration pull request {'updated' if pull else 'created'}: {link}\n\n"
             f"Once it is merged, tag the commit:\n\n```\ngit tag {tag} {submission.commit}\n```"
         )
+
+
+def _refusals(submission, registry):
+    """Registrator's checks of the project file, then those of RegistryTools, in their order."""
+    project, name, version = submission.project, submission.name, submission.version
+    names, known = registry.names(), registry.versions(project["uuid"])
+    if "-" in version:
+        yield "Pre-release version not allowed"
+    if version == "0.0.0":
+        yield "Package version must be greater than 0.0.0"
+    if names.get(project["uuid"], name) != name:
+        yield "Changing package names not supported yet"
+    if project["uuid"] not in names and name in names.values():
+        yield "Changing UUIDs is not allowed"
+    # This GitHub stands in for github.com, so it answers to both addresses.
+    urls = (submission.repo.clone_url, f"https://github.com/{submission.repo.full_name}.git")
+    if registry.table(project["uuid"], "Package").get("repo", urls[0]) not in urls:
+        yield "Changing package repo URL not allowed"
+    if version in known:
+        yield f"Version {version} already exists"
+    if known and numbers(version) < numbers(least := min(known, key=numbers)):
+        yield f"Version {version} less than least existing version {least}"
+    yield from _dependency_refusals(project, names)
+
+
+def _dependency_refusals(project, names):
+    name, compat = project["name"], project.get("compat", {})
+    extras = {n: uuid for n, uuid in project.get("extras", {}).items() if n in compat}
+    for other, uuid in (extras | project.get("weakdeps", {}) | project.get("deps", {})).items():
+        if other == name:
+            yield f"Package {name} mentions itself in `[deps]`"
+        elif names.get(uuid, other) != other:
+            yield f"UUID {uuid} refers to package '{names[uuid]}' in registry"
+        elif uuid not in names and _STDLIBS.get(other) != uuid:
+            yield f"Package '{other}' with UUID: {uuid} not found in registry or stdlib"
+    if any(numbers(each.split("-")[0]) < (0, 7) for each in ranges(compat.get("julia", "1"))):
+        yield "Julia version < 0.7 not allowed in `[compat]`"
 
 
 def _describe(submission, author):

@@ -43,8 +43,21 @@ class Registry:
         self.repo.commit("New versions", self._news())
 
     def versions(self, uuid):
+        return self.table(uuid, "Versions")
+
+    def names(self):
+        """By UUID."""
+        return {uuid: row["name"] for uuid, row in self._table("Registry.toml")["packages"].items()}
+
+    def table(self, uuid, file):
+        """One of a package's files, such as "Package". Empty if there is none."""
         known = self._table("Registry.toml")["packages"].get(uuid)
-        return self._table(f"{known['path']}/Versions.toml") if known else {}
+        return self._table(f"{known['path']}/{file}.toml") if known else {}
+
+    def entry(self, uuid, file, version):
+        """What a file of version ranges, such as "Compat", says of one version."""
+        sections = self.table(uuid, file).items()
+        return {k: v for key, rows in sections if admits(key, version) for k, v in rows.items()}
 
     def pull_for(self, name):
         return [each.pull for each in self.submissions.values() if each.name == name][-1]
@@ -57,7 +70,9 @@ class Registry:
         if uuid not in index["packages"]:
             files["Registry.toml"] = index | {"packages": index["packages"] | {uuid: entry}}
             about = {"name": name, "uuid": uuid, "repo": submission.repo.clone_url}
-            files[f"{folder}/Package.toml"] = about
+            files[f"{folder}/Package.toml"] = about | (
+                {"subdir": submission.subdir} if submission.subdir else {}
+            )
         deps, weak = project.get("deps", {}), project.get("weakdeps", {})
         sections = {
             "Versions": {"git-tree-sha1": submission.tree},
@@ -91,11 +106,27 @@ def ranges(compat):
     return [_range(item.strip()) for item in compat.split(",")]
 
 
+def numbers(version):
+    return tuple(map(int, re.findall(r"\d+", version)[:3]))
+
+
+def admits(registry_ranges, version):
+    """Whether a range such as "1.2-3", or any in a list, holds the version."""
+    if not isinstance(registry_ranges, str):
+        return any(admits(each, version) for each in registry_ranges)
+    ends, found = registry_ranges.split("-"), numbers(version)
+    lower, upper = numbers(ends[0]), numbers(ends[-1])
+    return lower <= found and found[: len(upper)] <= upper
+
+
 def _range(item):
     if " - " in item:
         return item.replace(" ", "")
-    operator, version = re.fullmatch(r"(\^|~|=|>=|≥|)\s*v?([\d.]+)", item).groups()
+    operator, version = re.fullmatch(r"(\^|~|=|>=|≥|<|)\s*v?([\d.]+)", item).groups()
     parts = version.split(".")
+    if operator == "<":
+        *head, last = numbers(re.sub(r"(\.0)+$", "", version))
+        return "0-" + ".".join(map(str, (*head, last - 1)))
     if operator == "=":
         return ".".join([*parts, "0", "0"][:3])
     if operator in (">=", "≥"):

@@ -15,6 +15,7 @@ from backline.bot.repo import Repo
 from backline.release.candidate import Candidate
 from backline.release.facts import Way
 from backline.release.gate import Gate, Item, ItemState
+from backline.release.location import OnGitHub
 from backline.store.tables.release import UNDER_WAY, ReleaseRow, ReleaseState
 
 _WITHOUT_CI = (
@@ -38,7 +39,9 @@ def prepare(repo: Repo, row: ReleaseRow) -> bool:
         return False
     _follow_branch(repo, row, candidate, candidate.version)
     way = Way(repo.config(ReleaseConfig).way)
-    items = [*candidate.check(), *([] if row.tag else check_way(repo, way)), *_rivals(repo, row)]
+    location = OnGitHub(repo.context.settings.github_url, repo.row.full_name, repo.row.private)
+    items = candidate.check(location)
+    items += [*([] if row.tag else check_way(repo, way)), *_rivals(repo, row)]
     if candidate.plan.files:
         row.gate = [item.as_json() for item in items]
         if head := proposing.propose(repo, row, candidate.plan, pull):

@@ -25,8 +25,7 @@ _ROOM_FOR_COMMANDS = markdown.MAX_BODY - 5_000
 
 
 def gate_of(row: ReleaseRow) -> Gate:
-    items = (Item(i["key"], i["title"], ItemState(i["state"]), i["evidence"]) for i in row.gate)
-    return Gate(tuple(items))
+    return Gate(tuple(map(Item.from_json, row.gate)))
 
 
 def has_wrong_tags(row: ReleaseRow) -> bool:

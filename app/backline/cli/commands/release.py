@@ -16,8 +16,9 @@ from backline.julia.registry.catalog import Catalog
 from backline.paths import CONFIG_FILE
 from backline.phrases import counted, did_you_mean
 from backline.release.candidate import Candidate, plan_candidate
-from backline.release.checks import RESOLVES
 from backline.release.gate import Item, ItemState
+from backline.release.installability import RESOLVES
+from backline.release.location import Remotes
 from backline.release.plan import ReleasePlan, commit_release, with_changelogs
 from backline.release.quoting import for_text_file
 from backline.vcs.repository import Repository
@@ -42,7 +43,7 @@ def command(
         if into is not None:
             repository.check_new_branch(into)
         candidate = _plan(repository, branch, registry, leave_out or [])
-        checks = candidate.check()
+        checks = candidate.check(_remotes(repo, repository))
         if into is not None and candidate.version:
             commit = commit_release(repository, candidate.plan, repository.user())
             repository.create_branch(into, commit)
@@ -74,6 +75,11 @@ def _plan(
     _warn_or_refuse(configured, candidate.plan)
     plan = with_changelogs(repository, candidate.plan, datetime.now(UTC).date())
     return replace(candidate, plan=plan)
+
+
+def _remotes(repo: str, repository: Repository) -> Remotes:
+    listing = repository.run("config", "--get-regexp", r"^remote\..*\.url$", accept=(0, 1)).text
+    return Remotes((repo, *(row.partition(" ")[2] for row in listing.splitlines())))
 
 
 def _warn_or_refuse(configured: NeverReleased, plan: ReleasePlan) -> None:
@@ -123,6 +129,8 @@ def _show(candidate: Candidate, checks: list[Item]) -> None:
         say(f"  {item.state}: {item.title}", colour=None if passed else "red")
         for sentence in () if passed else item.evidence:
             say(f"      {sentence}")
+        for sentence in item.caveats:
+            say(f"      Note: {sentence}", colour="yellow")
 
 
 def _show_waves(plan: ReleasePlan) -> None:

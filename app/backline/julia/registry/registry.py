@@ -10,6 +10,8 @@ from backline.errors import InputError
 from backline.julia.registry.files import INDEX_FILE, RegistryFiles, stays_inside
 from backline.julia.version import Version, parse_version
 
+_GENERAL_UUID = "23338594-aafe-5451-b93e-139f81909106"
+
 
 class Release(NamedTuple):
     tree: str
@@ -55,6 +57,7 @@ class Registry:
             raise InputError(files.label, f"is not a registry: it has no {INDEX_FILE}")
         index = tomlfile.parse(content, self._source)
         self.name = str(index.get("name", files.label))
+        self.is_general = index.get("uuid") == _GENERAL_UUID
         try:
             self.entries: Mapping[str, tuple[str, str]] = {
                 uuid.lower(): (row["name"], row["path"])
