@@ -3,6 +3,7 @@
 import re
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from html import unescape
 
 import httpx
 from fastapi.routing import iter_route_contexts
@@ -69,6 +70,19 @@ def counting_queries(site):
         yield statements
     finally:
         event.remove(engine, "before_cursor_execute", note)
+
+
+def text_of(response, section=None):
+    html = response.text
+    if section:
+        html = re.search(rf'<section id="{section}">.*?</section>', html, re.DOTALL)[0]
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
+
+
+def commands_in(response):
+    """What each Copy button would copy."""
+    found = re.findall(r'(?s)<span class="command[^>]*><code>(.*?)</code>', response.text)
+    return list(map(unescape, found))
 
 
 def log_in(client, github, login, then="/"):

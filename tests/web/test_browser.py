@@ -10,6 +10,12 @@ from tests.web.site import on_a_known_port, pages_of
 
 pytestmark = on_sqlite_alone
 expect.set_options(timeout=20_000)
+HARD_TO_READ = """picture => [...picture.querySelectorAll("text")].filter(text => {
+    const own = text.getBoundingClientRect();
+    const box = text.parentNode.querySelector("rect").getBoundingClientRect();
+    const fits = own.left >= Math.max(box.left, 0) && own.right <= Math.min(box.right, innerWidth);
+    return !fits || own.height < 10 || text.textContent.includes("…");
+}).map(text => text.textContent)"""
 
 
 def audit_both_looks(tab):
@@ -52,6 +58,9 @@ def test_a_maintainer_signs_in_and_follows_cuda_through_every_page(
     expect(picture.locator(".package.clash")).to_contain_text("LLVM")
     expect(picture.locator(".package.blocker")).to_contain_text(["GPUArrays", "GPUToolbox"])
     expect(picture.locator(".link.clash")).to_have_count(2)
+    for viewport in (PHONE, DESKTOP):
+        page.set_viewport_size(viewport)
+        assert picture.evaluate(HARD_TO_READ) == []
 
     # The open page follows the registry by itself.
     apply_overlay(registry, "ecosystem")

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from datetime import timedelta
-from html import unescape
 from xml.etree import ElementTree
 
 from sqlalchemy import update
@@ -13,17 +12,10 @@ from backline.store.tables.compat import PlanRow, ProposalRow
 from backline.store.tables.core import ActivityRow, CommandRow, JobRow, PullRow, RegistryRow
 from backline.store.tables.release import ReleaseRow
 from tests.web import crowd
-from tests.web.site import OPERATOR, counting_queries, every_route, pages_of
+from tests.web.site import OPERATOR, counting_queries, every_route, pages_of, text_of
 
 OWN = f"/repositories/{crowd.name_of(0)}"
 ATOM = "{http://www.w3.org/2005/Atom}"
-
-
-def text_of(response, section=None):
-    html = response.text
-    if section:
-        html = re.search(rf'<section id="{section}">.*?</section>', html, re.DOTALL)[0]
-    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
 
 
 def routes(site):
