@@ -9,17 +9,23 @@ from backline.bot.backport.work import Work
 from backline.bot.ci.standing import standing
 from backline.bot.commands.request import OVERTAKEN, Request
 from backline.bot.comments import say_if_allowed
-from backline.bot.feature import Command, Permission
+from backline.bot.feature import Command, CommandResult, Permission
 from backline.bot.pushing import needs_remaking
 from backline.bot.wording import render
 from backline.compat.branch_lookup import newest_lines
 from backline.errors import InputError
 from backline.store.base import Json
-from backline.store.tables.backport import NEEDS_A_PERSON, BackportRow, BackportState, SourceRow
-from backline.store.tables.core import PullRow
+from backline.store.tables.backport import (
+    LANDED,
+    NEEDS_A_PERSON,
+    BackportRow,
+    BackportState,
+    SourceRow,
+)
+from backline.store.tables.core import CommandStatus, PullRow
 
 
-def _backport(request: Request) -> str:
+def _backport(request: Request) -> CommandResult:
     if not request.on_pull_request:
         raise InputError("/backport", "works on a pull request, and this is an issue")
     work = Work(request.repo)
@@ -35,16 +41,32 @@ def _backport(request: Request) -> str:
     rows = work.ledger.backports(source.number)
     progress.advance(work, rows)
     status.show(work, [source.number])
+    meant = {_target_meant(work, source, word) for word in arguments.targets}
+    named = [row for row in rows if row.target in meant]
     new_status = status.wording(source, rows)
     if not say_if_allowed(work.repo, source.number, status.KEY, new_status):
         request.reply_elsewhere(new_status)
     elif new_status == earlier_status or request.was_reply_interrupted():
         # The status comment has not changed, so it would look as if nobody had listened.
-        meant = {_target_meant(work, source, word) for word in arguments.targets}
-        about = {"rows": [row for row in rows if row.target in meant], "remarks": remarks}
-        request.reply(render("backport/unchanged.md", arguments=arguments, **about))
+        about = {"arguments": arguments, "rows": named, "remarks": remarks}
+        request.reply(render("backport/unchanged.md", **about))
+    return _result(named, remarks)
+
+
+def _result(rows: list[BackportRow], remarks: list[Json]) -> CommandResult:
+    """The status is that of the target that fared worst."""
     accounts = [f"{row.target}: {account_of(row)}" for row in rows]
-    return " ".join([*accounts, *(f"{each['word']}: {each['reason']}" for each in remarks)])
+    text = " ".join([*accounts, *(f"{each['word']}: {each['reason']}" for each in remarks)])
+    states = {row.state for row in rows}
+    if BackportState.FAILED in states:
+        return CommandResult(CommandStatus.FAILED, text)
+    if BackportState.CONFLICT in states:
+        return CommandResult(CommandStatus.CONFLICT, text)
+    if remarks:
+        return CommandResult(CommandStatus.REFUSED, text)
+    if states <= {*LANDED, BackportState.ELSEWHERE, BackportState.ABANDONED}:
+        return CommandResult(CommandStatus.NOTHING, text)
+    return CommandResult(CommandStatus.DONE, text)
 
 
 def _status_before(work: Work, source: SourceRow, request: Request) -> str | None:
