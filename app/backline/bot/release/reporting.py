@@ -1,7 +1,6 @@
 """What a release says. One comment is edited in place; a new one means that it needs someone."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby
@@ -13,7 +12,6 @@ from backline.bot.release import ticks
 from backline.bot.release.records import attempt_of, name_of
 from backline.bot.repo import Repo
 from backline.bot.wording import render
-from backline.github.errors import RefusedError
 from backline.release.gate import Gate, Item, ItemState
 from backline.release.machine import HandOver, TagState
 from backline.store.tables.release import ReleaseRow, ReleaseState
@@ -130,5 +128,4 @@ def _checklist(row: ReleaseRow, *, with_boxes: bool = False) -> Markdown:
 
 def _publish(repo: Repo, sha: str, report: check_runs.Report) -> None:
     # The comment shows the same, so a missing permission must not hold a release up.
-    with suppress(RefusedError):
-        check_runs.publish(repo, sha, report)
+    check_runs.publish_if_allowed(repo, sha, report)
