@@ -18,7 +18,8 @@ _REGISTRATOR = re.compile(r"@(?=JuliaRegistrator)", re.IGNORECASE)
 _LIVE = re.compile(r"(?<![^\W_])@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=//)|\bwww(?=\.)", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*_\[\]|~$]|^[-+=#]|(?<=^\d)[.)](?= )")
 _CI_MARKER = re.compile(r"\[(?=(?:skip|only|no|ci)\b)", re.IGNORECASE)
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NOT_UTF8 = re.compile("[\ud800-\udfff]")
 _FENCE = re.compile(r"^(`{3,})[^`]*$")
 
 
@@ -51,7 +52,7 @@ def cell(value: object) -> Markdown:
 
 def block(value: object) -> Markdown:
     """A fenced block. Put it at the start of a line."""
-    content = _without_registrator(_CONTROL.sub("", str(value))).strip("\n")
+    content = _without_registrator(_printable(str(value))).strip("\n")
     fence = "`" * max(3, _longest_ticks(content) + 1)
     return Markdown(f"{fence}text\n{content}\n{fence}")
 
@@ -59,7 +60,7 @@ def block(value: object) -> Markdown:
 def link(label: object, url: str | None) -> Markdown:
     if not url or not url.startswith(("https://", "http://")):
         return text(label)
-    return Markdown(f"[{text(label)}]({quote(url, safe=':/?&=#%+,;')})")
+    return Markdown(f"[{text(label)}]({quote(url, safe=':/?&=#%+,;', errors='replace')})")
 
 
 def mention(login: str) -> Markdown:
@@ -113,7 +114,11 @@ def _fence_after(line: str, fence: str) -> str:
 
 
 def _one_line(value: object) -> str:
-    return _CONTROL.sub("", " ".join(str(value).split()))
+    return _printable(" ".join(str(value).split()))
+
+
+def _printable(content: str) -> str:
+    return _CONTROL.sub("", _NOT_UTF8.sub("\ufffd", content))
 
 
 def _defuse(content: str) -> str:

@@ -15,6 +15,7 @@ from backline.vcs.clones import Clone, find_gaps
 from backline.vcs.command import GitError, Remote
 from backline.vcs.commits import read_commit
 from backline.vcs.mirror import Mirror, cache_name, is_url
+from backline.vcs.ref_names import escape_ref_name
 from backline.vcs.repository import Repository
 
 RepoArgument = Annotated[
@@ -44,7 +45,7 @@ def open_repository(location: str) -> Repository:
 
 def branch_named(repository: Repository, word: str) -> str:
     """The branch that `--branch` means: a whole name, or a release line's number."""
-    branches = repository.branches()
+    word, branches = escape_ref_name(word), repository.branches()
     # The configuration cannot change what these mean, so a broken one must not stop them.
     if word in branches and not word.isdecimal():
         return word

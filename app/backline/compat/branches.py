@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from backline.vcs.ref_names import ESCAPED_BYTE
+
 _NUMBER = r"(?P<major>[0-9]{1,9})(?:\.(?P<minor>[0-9]{1,9}))?"
 _HAS_DOT = r"(?=v?[0-9]+\.)"
 # In order of precedence. Without a dot, "backport-1234" or "1234" is a pull request's number.
@@ -38,5 +40,5 @@ class LineRules:
 
 def number_in(branch: str) -> tuple[int, ...]:
     """The major and, if it has one, the minor version in a branch's name."""
-    match = re.search(_NUMBER, branch)
+    match = re.search(_NUMBER, ESCAPED_BYTE.sub("?", branch))
     return tuple(int(part) for part in match.groups() if part) if match else ()

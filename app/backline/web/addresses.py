@@ -1,8 +1,9 @@
 """Where each page is. Addresses are made of names, so they outlive plans and databases."""
 
 import re
+from functools import partial
 from typing import Annotated
-from urllib.parse import quote
+from urllib import parse
 
 from fastapi import Depends, HTTPException, Request
 from sqlalchemy import func
@@ -10,6 +11,9 @@ from sqlalchemy import func
 from backline.store.base import AnyText
 from backline.store.tables.core import RepositoryRow
 from backline.web.access import View, Visitor
+
+# As the database stores a name that is not UTF-8.
+quote = partial(parse.quote, errors="replace")
 
 REPOSITORY = "/repositories/{owner}/{name}"
 # Watched repositories need have no owner, and may share a name. No login starts with a tilde.

@@ -1,12 +1,14 @@
 """The web application."""
 
 import importlib
+import json
 import pkgutil
 
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exception_handlers import http_exception_handler, request_validation_exception_handler
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.datastructures import MutableHeaders
@@ -29,9 +31,22 @@ _HEADERS = {
 }
 
 
+class _JsonResponse(JSONResponse):
+    def render(self, content: object) -> bytes:
+        """A path or an author's name from git may hold bytes that are not UTF-8."""
+        text = json.dumps(content, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        return text.encode(errors="replace")
+
+
 def create_app(context: Context) -> FastAPI:
     # FastAPI's own documentation pages load scripts from elsewhere.
-    app = FastAPI(title="Backline", version="1", docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Backline",
+        version="1",
+        docs_url=None,
+        redoc_url=None,
+        default_response_class=_JsonResponse,
+    )
     app.state.context = context
     app.state.counters = monitoring.Counters()
     for part in (webhook, monitoring, signin, badges, feeds, pages):
