@@ -127,6 +127,21 @@ def test_fourteen_packages_each_get_one_command_in_their_wave(way, crashes):
     assert world.step().tags == (("v1.2.3", "present"),)
 
 
+@pytest.mark.parametrize(("tree", "state"), [("tree-Core", "present"), ("other", "elsewhere")])
+def test_a_subdirectorys_tag_must_hold_the_registered_tree(tree, state):
+    now = datetime(2027, 1, 1, tzinfo=UTC)
+    facts = Facts(
+        Release(COMMIT, ((PACKAGES["Core"],),)),
+        Attempt(now),
+        Way.BY_HAND,
+        now,
+        registered={"Core": Entry("tree-Core", False)},
+        tags={"Core-v1.2.3": "d" * 40},
+        tagged_trees={"Core-v1.2.3": tree},
+    )
+    assert decide(facts).tags == (("Core-v1.2.3", state),)
+
+
 def fail(world, cause):
     if cause is Cause.ERROR:
         return world.refuse("Error while trying to register: say @JuliaRegistrator register")

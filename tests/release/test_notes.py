@@ -37,7 +37,7 @@ def test_notes_name_original_pull_requests_and_authors(single):
         "- Fix a leak (#10, by Contributor)",
         "- Mend sums (#11, by Reviewer)",
         "- Mend means (#12, by Maintainer)",
-        "- Mend offsets (#13, by Maintainer)",
+        "- Mend offsets (#13)",
         "",
         "## Compatibility",
         "",
@@ -45,6 +45,58 @@ def test_notes_name_original_pull_requests_and_authors(single):
         "- Dep is now `1`",
     ]
     assert repo.show("next", "CHANGELOG.md").startswith("## v1.2.3\n\n* Fix a leak (#10")
+
+
+def test_the_author_is_credited_and_never_the_merger_or_the_backporter(single):
+    repo = single.repo
+    repo.switch("main")
+    repo.commit("Start the fix", {"a.jl": ""}, branch="topic", author="Contributor")
+    repo.commit("Tidy", {"a.jl": "1"})
+    repo.switch("main")
+    merged = "Merge pull request #10 from org/topic\n\nFix a leak"
+    repo.git("merge", "--no-ff", "-m", merged, "topic")
+    merge = repo.git("rev-parse", "HEAD")
+    sums = repo.commit("Mend sums (#11)", {"b.jl": ""}, author="Second")
+    means = repo.commit("Mend means (#12)", {"c.jl": ""}, author="Third")
+    repo.switch(BRANCH)
+    picked = "\n(cherry picked from commit {})".format
+    cases = {
+        merged + picked(merge): "Fix a leak (#10, by Contributor)",
+        merged: "Fix a leak (#10, by Contributor)",
+        "Mend sums (#11) (#21)": "Mend sums (#11, by Second)",
+        "Backports (#22)\n" + picked(sums) + picked(means): "Backports (#22, by Second and Third)",
+        "Lost (#13) (#23)\n" + picked("f" * 40): "Lost (#13)",
+        "Own (#24)\n\nNeeded before we backport #11.": "Own (#24, by Backporter)",
+    }
+    for number, message in enumerate(cases):
+        repo.commit(message, {f"{number}.jl": ""}, author="Backporter")
+    assert single.plan()["notes"].split("\n- ")[1:] == list(cases.values())
+
+
+def test_what_another_branch_has_released_is_not_listed_as_unreleased(single):
+    single.commit("Shipped (#1)", {"a.jl": ""})
+    single.repo.git("tag", "v1.2.3", single.commit("Bump", package("Top", "1.2.3"), branch="hot"))
+    single.register("Top", "1.2.3")
+    single.commit("Waiting (#2)", {"b.jl": ""}, branch=BRANCH)
+    assert re.findall(r"#(\d)", single.plan()["notes"]) == ["2"]
+
+
+def test_a_commit_that_does_more_than_revert_hides_nothing(single):
+    first = single.commit("Try (#1)", {"a.jl": ""})
+    single.commit(f"Redo (#2)\n\nThis reverts commit {first}.", {"a.jl": None, "b.jl": ""})
+    single.commit("Use Printf (#3)", package("Top", "1.2.2", {"Printf": None}))
+    assert re.findall(r"#(\d)", single.plan()["notes"]) == ["1", "2", "3"]
+
+
+def test_a_change_that_brought_its_own_entry_is_not_listed_again(line):
+    log = "## Unreleased\n\n{}\n## 1.2.2\n\n- Old\n{}".format
+    line.released(package("Top", "1.2.2") | {"NEWS.md": log("", "")}, Top="1.2.2")
+    line.commit("Fix sums (#1)", {"a.jl": "", "NEWS.md": log("- Sums are rihgt\n", "")})
+    line.commit("Reword", {"NEWS.md": log("- Sums are right\n", "")})
+    line.commit("Misplaced (#2)", {"b.jl": "", "NEWS.md": log("- Sums are right\n", "- Means\n")})
+    line.commit("Sums (#3)", {"c.jl": ""})
+    line.plan("--into", "next")
+    assert re.findall(r"#(\d)", line.repo.show("next", "NEWS.md")) == ["2", "3"]
 
 
 def test_each_package_has_the_notes_since_its_own_release(line):
@@ -130,6 +182,17 @@ def test_long_notes_are_cut():
             "NEWS.md",
             "«## [1.2.3]\n\n- ENTRY\n\n»## [1.2.2]\n\n[1.2.1]: a\n[1.2.2]: b\n«[1.2.3]: b\n»",
         ),
+        (
+            "NEWS.md",
+            "«## Version [v1.2.3]\n\n- ENTRY\n\n»## Version [v1.2.2]\n\n- Old\n\n"
+            "[v1.2.0]: x/tag/v1.2.0\n[v1.2.1]: x/tag/v1.2.1\n«[v1.2.3]: x/tag/v1.2.3\n»[#1]: x/1\n",
+        ),
+        (
+            "NEWS.md",
+            "## [1.2.3]\n\n- fix it.\n\n## [1.2.2]\n\n- Old\n\n"
+            "«[1.2.3]: x/compare/v1.2.2...v1.2.3\n»[1.2.1]: x/compare/v1.2.0...v1.2.1\n",
+        ),
+        ("NEWS.md", "«[1.2.3]: b\n»[1.2.2]: b\n\n«## [1.2.3]\n\n- ENTRY\n\n»## [1.2.2]\n\n- Old\n"),
         (
             "CHANGES.rst",
             "«1.2.3 (March 4, 2027)\n=====================\n\n- ENTRY\n\n»"

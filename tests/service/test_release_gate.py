@@ -185,6 +185,15 @@ def test_without_a_julia_package_a_github_release_is_drafted(github, start_servi
     service.settle()
     assert "v1.2.11 of `release-1.2` is released" in thread.app_comments[0].body
 
+    repo.report_check(repo.commit("Mend more", {"more.py": ""}, branch=LINE), "test")
+    service.ask(thread, f"/release {LINE}")
+    service.advance(60)
+    unchecked = repo.commit("Slip this in", {"late.py": ""}, branch=LINE)
+    repo.tag("v1.2.12", unchecked)
+    service.sweep()
+    assert any("The gate checked" in comment.body for comment in thread.app_comments)
+    assert repo.latest_checks(unchecked) == []
+
 
 def test_a_renamed_repository_fails_before_its_version_is_bumped(github, start_service, tmp_path):
     scene = Releasing(github, tmp_path / "registry", ALONE).install(start_service)

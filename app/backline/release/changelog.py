@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Mapping, Set
 from datetime import date
 
 from backline.backport.headings import (
@@ -15,21 +16,33 @@ from backline.backport.headings import (
     text_end,
     written_like,
 )
+from backline.julia.version import dotted
 from backline.release.notes import Notes
 from backline.release.quoting import for_markdown_file, for_text_file
 
 MAX_CHANGELOG_BYTES = 5_000_000
 
+_VERSION_LABEL = re.compile(rf"v?({VERSION.pattern})")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DAY = r"(?<![\d.])\d{1,2}(?:st|nd|rd|th)?"
 
 
-def add_release(content: bytes, name: str, version: str, notes: Notes, today: date) -> bytes:
-    """What stands under "Unreleased" becomes the release's, and is not said twice."""
+def add_release(
+    content: bytes,
+    name: str,
+    version: str,
+    notes: Notes,
+    today: date,
+    own_entries: Mapping[str, Set[str]] | None = None,
+) -> bytes:
+    """What stands under "Unreleased" becomes the release's, and is not said twice.
+
+    `own_entries` has, by commit, the lines that it added to this file, without their indentation.
+    """
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content
     log = _Changelog(read_lines(content), version, name.lower().endswith(("md", "down")))
-    log.add(notes, today)
+    log.add(notes, today, own_entries or {})
     return written_like(content, log.lines)
 
 
@@ -48,19 +61,23 @@ class _Changelog:
             (h for h in unreleased if not h.version or h.is_of_line(version)), None
         )
 
-    def add(self, notes: Notes, today: date) -> None:
+    def add(self, notes: Notes, today: date, own_entries: Mapping[str, Set[str]]) -> None:
         existing = next((each for each in self._finals if each.version == self._version), None)
         section = existing or self._pending
         start, end = self._body(section) if section else (self._place(),) * 2
         written = "".join(self.lines[start:end])
-        entries = self._entries(notes, written)
+        elsewhere = {line.strip() for line in (*self.lines[:start], *self.lines[end:])}
+        # An entry may have been reworded since, so it counts unless it stands in another section.
+        described = {sha for sha, lines in own_entries.items() if lines - elsewhere}
+        entries = self._entries(notes, written, described if written.strip() else set())
         if notes.since is None and not (entries or written.strip()):
             # Without an earlier release in its history, nobody can say that nothing has changed.
             return
         gap = [] if self._is_packed() else [""]
-        heading, links = self._heading(today), self._links()
-        if not existing and links:
+        heading = self._heading(today)
+        if links := self._links(self.lines[existing.start] if existing else heading[0]):
             self._insert(*links)
+            start, end = (each + (links[0] < each) for each in (start, end))
         if written.strip():
             if entries:
                 self._insert(end, [*self._lead_in(start, end), *entries])
@@ -79,14 +96,16 @@ class _Changelog:
             self.lines[position - 1] += self._newline
         self.lines[position:position] = [line + self._newline for line in block]
 
-    def _entries(self, notes: Notes, written: str) -> list[str]:
+    def _entries(self, notes: Notes, written: str, described: Set[str]) -> list[str]:
         quote = for_markdown_file if self._is_markdown else for_text_file
         told = set(re.findall(r"(?:#|/pull/)(\d+)", written))
+        titles = {_plain(line) for line in written.splitlines()}
         unsaid = tuple(
             change
             for change in notes.changes
             if told.isdisjoint((str(change.pull), str(change.via)))
-            and quote(change.title) not in written
+            and change.commit not in described
+            and _plain(change.title) not in titles
         )
         sections = Notes(notes.since, unsaid, notes.compat).sections(quote).values()
         bullet = self._bullet()
@@ -137,19 +156,30 @@ class _Changelog:
         text = _retitled(self.lines[model.start].rstrip(), str(model.version), version, today)
         return [text, model.marks * len(text)] if model.is_underlined else [text]
 
-    def _links(self) -> tuple[int, list[str]] | None:
-        """For `## [1.2.3]`, a link like that of the release before."""
-        if model := self._model():
-            for index, line in enumerate(self.lines[model.end :], model.end):
-                if (label := LINK.match(line)) and label[1].lstrip("v") == model.version:
-                    link = _advanced(line.rstrip(), str(model.version), self._version)
-                    return index + self._follows_an_older_link(index), [link]
-        return None
+    def _links(self, heading: str) -> tuple[int, list[str]] | None:
+        """For `## [1.2.3]`, a link like that of the nearest release that has one, and its place."""
+        links = {
+            _numbers(found[1]): index
+            for index, line in enumerate(self.lines)
+            if (label := LINK.match(line)) and (found := _VERSION_LABEL.fullmatch(label[1]))
+        }
+        new = _numbers(self._version)
+        is_needed = re.search(rf"\[v?{re.escape(self._version)}\](?!\()", heading)
+        if not is_needed or not links or new in links:
+            return None
+        nearest = max((each for each in links if each < new), default=min(links))
+        finals = (_numbers(str(each.version)) for each in self._finals if not each.is_unreleased)
+        previous = max((each for each in finals if each < new), default=nearest)
+        index, is_ascending = links[nearest], links[min(links)] < links[max(links)]
+        link = _advanced(
+            self.lines[index].rstrip(), dotted(nearest), self._version, dotted(previous)
+        )
+        return index + (is_ascending == (nearest < new)), [link]
 
-    def _follows_an_older_link(self, index: int) -> bool:
-        labels = [LINK.match(line) for line in self.lines[index - 1 : index + 1]]
-        found = [_numbers(m[0]) for each in labels if each and (m := VERSION.search(each[1]))]
-        return len(found) == 2 and found[0] < found[1]
+
+def _plain(entry: str) -> str:
+    """Its words, without a credit or a link in brackets at the end."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r" \([^()]*\)\W*$", "", entry).casefold()))
 
 
 def _retitled(heading: str, old: str, new: str, today: date) -> str:
@@ -161,12 +191,13 @@ def _retitled(heading: str, old: str, new: str, today: date) -> str:
     heading = re.sub(r"(?i) *[\[(]yanked[\])]", "", heading)
     if not re.search(rf"{today.year}|://", heading):
         heading = re.sub(rf"({re.escape(old)}\]?)(?::| [-\u2013\u2014]) .*", r"\1", heading)
-    return _advanced(heading, old, new)
+    return _advanced(heading, old, new, old)
 
 
-def _advanced(text: str, old: str, new: str) -> str:
+def _advanced(text: str, old: str, new: str, previous: str) -> str:
+    """With `new` in place of `old`. A comparison link starts at `previous`."""
     text = re.sub(rf"(?<![\d.]){re.escape(old)}(?!\.?\d)|(?<=\.\.\.){re.escape(old)}", new, text)
-    return re.sub(rf"(/compare/[^\d\s]*){VERSION.pattern}", rf"\g<1>{old}", text)
+    return re.sub(rf"(/compare/[^\d\s]*){VERSION.pattern}", rf"\g<1>{previous}", text)
 
 
 def _numbers(version: str) -> tuple[int, ...]:

@@ -1,6 +1,5 @@
 """What went onto a line between two commits, with the pull requests and authors it came from."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -10,14 +9,14 @@ from backline.compat.survey import Survey
 from backline.errors import InputError
 from backline.julia.manifest import is_manifest_file
 from backline.julia.project import is_project_file
+from backline.julia.workspace import Workspace
+from backline.release.attribution import Attribution
 from backline.release.history import History
 from backline.release.notes import Change, Notes, compat_changes, joined
-from backline.release.standing import Standing
+from backline.release.registrator import tag_names
+from backline.release.standing import LastRelease, Standing
 from backline.vcs.commits import Commit, changed_paths, read_commit
-
-_BACKPORT_OF = re.compile(r"(?i)\bbackport(?:s|ed)?(?: of| from)?:? (?:PR )?#(\d{1,9})\b")
-_BACKPORT_SUFFIX = re.compile(rf"(?i)(?<=\w)[ ,]+\(?{_BACKPORT_OF.pattern[4:]}\)?$")
-_NO_REPLY = re.compile(r"(?:\d+\+)?([\w\[\]-]+)@users\.noreply\.github\.com")
+from backline.vcs.repository import Repository
 
 Classified = dict[Change, Change | None]
 """Classifying is slow, and the spans of a monorepo's packages mostly overlap."""
@@ -37,7 +36,9 @@ def read_notes(survey: Survey, history: History, releasing: Sequence[Standing]) 
         base = next((each for each in by_base if history.tree(folder, each) == tree), base)
         if base not in by_base:
             by_base[base] = _notes_between(survey, base, history.head, known)
-        by_folder[folder] = replace(by_base[base].about(folder), since=str(last.version))
+        notes, shipped = by_base[base].about(folder), _shipped_elsewhere(survey, standing, last)
+        unreleased = tuple(change for change in notes.changes if change.commit not in shipped)
+        by_folder[folder] = replace(notes, since=str(last.version), changes=unreleased)
     parts = list(by_folder.values())
     changes = list({change.commit: change for part in parts for change in part.changes}.values())
     if parts and len(changes) > len(parts[0].changes):
@@ -45,6 +46,22 @@ def read_notes(survey: Survey, history: History, releasing: Sequence[Standing]) 
     compat = joined(change for part in parts for change in part.compat)
     since = parts[0].since if parts else None
     return Notes(since, tuple(changes), compat, by_folder)
+
+
+def _shipped_elsewhere(survey: Survey, standing: Standing, last: LastRelease) -> set[str]:
+    """The commits in the line's later releases, which were made from another branch."""
+    folder, repository = standing.project.folder, survey.repository
+    tagged = [
+        tag.commit
+        for version in standing.earlier
+        if version > last.version and version.line == standing.version.line
+        for name in tag_names(standing.name, folder, str(version))
+        if (tag := survey.tags.get(name))
+        and History(repository, tag.commit).tree(folder) == standing.registered[version].tree
+    ]
+    if not tagged:
+        return set()
+    return set(repository.run("rev-list", *tagged, "--not", last.commit, "--").text.split())
 
 
 def _notes_between(survey: Survey, base: str, head: str, known: Classified) -> Notes:
@@ -63,9 +80,11 @@ def read_changes(
     """Oldest first. Version bumps are left out, and so is a change together with its revert."""
     known = {} if known is None else known
     changes: dict[str, Change] = {}
-    for commit, change in _walk(survey, head, (base,), None):
+    for commit, change in _walk(survey, Attribution(survey), head, (base,), None):
         reverted = messages.reverted_commits(commit.message)
         undone = [sha for sha in changes if sha.startswith(reverted)]
+        if undone and not _undoes(survey.repository, commit, undone):
+            undone = []
         for sha in undone:
             del changes[sha]
         if not undone and change not in known:
@@ -76,85 +95,70 @@ def read_changes(
 
 
 def _walk(
-    survey: Survey, head: str, seen: tuple[str, ...], via: int | None
+    survey: Survey, attribution: Attribution, head: str, seen: tuple[str, ...], via: int | None
 ) -> Iterator[tuple[Commit, Change]]:
     arguments = ("rev-list", "--first-parent", "--reverse", head, "--not", *seen, "--")
     for sha in survey.repository.run(*arguments).text.split():
         commit = read_commit(survey.repository, sha)
         if len(commit.parents) < 2:
-            yield commit, _describe(survey, commit, via)
+            yield commit, attribution.describe(commit, via)
             continue
         number = messages.pull_number(commit.subject)
         inner = [
             each
             for parent in commit.parents[1:]
-            for each in _walk(survey, parent, (*seen, commit.parents[0]), number or via)
+            for each in _walk(
+                survey, attribution, parent, (*seen, commit.parents[0]), number or via
+            )
         ]
         is_batch = any(change.origins or change.via for _, change in inner)
         if is_batch or number is None or len(inner) < 2:
             yield from inner
         else:
             # One pull request's own commits: its title says it better than they do.
-            yield commit, _describe(survey, replace(commit, author=inner[0][0].author), via)
+            yield commit, attribution.describe(commit, via)
 
 
-def _subject(commit: Commit) -> str:
-    """A merge, or a pick of one, has its pull request's title in the body."""
-    title = commit.message.strip().partition("\n\n")[2].partition("\n")[0]
-    if title and commit.subject.startswith("Merge pull request #") and not messages.origins(title):
-        return f"{title[:1000]} (#{messages.pull_number(commit.subject)})"
-    return commit.subject
+def _undoes(repository: Repository, revert: Commit, originals: Sequence[str]) -> bool:
+    """Whether it puts back exactly what they changed. Its message alone does not show that."""
+    earliest: dict[str, str] = {}
+    for sha in originals:
+        original = read_commit(repository, sha)
+        if not original.parents:
+            return False
+        for path in _changed(repository, original):
+            earliest.setdefault(path, original.parents[0])
+    if set(_changed(repository, revert)) != earliest.keys():
+        return False
+
+    def blob(commit: str, path: str) -> str | None:
+        found = repository.objects.read(f"{commit}:{path}", 0)
+        return found.sha if found else None
+
+    return all(blob(revert.sha, path) == blob(commit, path) for path, commit in earliest.items())
 
 
-def _describe(survey: Survey, commit: Commit, via: int | None) -> Change:
-    named = messages.origins(commit.message)
-    found = filter(None, map(survey.repository.commit_of, named))
-    sources = [read_commit(survey.repository, sha) for sha in found]
-    subject = _subject(commit)
-    numbers = [int(number) for number in re.findall(r"\(#(\d{1,9})\)", subject)]
-    stated = _BACKPORT_OF.search(commit.message)
-    original = _pull_of(survey, sources[0]) if sources else None
-    pull = original or (int(stated[1]) if stated else None) or next(iter(numbers), via)
-    via = via or next(reversed(numbers), None)
-    # A squash merge makes whoever opened the backport the author.
-    author = (sources[0] if sources and len(sources[0].parents) < 2 else commit).author
-    login = _NO_REPLY.fullmatch(author.email)
-    return Change(
-        commit.sha,
-        _BACKPORT_SUFFIX.sub("", messages.title(subject[:1000])) or "Untitled",
-        login[1] if login else author.name,
-        pull,
-        via if via != pull else None,
-        tuple(source.sha for source in sources) or named,
-    )
-
-
-def _pull_of(survey: Survey, source: Commit) -> int | None:
-    """From its subject, else from the merge that brought it into the default branch."""
-    if (number := messages.pull_number(source.subject)) or survey.default is None:
-        return number
-    run, span = survey.repository.run, f"{source.sha}..{survey.default.commit}"
-    descendants = set(run("rev-list", "--ancestry-path", span, "--").text.split())
-    mainline = run("rev-list", "--first-parent", "--reverse", span, "--").text.split()
-    if first := next((sha for sha in mainline if sha in descendants), None):
-        merge = read_commit(survey.repository, first)
-        if len(merge.parents) > 1 and merge.parents[0] != source.sha:
-            return messages.pull_number(merge.subject)
-    return None
+def _changed(repository: Repository, commit: Commit) -> tuple[str, ...]:
+    before = read_commit(repository, commit.parents[0]).tree if commit.parents else None
+    return tuple(changed_paths(repository, before, commit.tree))
 
 
 def _classified(survey: Survey, commit: Commit, change: Change) -> Change | None:
     """None for a commit that only keeps the books: versions, pins, manifests, the changelog."""
-    parent = read_commit(survey.repository, commit.parents[0]) if commit.parents else None
-    paths = tuple(changed_paths(survey.repository, parent.tree if parent else None, commit.tree))
-    change = replace(change, paths=paths)
-    if parent is None or not all(map(_is_bookkeeping, paths)):
+    change = replace(change, paths=_changed(survey.repository, commit))
+    if not commit.parents or not all(map(_is_bookkeeping, change.paths)):
         return change
     try:
-        before, after = survey.reader.at(parent.sha), survey.reader.at(commit.sha)
+        before, after = survey.reader.at(commit.parents[0]), survey.reader.at(commit.sha)
     except InputError:
         return change
-    return replace(change, is_compat=True) if after and compat_changes(before, after) else None
+    if after and compat_changes(before, after):
+        return replace(change, is_compat=True)
+    return change if _dependencies(before) != _dependencies(after) else None
+
+
+def _dependencies(workspace: Workspace | None) -> list[tuple[set[str], set[str]]]:
+    return [(set(p.deps), set(p.weakdeps)) for p in workspace.packages] if workspace else []
 
 
 def _is_bookkeeping(path: str) -> bool:

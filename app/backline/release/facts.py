@@ -127,6 +127,8 @@ class Facts:
     """From `registered_in`."""
     tags: Mapping[str, str] = field(default_factory=dict)
     """Each tag's commit."""
+    tagged_trees: Mapping[str, str | None] = field(default_factory=dict)
+    """For each tag that is named for a registration, the tree of that package's folder."""
 
 
 def prepare_release(plan: ReleasePlan, tags: Mapping[str, Ref]) -> Release:

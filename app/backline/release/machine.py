@@ -157,8 +157,10 @@ def _finish(facts: Facts, decision: Decision) -> Decision:
     for each in facts.release.registrations:
         names = tag_names(each.name, each.folder, each.version)
         if name := next((name for name in names if name in facts.tags), None):
-            # TagBot finds a subdirectory's commit by its tree, which later commits may share.
-            is_right = facts.tags[name] == facts.release.commit or each.folder != "."
+            # TagBot finds a commit by its tree, which other commits may share.
+            is_right = facts.tags[name] == facts.release.commit or (
+                facts.tagged_trees.get(name) == each.tree
+            )
             tags.append((name, TagState.PRESENT if is_right else TagState.ELSEWHERE))
         elif each.expects_tag:
             tags.append((names[0], absent))

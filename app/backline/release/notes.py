@@ -17,6 +17,7 @@ class Change:
     commit: str
     title: str
     author: str
+    """Empty if it is not known who wrote it."""
     pull: int | None = None
     """The original pull request."""
     via: int | None = None
@@ -74,8 +75,11 @@ class Notes:
         """`credits` is by commit: the one on the line, or one that it was picked from."""
 
         def improved(change: Change) -> Change:
-            known = (credits[sha] for sha in (change.commit, *change.origins) if sha in credits)
-            credit = next(known, Credit())
+            known = [credits[sha] for sha in (change.commit, *change.origins) if sha in credits]
+            if len(set(known)) != 1:
+                # Several make it a squashed batch, which is none of them.
+                return change
+            credit = known[0]
             pull = credit.pull or change.pull
             via = change.via or (change.pull if change.pull != pull else None)
             return replace(change, pull=pull, via=via, author=credit.author or change.author)
@@ -128,7 +132,8 @@ def joined(changes: Iterable[CompatChange]) -> tuple[CompatChange, ...]:
 
 def _entry(change: Change, quote: Callable[[str], str]) -> str:
     source = f"#{change.pull}" if change.pull else change.commit[:9]
-    return f"{quote(change.title)} ({source}, by {quote(change.author)})"
+    credit = f", by {quote(change.author)}" if change.author else ""
+    return f"{quote(change.title)} ({source}{credit})"
 
 
 def _compat_entry(change: CompatChange) -> str:

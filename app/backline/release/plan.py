@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from backline.backport.headings import is_changelog
+from backline.backport.headings import LINK, is_changelog, read_lines
 from backline.compat.bump import version_commit
 from backline.compat.findings import Edit
 from backline.compat.survey import Survey
@@ -148,10 +148,25 @@ def with_changelogs(repository: Repository, plan: ReleasePlan, today: date) -> R
                 plan = replace(plan, remarks=(*plan.remarks, remark))
                 break
             notes = plan.notes.about(folder)
-            if (new := add_release(old, name, str(package.version), notes, today)) != old:
+            own = {
+                change.commit: _added_lines(repository, change.commit, path)
+                for change in notes.changes
+                if path in change.paths
+            }
+            if (new := add_release(old, name, str(package.version), notes, today, own)) != old:
                 files[path] = new
             break
     return replace(plan, files=files)
+
+
+def _added_lines(repository: Repository, commit: str, path: str) -> set[str]:
+    """Without headings and link definitions, which describe no change."""
+    before, after = (
+        read_lines(repository.read_file(revision, path, MAX_CHANGELOG_BYTES) or b"")
+        for revision in (f"{commit}^", commit)
+    )
+    added = {line.strip() for line in after} - {line.strip() for line in before}
+    return {line for line in added if line and not line.startswith("#") and not LINK.match(line)}
 
 
 def commit_release(repository: Repository, plan: ReleasePlan, identity: Identity) -> str:

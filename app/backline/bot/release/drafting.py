@@ -42,8 +42,12 @@ def notice_publication(repo: Repo, row: ReleaseRow) -> None:
     """Publishing makes the tag. It may have been pointed at another commit first."""
     tag = str(row.tag)
     if published := repo.git.tags().get(tag):
+        if published.commit != row.commit:
+            # The checklist, and with it the check run, must not vouch for another commit.
+            moved = f"{tag} is at {published.commit[:9]}. The gate checked {row.commit[:9]}."
+            row.gate, row.remarks = [], [*row.remarks, moved]
         row.state, row.commit = ReleaseState.DONE, published.commit
         row.url = f"{repo.context.settings.github_url}/{repo.row.full_name}/releases/tag/{tag}"
-        save(repo, row, "Published.", released=True)
+        save(repo, row, f"Tagged at {published.commit[:9]}.", released=True)
     elif releases.find_release(repo.api, tag) is None:
         end(repo, row, "Its draft was deleted.")

@@ -14,8 +14,9 @@ from backline.github.errors import RefusedError
 from backline.github.installations import may_write
 from backline.github.pulls import Pull
 from backline.release.facts import Comment, Facts, RegistryPull, Status, Way, registered_in
+from backline.release.history import History
 from backline.release.machine import linked_pulls
-from backline.release.registrator import PullLink, mentions_registrator
+from backline.release.registrator import PullLink, mentions_registrator, tag_names
 from backline.store.tables.release import ReleaseRow
 
 _NOTES = "<!-- BEGIN RELEASE NOTES -->"
@@ -34,7 +35,14 @@ def observe(repo: Repo, row: ReleaseRow) -> Facts:
     facts = replace(facts, comments=comments, pulls=pulls, registered=registered)
     if len(registered) < len(release.registrations):
         return facts
-    return replace(facts, tags={name: tag.commit for name, tag in repo.git.tags().items()})
+    tags = {name: tag.commit for name, tag in repo.git.tags().items()}
+    trees = {
+        name: History(repo.git, tags[name]).tree(each.folder)
+        for each in release.registrations
+        for name in tag_names(each.name, each.folder, each.version)
+        if name in tags
+    }
+    return replace(facts, tags=tags, tagged_trees=trees)
 
 
 def read_comments(repo: Repo, commit: str) -> list[Comment]:

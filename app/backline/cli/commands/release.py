@@ -110,13 +110,18 @@ def _show(candidate: Candidate, checks: list[Item]) -> None:
     plan, tagging = candidate.plan, candidate.tagging
     if candidate.version is None:
         last = tagging.previous if tagging else "what is registered"
-        say(f"Nothing to release: {plan.branch} adds nothing to {last}.")
+        why = f"adds nothing to {last}"
+        if plan.remarks and not tagging:
+            why = "has no change in a package that can be released"
+        say(f"Nothing to release: {plan.branch} {why}.")
     elif tagging:
         say(f"The next release of {plan.branch} is {tagging.tag}.", bold=True)
     else:
         _show_waves(plan)
     for remark in plan.remarks:
         say(remark, colour="yellow")
+    if candidate.version and plan.notes.since is None:
+        say("What has changed is not known: no earlier release is in this branch's history.")
     since = "the last releases" if len(plan.packages) > 1 else plan.notes.since
     for heading, entries in plan.notes.sections(for_text_file).items():
         say(f"\n{heading} since {since}", bold=True)

@@ -23,6 +23,8 @@ class GateItem(BaseModel):
     state: str
     """`passed`, `failed` or `pending`."""
     evidence: list[str]
+    caveats: list[str] = []
+    """What could not be checked, or is allowed but worth knowing."""
 
 
 class PackageProgress(BaseModel):
@@ -64,6 +66,7 @@ class UnreleasedCommit(BaseModel):
     commit: str
     title: str
     author: str
+    """Empty if it is not known who wrote it."""
     pull: int | None
 
 
