@@ -125,6 +125,21 @@ def test_rules_that_block_only_the_merge_are_explained_and_a_retry_meets_them(
     assert project.repo.git.commit(backport.head_sha).author.name == "ann"
 
 
+def test_a_key_that_github_does_not_know_is_reported_until_it_does(github, start_service, tmp_path):
+    robot = MachineUser(github, tmp_path, is_registered=False)
+    project = Project(github, lambda **more: start_service(**more, **robot.settings))
+    fix = project.merged("Fix", {"c": "c"})
+    require_signatures(project.repo, NEW)
+    service = project.install(features=only(BACKPORT, COMMIT_RULES))
+    backport = project.backport(fix)
+    head, said = backport.head_sha, notice(backport, "signed commits")
+    assert "`unknown_key`" in said and "must add the public half" in said
+
+    robot.account.add_signing_key(robot.public_key)
+    service.ask(backport, "/backline retry")
+    assert "no longer" in notice(backport, "signed commits") and backport.head_sha == head
+
+
 @running(COMPAT, CI)
 def test_a_compat_pull_request_with_its_port_and_a_control_run_obey_both_rules(world, robot):
     share_code(world)

@@ -9,4 +9,5 @@ COMMIT_RULES = Feature(
     listeners={PullChanged: notices.on_pull_changed, CiChanged: notices.on_ci_changed},
     resumed=(notices.check_signatures, notices.check_sign_off),
     config=(CommitsConfig,),
+    retry=notices.retry,
 )

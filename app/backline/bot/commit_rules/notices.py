@@ -6,6 +6,7 @@ A rule on the release line alone lets our branch be pushed, so no refusal would 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from backline.bot.commands.request import Request
 from backline.bot.comments import say_if_allowed
 from backline.bot.commit_rules import remedies
 from backline.bot.context import Transaction
@@ -33,6 +34,12 @@ def on_ci_changed(tx: Transaction, change: CiChanged) -> None:
             tx.enqueue(check_sign_off(pull.repository_id, number=pull.number))
 
 
+def retry(request: Request) -> str:
+    """Adding the key to its account verifies our commits as they are, and raises no event."""
+    request.repo.context.enqueue(check_signatures(request.repo.id, number=request.number))
+    return ""
+
+
 @repository_job("commit_rules.signatures")
 def check_signatures(repo: Repo, number: int) -> None:
     with repo.context.database.read() as session:
@@ -47,7 +54,9 @@ def check_signatures(repo: Repo, number: int) -> None:
         if commit.committer.name == repo.app.login and not commit.verification.verified
     }
     if reasons or was_said:
-        remedy = remedies.for_signatures(repo.context.settings)
+        settings = repo.context.settings
+        predates_key = settings.signing_key_file and reasons == {"unsigned"}
+        remedy = None if predates_key else remedies.for_signatures(settings)
         notice = render(
             "commit_rules/signatures.md", pull=pull, reasons=sorted(reasons), remedy=remedy
         )
@@ -68,8 +77,8 @@ def check_sign_off(repo: Repo, number: int) -> None:
         for commit in pull_commits(repo.api, number)
     )
     if is_missing or was_said:
-        remedy = remedies.SIGN_OFF if is_missing else None
-        notice = render("commit_rules/sign_off.md", pull=pull, check=check, remedy=remedy)
+        remedy = None if repo.identity.signs_off else remedies.SIGN_OFF
+        notice = render("commit_rules/sign_off.md", check=is_missing and check, remedy=remedy)
         say_if_allowed(repo, number, SIGN_OFF, notice)
 
 
