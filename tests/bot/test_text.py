@@ -1,6 +1,7 @@
 """Reading people's comments, and making outside text safe."""
 
 import cProfile
+import random
 
 import pytest
 from markdown_it import MarkdownIt
@@ -154,3 +155,14 @@ def test_a_checks_summary_is_cut_by_bytes(line):
     assert 65_500 < len(summary.encode()) <= 65_535
     assert summary.endswith("```\n\n*Cut short at GitHub's limit.*")
     assert len(markdown.check_summary("a" * 65_536)) < len(markdown.check_summary("a" * 65_535))
+
+
+def test_no_mixture_of_preambles_silences_a_command():
+    """None of these closes a code block or a quotation around the command."""
+    pieces = [text for text in PREAMBLES if text.endswith("\n")] + ["`a\n", "~~a\n", "<a\n", "\n"]
+    chance = random.Random(0)
+    for _ in range(500):
+        before = "".join(chance.choices(pieces, k=4))
+        after = chance.choice(["", "\nThanks", "\nb`", "\nb~~", "\n---", "\n>"])
+        comment = f"{before}/backport 1.0{after}"
+        assert list(map(str, find_calls(comment, {"backport"}))) == ["/backport 1.0"], comment

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select, update
 
-from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, find_calls
+from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, find_calls, parse
 from backline.bot.commands.request import Request, calls_of
 from backline.bot.comments import say_if_allowed
 from backline.bot.context import Transaction
@@ -54,9 +54,9 @@ def on_comment(tx: Transaction, event: Event, repository: RepositoryRow) -> None
 
 def _notice_edit(tx: Transaction, thread: Thread, comment: Comment, old_body: str) -> None:
     """An edit runs nothing, but an author who corrects a command is waiting for an answer."""
-    old = _calls_in(tx, old_body or comment.body or "")
-    added = [c for c in _calls_in(tx, comment.body or "") if c not in old and c.obstacle is None]
-    if added:
+    body, names = comment.body or "", _command_names(tx)
+    old = parse(old_body or body, names)
+    if added := [call for call in parse(body, names) if call not in old and call != UNREAD]:
         about = {"comment_id": comment.id, "author": comment.author.login, "call": str(added[0])}
         tx.enqueue(Job(answer_edit, thread.repository_id, {"number": thread.number, **about}))
 
@@ -69,14 +69,14 @@ def answer_edit(repo: Repo, number: int, comment_id: int, author: str, call: str
         say_if_allowed(repo, number, f"edit {comment_id}", content)
 
 
-def _calls_in(tx: Transaction, body: str) -> list[Call]:
-    return find_calls(body, {name.split()[0] for name in tx.context.features.commands})
+def _command_names(tx: Transaction) -> set[str]:
+    return {name.split()[0] for name in tx.context.features.commands}
 
 
 def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: datetime) -> None:
     """Take on the comment's commands, unless that has been done."""
     author = comment.author
-    calls = [] if author.is_bot else _calls_in(tx, comment.body or "")
+    calls = [] if author.is_bot else find_calls(comment.body or "", _command_names(tx))
     if not calls:
         return
     # By when they were written, so that a backlog after downtime is no flood.
