@@ -64,8 +64,12 @@ def as_catalog(packages):
 
 
 def as_workspace(ours):
+    """The root package needs the other one."""
     projects = [
-        parse_project(project_toml(f"Ours{n}", "1.0.0", bounds).encode(), file)
+        parse_project(
+            project_toml(f"Ours{n}", "1.0.0", bounds | ({} if n else {"Ours1": None})).encode(),
+            file,
+        )
         for n, (file, bounds) in enumerate(ours.items())
     ]
     return Workspace(tuple(projects))
@@ -129,6 +133,11 @@ def check(seed):
     assert fewest is None, "blocked, though an edit would help"
     if not remedy.holdups:
         assert fewest_edits(installations(packages, required, target, NAMES), entries) is None
+        return "hopeless"
+    assert target[0] not in remedy.blockers
+    if not remedy.blockers:
+        others = set(NAMES) - {target[0]}
+        assert fewest_edits(installations(packages, required, target, others), entries) is None
         return "hopeless"
     helped = fewest_edits(installations(packages, required, target, remedy.blockers), entries)
     assert helped is not None, "these blockers' releases would not be enough"

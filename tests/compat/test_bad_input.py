@@ -16,7 +16,6 @@ GOOD = project_toml("Ours", "0.9.0", {"Kernel": "1"})
         (GOOD.replace('"1.10"', "1.10"), "julia must be text in quotes"),
         (GOOD + 'Stray = "1"\n', "names Stray, which is not in [deps]"),
         (GOOD.replace("0.9.0", "nine"), "'nine' is not a version number"),
-        (project_toml("Ours", "0.9.0", {"Ghost": "1"}), "is not in the Example registry"),
         (GOOD.encode("utf-16"), "is saved as UTF-16"),
         (GOOD.encode() + b"# caf\xe9", "is not valid UTF-8"),
         (GOOD + "#" * 1_000_000, "is larger than the limit"),

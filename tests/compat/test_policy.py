@@ -25,7 +25,6 @@ class TestStranded:
         assert edits(finding) == [("Project.toml", "Kernel", "1, 2")]
         assert finding.installs == (("Compiler", "1.1.0"), ("Kernel", "2.0.0"))
         assert finding.explanation == (
-            "Compiler 1.1.0 is asked for.",
             'Project.toml has Kernel = "1", which admits 1.0.0.',
             "Compiler 1.1.0 needs Kernel 2.x.",
             "That leaves no version of Kernel.",
@@ -70,7 +69,11 @@ class TestStranded:
         world.strand().register("Kernel", "3.0.0").register("Compiler", "1.0.1", {"Kernel": "3"})
         world.line("release-1.0", "1.0.0", {"Compiler": "1", "Kernel": "3"})
         finding = world.findings("release-1.0")[0]
-        assert (finding.state, finding.blockers, finding.edits) == ("blocked", ("Compiler",), ())
+        assert (finding.state, finding.blockers, finding.edits) == ("blocked", (), ())
+        assert finding.notes == (
+            "Compiler 1.1.0 admits only Kernel 2.x, not 3.0.0.",
+            "Widening our bounds cannot help.",
+        )
 
     @pytest.mark.parametrize("successor", ["main", "release-1.1"])
     def test_is_silent_when_a_successor_admits_the_version(self, world, successor):
@@ -261,13 +264,13 @@ class TestSiblings:
         assert (finding.kind, finding.state) == ("inconsistent", "blocked")
         assert finding.notes == ('Core is at 1.0.1, but Project.toml has Core = "=1.0.0".',)
 
-    def test_a_stale_satellite_hides_nothing_and_opens_nothing(self, world):
+    def test_a_stale_satellite_is_named_and_does_not_hold_the_root_package_up(self, world):
         world.strand()
         satellite = {"lib/Extra/Project.toml": project_toml("Extra", "1.0.0", {"Ours": "0.9"})}
         world.repo.commit("Add a satellite", satellite, branch="release-1.0")
-        assert [each[:2] for each in brief(world.findings("release-1.0"))[:2]] == [
-            ("inconsistent", "blocked"),
-            ("stranded", "optional"),
+        assert [(f.kind, f.state, f.package) for f in world.findings("release-1.0")[:2]] == [
+            ("stranded", "needed", "Ours"),
+            ("inconsistent", "blocked", "Extra"),
         ]
 
 

@@ -37,15 +37,17 @@ def planning(repo: str, registries: Sequence[str] | None) -> Iterator[Planning]:
 def show_finding(finding: Finding, *, in_full: bool) -> None:
     say(f"  {finding.state}, {finding.kind}: {finding.summary}", colour=_COLOURS[finding.state])
     if in_full:
-        for sentence in finding.explanation:
+        for sentence in (*finding.impact, *finding.explanation):
             say(f"      {sentence}")
         show_edits(finding.edits)
         if finding.port:
             show_port(finding.port)
         if finding.waiting:
-            say(f"      It holds back {listed(finding.waiting)}.")
+            say(f"      Its users cannot install {listed(finding.waiting)}.")
     elif finding.blockers:
-        say(f"      Held back by {', '.join(finding.blockers)}.")
+        say(f"      Held back by {listed(finding.blockers)}.")
+    elif not finding.edits:
+        say("      Widening its bounds cannot help.")
 
 
 def show_port(port: Port) -> None:

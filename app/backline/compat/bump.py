@@ -81,10 +81,12 @@ def plan_bump(
         if ported and (objection := objection_to(planner, line, ported, wants, pins)):
             ported, notes = None, [f"The port applies, but is left out. {objection}"]
     base, workspace = (ported.commit, ported.workspace) if ported else (line.commit, original)
-    edits = plan_edits(workspace, wants, move=move, floors=targets if move else ())
+    names = {name for finding in findings for name in finding.packages}
+    concerned = workspace.part(package for package in workspace.packages if package.name in names)
+    edits = plan_edits(concerned, wants, move=move, floors=targets if move else ())
     # Widening only adds to what each finding proved; moving takes away, so prove it again.
     if move or ported:
-        notes += _check_move(planner, original, workspace, pins, edits)
+        notes += _check_move(planner, original, workspace, findings, edits)
     files = rewrite(workspace, {}, edits)
     repository = planner.survey.repository
     changed = [*changed_paths(repository, *_trees(repository, line.commit, base)), *files]
@@ -161,16 +163,27 @@ def _check_move(
     planner: Planner,
     before: Workspace,
     after: Workspace,
-    pins: Sequence[Pin],
+    findings: Sequence[Finding],
     edits: Sequence[Edit],
 ) -> list[str]:
-    prover = Prover(planner.resolver, after)
-    if not prover.resolving(prover.problems, *pins, edits=edits):
-        raise InputError("--move", "these bounds cannot all be moved at once; widen them instead")
-    still = prover.resolving(prover.problems, edits=edits)
-    if lost := [j.label for j in Prover(planner.resolver, before).working if j not in still]:
-        return [f"With the bounds moved, the line no longer installs on Julia {listed(lost)}."]
-    return []
+    worked = {p.name: p.working for p in Prover.for_each(planner.resolver, before)}
+    losses: dict[str, list[str]] = {}
+    for prover in Prover.for_each(planner.resolver, after):
+        own = [finding for finding in findings if finding.package == prover.name]
+        pins = [Pin.exactly(t.name, t.uuid, t.version) for f in own if (t := f.target)]
+        proved = {label for finding in own for label in finding.julias}
+        julias = [julia for julia in prover.problems if julia.label in proved]
+        if own and not prover.resolving(julias, *pins, edits=edits):
+            raise InputError(
+                "--move", "these bounds cannot all be moved at once; widen them instead"
+            )
+        still = prover.resolving(prover.problems, edits=edits)
+        if lost := [julia.label for julia in worked.get(prover.name, ()) if julia not in still]:
+            losses.setdefault(listed(lost), []).append(prover.name)
+    return [
+        f"With the bounds moved, {listed(names)} can no longer be installed on Julia {julias}."
+        for julias, names in losses.items()
+    ]
 
 
 def _title(
@@ -180,8 +193,9 @@ def _title(
     if len(series) > 4:
         series[3:] = [f"{len(series) - 3} more"]
     edited = {want.uuid for want in wants}
-    reasons = [f"{each.name} {each.version}" for each in targets if each.uuid not in edited]
-    revived = [j for each in findings if each.kind is Kind.UNINSTALLABLE for j in each.julias]
+    reasons = list(dict.fromkeys(f"{t.name} {t.version}" for t in targets if t.uuid not in edited))
+    repairs = (finding for finding in findings if finding.kind is Kind.UNINSTALLABLE)
+    revived = list(dict.fromkeys(julia for finding in repairs for julia in finding.julias))
     reasons += [f"Julia {listed(revived)}"] if revived else []
     reason = f", for {listed(reasons[:3])}" if reasons else ""
     return f"{'Move to' if move else 'Allow'} {listed(series)}{reason}"
@@ -189,7 +203,9 @@ def _title(
 
 def _message(title: str, findings: Sequence[Finding]) -> str:
     paragraphs = [
-        " ".join((finding.summary, *(finding.proof.sentences if finding.proof else ())))
+        " ".join(
+            (*finding.impact, finding.summary, *(finding.proof.sentences if finding.proof else ()))
+        )
         for finding in findings
     ]
     wrapped = (textwrap.fill(text, 72, break_on_hyphens=False) for text in paragraphs)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from backline.compat import entries
 from backline.compat.findings import Edit, Want
 from backline.julia.bounds import INFINITY, VersionSet, parse_compat
-from backline.julia.project import Bound
+from backline.julia.project import Bound, Project
 from backline.julia.resolver.problem import Problem
 from backline.julia.stdlibs import stdlib_names
 from backline.julia.version import Version
@@ -50,9 +50,13 @@ def full_leeway(bound: Bound) -> VersionSet | None:
 
 def lagging(workspace: Workspace, wants: Sequence[Want]) -> list[tuple[Bound, Want]]:
     """The entries, in test and docs projects too, that are below a version wanted."""
+    return _lagging(workspace.projects, wants)
+
+
+def _lagging(projects: Iterable[Project], wants: Sequence[Want]) -> list[tuple[Bound, Want]]:
     return [
         (bound, want)
-        for project in workspace.projects
+        for project in projects
         for bound in project.bounds()
         for want in wants
         if want.uuid == bound.uuid
@@ -64,12 +68,20 @@ def lagging(workspace: Workspace, wants: Sequence[Want]) -> list[tuple[Bound, Wa
 def plan_edits(
     workspace: Workspace, wants: Sequence[Want], *, move: bool = False, floors: Sequence[Want] = ()
 ) -> tuple[Edit, ...]:
-    """Widen, or move, every lagging entry; then raise the packages' floors to `floors`."""
+    """Widen, or move, every lagging entry; then raise the packages' floors to `floors`.
+
+    Projects outside this part of the branch follow, so that they can still be installed beside
+    it. Nothing was proved for them, so their bounds are only widened, and their caps are kept.
+    """
     texts: dict[Bound, str] = {}
-    for bound, want in lagging(workspace, sorted(wants, key=lambda want: want.version)):
+    ordered = sorted(wants, key=lambda want: want.version)
+    own = lagging(workspace, ordered)
+    following = _lagging(workspace.others, ordered)
+    for bound, want in (*own, *(p for p in following if not protection(p[0], p[1].version))):
         text = texts.get(bound, bound.text)
         if not parse_compat(text).admits(want.version):
-            texts[bound] = (entries.move if move else entries.widen)(text, want.version)
+            edit = entries.move if move and (bound, want) in own else entries.widen
+            texts[bound] = edit(text, want.version)
     for floor in floors:
         for bound in workspace.bounds.get(floor.uuid, ()):
             text = texts.get(bound, bound.text)

@@ -50,7 +50,7 @@ class Finding:
     kind: Kind
     state: State
     summary: str
-    """One plain sentence, such as "GPUCompiler 1.23.1 cannot be installed with this line."."""
+    """One plain sentence, such as "CUDA does not admit LLVM 10.1.1."."""
     target: Want | None = None
     """The upstream's version that the finding is about, if any."""
     julias: tuple[str, ...] = ()
@@ -70,6 +70,14 @@ class Finding:
     """Looked for only where the finding is needed, or someone asked."""
     waiting: tuple[str, ...] = ()
     """For a stranded line: the packages, with their newest versions, that it holds back."""
+    package: str | None = None
+    """The package of the line that the finding is about."""
+    also: tuple[str, ...] = ()
+    """Other packages of the line that have the same trouble, and the same way out."""
+    is_secondary: bool = False
+    """The same question is put to another package first: the root, if it is concerned."""
+    impact: tuple[str, ...] = ()
+    """Plain sentences on what this means for the package's users."""
 
     @property
     def upstream(self) -> str | None:
@@ -83,7 +91,11 @@ class Finding:
     def key(self) -> str:
         """Identifies the finding within its line, whatever its state."""
         subject = f"{self.upstream}@{self.version}" if self.upstream else ",".join(self.julias)
-        return f"{self.kind}:{subject}"
+        return f"{self.kind}:{subject}" + (f":{self.package}" if self.is_secondary else "")
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return (self.package, *self.also) if self.package else self.also
 
     @property
     def explanation(self) -> tuple[str, ...]:
@@ -93,6 +105,8 @@ class Finding:
         return {
             "kind": self.kind.value,
             "state": self.state.value,
+            "package": self.package,
+            "also": list(self.also),
             "upstream": self.upstream,
             "version": str(self.version) if self.version else None,
             "blockers": list(self.blockers),
@@ -102,12 +116,29 @@ class Finding:
             "edits": [edit.as_json() for edit in self.edits],
             "julia": list(self.julias),
             "summary": self.summary,
+            "impact": list(self.impact),
             "explanation": list(self.explanation),
             "proof": self.proof.as_json() if self.proof else None,
             "installs": dict(self.installs),
             "port": self.port.as_json() if self.port else None,
             "waiting": list(self.waiting),
         }
+
+
+Verdicts = tuple[tuple[str, bool], ...]
+"""Each claimed Julia, and whether a package installs there. It is absent if that is not known."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The package that a question about one upstream or Julia is put to first."""
+
+    package: str
+    target: Want | None
+    works_on: tuple[str, ...]
+    """The Julias on which it already does what was asked, as far as the registries can tell."""
+    is_certain: bool
+    """False if the plan's notes give a reason why Pkg may refuse it on all of those."""
 
 
 @dataclass(frozen=True)
@@ -120,8 +151,12 @@ class LinePlan:
     activity: str
     """Why the line is active or retired, as a phrase."""
     findings: tuple[Finding, ...] = ()
-    resolves: tuple[tuple[str, bool], ...] = ()
-    """Each Julia that the line claims, and whether it installs there."""
+    resolves: Verdicts = ()
+    """The root package's."""
+    packages: tuple[tuple[str, Verdicts], ...] = ()
+    """By name, each judged by itself. The root package comes first."""
+    asked: Asked | None = None
+    """None if nothing was asked, or the package claims no Julia to answer it on."""
     upstreams: tuple[str, ...] = ()
     closure: frozenset[str] = frozenset()
     """The UUIDs whose registry entries this plan depends on; no other registration changes it."""
@@ -140,6 +175,7 @@ class LinePlan:
             "activity": self.activity,
             "upstreams": list(self.upstreams),
             "resolves": dict(self.resolves),
+            "packages": {name: dict(verdicts) for name, verdicts in self.packages},
             "notes": list(self.notes),
             "error": self.error,
         }

@@ -1,27 +1,28 @@
 """The plan for a repository: every line's findings, by the policy in docs/how-it-decides.md."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import Self
 
 from backline.compat import wording
-from backline.compat.consistency import consistent_part, find_inconsistency
+from backline.compat.consistency import find_inconsistency
 from backline.compat.findings import Finding, Kind, LinePlan, Plan, State
+from backline.compat.packages import LineJudge
 from backline.compat.port_history import PortFinder
 from backline.compat.prover import Prover
-from backline.compat.releases import Activity, Releases, find_releases, judge_activity
+from backline.compat.releases import Releases, find_releases, judge_activity
 from backline.compat.successors import find_successor
 from backline.compat.survey import Line, Survey
-from backline.compat.upstreams import Surroundings, UpstreamJudge
+from backline.compat.upstreams import Surroundings
 from backline.compat.waiting import find_waiting
 from backline.errors import InputError
 from backline.julia.project import Project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.package import Package
 from backline.julia.resolver.resolver import Resolver
-from backline.julia.stdlibs import Julia, find_julia, known_julias, stdlib_names
+from backline.julia.stdlibs import Julia, find_julia, known_julias
 from backline.julia.target import Target
 from backline.julia.version import Version
 from backline.julia.workspace import Workspace
@@ -35,13 +36,18 @@ class Query:
 
     def answers(self, plan: LinePlan) -> list[Finding]:
         """The findings of this query's plan that someone who asked for a bump means."""
-        if (self.upstream or self.julia) and not plan.resolves:
-            return list(plan.findings)
-        if self.upstream:
-            return [finding for finding in plan.findings if finding.target]
-        if self.julia:
-            return [finding for finding in plan.findings if finding.kind is Kind.UNINSTALLABLE]
-        return [finding for finding in plan.findings if finding.state is State.NEEDED]
+        if not (self.upstream or self.julia):
+            return [finding for finding in plan.findings if finding.state is State.NEEDED]
+        found = [f for f in plan.findings if f.kind is not Kind.INCONSISTENT]
+        if plan.asked is None or plan.asked.works_on or any(not f.is_secondary for f in found):
+            # Mending a side package is no answer while the one that was asked about is blocked.
+            return found if not refusals(found) else [f for f in found if not f.edits]
+        return [finding for finding in plan.findings if finding.kind is Kind.INCONSISTENT]
+
+
+def refusals(answers: Iterable[Finding]) -> list[Finding]:
+    """The answers that make a bump impossible. A side package that is blocked does not."""
+    return [finding for finding in answers if not finding.edits and not finding.is_secondary]
 
 
 class Planner:
@@ -138,7 +144,7 @@ class Planner:
             active=False,
             activity="cannot be read",
             closure=frozenset({*workspace.siblings, *workspace.dependencies} if workspace else ()),
-            notes=workspace.warnings if workspace else ("It holds no Julia package.",),
+            notes=() if workspace else ("It holds no Julia package.",),
         )
         if line.error:
             return replace(plan, error=line.error, notes=())
@@ -147,53 +153,49 @@ class Planner:
             plan = replace(plan, active=activity.active, activity=activity.reason)
             if workspace is None or (line.retired and quiet):
                 return plan
-            self._refuse_unknown_dependencies(workspace)
-            inconsistency = find_inconsistency(workspace)
-            sound = consistent_part(workspace) if inconsistency else workspace
-            plan = replace(plan, upstreams=self._upstream_names(workspace))
-            findings = [inconsistency] if inconsistency else []
-            if sound:
-                prover = Prover(self.resolver, sound, julia)
-                found = self._findings(line, prover, activity, target, quiet=quiet)
-                found = [self._held_back(each, line, bool(inconsistency)) for each in found]
-                findings += [self._in_depth(each, line, sound, asked=in_depth) for each in found]
-                plan = replace(
-                    plan,
-                    closure=plan.closure | prover.closure(),
-                    resolves=tuple((j.label, j in prover.working) for j in prover.problems),
-                    notes=(*plan.notes, *_julia_notes(prover, julia)),
-                )
-            return replace(plan, findings=tuple(sorted(findings, key=_urgency)))
+            around = Surroundings(
+                activity,
+                default.workspace if default else None,
+                partial(find_successor, line, self.survey, self.catalog),
+                self.ports(line).find,
+            )
+            provers = Prover.for_each(self.resolver, workspace, julia)
+            judge = LineJudge(provers, around)
+            upstreams = list(self._upstreams(workspace))
+            if target is None:
+                found = judge.unasked(upstreams)
+            else:
+                is_ignored = quiet and target[0].name in self._ignore
+                found = [] if is_ignored else judge.asked(*target, quiet=quiet)
+            found = [self._held_back(each, line) for each in found]
+            findings = [self._in_depth(each, line, workspace, asked=in_depth) for each in found]
+            findings += filter(None, [find_inconsistency(workspace)])
+            return replace(
+                plan,
+                findings=tuple(sorted(findings, key=_urgency)),
+                resolves=provers[0].verdicts,
+                packages=tuple((prover.name, prover.verdicts) for prover in provers),
+                asked=judge.outcome(target) if target or julia else None,
+                upstreams=_names_in_registries(upstreams),
+                closure=plan.closure.union(*(prover.closure() for prover in provers)),
+                notes=(*self._notes(workspace, provers), *_julia_notes(provers[0], julia)),
+            )
         except InputError as error:
             # The fault may lie in the registry entry of any package that was opened.
             return replace(plan, error=str(error), closure=plan.closure | self.resolver.opened)
 
-    def _findings(
-        self,
-        line: Line,
-        prover: Prover,
-        activity: Activity,
-        target: tuple[Package, Version] | None,
-        *,
-        quiet: bool,
-    ) -> list[Finding]:
-        around = Surroundings(
-            activity,
-            self.survey.default.workspace if self.survey.default else None,
-            partial(find_successor, line, self.survey, self.catalog),
-            self.ports(line).find,
-        )
-        if target is None:
-            findings = _uninstallable(prover)
-            for upstream in self._upstreams(prover.workspace):
-                findings += UpstreamJudge(prover, around, upstream).unasked()
-            return findings
-        if not prover.problems or (quiet and target[0] not in self._upstreams(prover.workspace)):
-            return []
-        finding = UpstreamJudge(prover, around, target[0]).asked(target[1], quiet=quiet)
-        return [finding] if finding else []
+    def _notes(self, workspace: Workspace, provers: Sequence[Prover]) -> list[str]:
+        unregistered = [each for prover in provers for each in prover.unregistered]
+        uuids = {each.uuid for each in unregistered}
+        notes = [
+            *workspace.warnings,
+            *(warning for package in workspace.packages for warning in package.warnings(uuids)),
+            *(each.note(self.catalog) for each in unregistered),
+            *(caveat for p in provers for julia in p.working if (caveat := p.caveat(julia))),
+        ]
+        return list(dict.fromkeys(notes))
 
-    def _held_back(self, finding: Finding, line: Line, is_inconsistent: bool) -> Finding:
+    def _held_back(self, finding: Finding, line: Line) -> Finding:
         """The repository's own reasons not to act on a needed finding."""
         ignored = [
             each.name
@@ -204,7 +206,6 @@ class Planner:
             "the default branch belongs to Dependabot or CompatHelper": line is self.survey.default,
             "the configuration retires the line": line.retired,
             f"the configuration ignores {listed(ignored)}": bool(ignored),
-            "the packages on the branch contradict each other": is_inconsistent,
         }
         reason = next((reason for reason, holds in reasons.items() if holds), None)
         if finding.state is not State.NEEDED or reason is None:
@@ -212,12 +213,13 @@ class Planner:
         notes = (*finding.notes, wording.only_when_asked(reason))
         return replace(finding, state=State.OPTIONAL, notes=notes)
 
-    def _in_depth(self, finding: Finding, line: Line, ours: Workspace, *, asked: bool) -> Finding:
+    def _in_depth(self, finding: Finding, line: Line, branch: Workspace, *, asked: bool) -> Finding:
         """The dearer analysis, for what is needed or was asked about."""
+        ours = branch.part(p for p in branch.packages if p.name == finding.package)
         if finding.kind is Kind.STRANDED:
             finding = replace(finding, waiting=find_waiting(self.catalog, ours, finding))
         if finding.edits and (asked or finding.state is State.NEEDED):
-            wants = [want for want in finding.wants if want.uuid in ours.dependencies]
+            wants = [want for want in finding.wants if want.uuid in branch.dependencies]
             finding = replace(finding, port=self.ports(line).find_and_try(wants))
         return finding
 
@@ -226,45 +228,26 @@ class Planner:
             if name not in self._ignore and (package := self.catalog.package(uuid)):
                 yield package
 
-    def _upstream_names(self, workspace: Workspace) -> tuple[str, ...]:
-        shipped = [set(julia.stdlibs) for julia in known_julias()]
-        return tuple(
-            package.name
-            for package in self._upstreams(workspace)
-            if not all(package.uuid in stdlibs for stdlibs in shipped)
-        )
 
-    def _refuse_unknown_dependencies(self, workspace: Workspace) -> None:
-        for uuid, name in workspace.dependencies.items():
-            if uuid not in self.catalog and uuid not in stdlib_names():
-                file = next(each.file for each in workspace.packages if each.uuid_of(name) == uuid)
-                raise InputError(file, f"{name} ({uuid}) is not in {self.catalog.description}")
-
-
-def _uninstallable(prover: Prover) -> list[Finding]:
-    """One finding for each set of Julias that the same repair serves."""
-    groups: dict[object, Finding] = {}
-    for julia in prover.problems:
-        if julia not in prover.working:
-            remedy = prover.remedy([julia])
-            state = State.OPTIONAL if remedy.edits else State.BLOCKED
-            finding = groups.get((remedy.edits, remedy.blockers))
-            julias = (*(finding.julias if finding else ()), julia.label)
-            finding = finding or remedy.as_finding(Kind.UNINSTALLABLE, state, "")
-            summary = wording.uninstallable(julias)
-            groups[remedy.edits, remedy.blockers] = replace(finding, julias=julias, summary=summary)
-    return list(groups.values())
+def _names_in_registries(upstreams: Iterable[Package]) -> tuple[str, ...]:
+    """Without those that every Julia ships."""
+    return tuple(
+        package.name
+        for package in upstreams
+        if not all(package.uuid in julia.stdlibs for julia in known_julias())
+    )
 
 
 def _julia_notes(prover: Prover, only: Julia | None) -> list[str]:
     if prover.problems:
         return [only.caveat] if only and only.caveat else []
     if only:
-        return [f"It does not claim Julia {only.label}."]
+        return [f"{prover.name} does not claim Julia {only.label}."]
     oldest, *_, newest = known_julias()
-    return [f"It claims no Julia from {oldest.label} to {newest.label}, so nothing can be proved."]
+    known = f"from {oldest.label} to {newest.label}"
+    return [f"{prover.name} claims no Julia {known}, so nothing can be proved."]
 
 
-def _urgency(finding: Finding) -> tuple[int, int]:
+def _urgency(finding: Finding) -> tuple[int, bool, int]:
     states = (State.NEEDED, State.BLOCKED, State.OPTIONAL)
-    return states.index(finding.state), list(Kind).index(finding.kind)
+    return states.index(finding.state), finding.is_secondary, list(Kind).index(finding.kind)

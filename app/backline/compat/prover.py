@@ -1,4 +1,4 @@
-"""Putting one line's questions to the resolver, across the Julia versions that it claims."""
+"""Putting one package's questions to the resolver, across the Julia versions that it claims."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -6,15 +6,24 @@ from functools import cached_property
 
 from backline.compat import wording
 from backline.compat.edits import full_leeway, plan_edits, routine_leeway, with_edits
-from backline.compat.findings import Edit, Finding, Kind, State, Want
+from backline.compat.findings import Edit, Finding, Kind, State, Verdicts, Want
 from backline.julia.bounds import VersionSet
+from backline.julia.project import Bound, Project
 from backline.julia.resolver.explain import explain
 from backline.julia.resolver.holdups import Holdup, find_holdups
-from backline.julia.resolver.problem import Pin, Problem, Requirement, pose
+from backline.julia.resolver.problem import (
+    Pin,
+    Problem,
+    Requirement,
+    pose,
+    unmet_julia_bound,
+    unreadable_weak_bound,
+)
 from backline.julia.resolver.proof import Proof
 from backline.julia.resolver.repair import Repair, find_repair
 from backline.julia.resolver.resolver import Question, Resolver
 from backline.julia.stdlibs import Julia, find_julia, known_julias
+from backline.julia.unregistered import find_unregistered
 from backline.julia.version import Version, dotted
 from backline.julia.workspace import Workspace
 
@@ -31,9 +40,13 @@ class Remedy:
     holdups: tuple[Holdup, ...] = ()
     blockers: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    beyond_edits: tuple[str, ...] = ()
+    """Where no third party's ceiling is to blame: why it fails even with our bounds widened."""
 
     def obstacles(self) -> list[str]:
-        return wording.obstacles(self.holdups, self.blockers, bool(self.edits))
+        if self.edits:
+            return []
+        return wording.obstacles(self.holdups, self.blockers, self.beyond_edits)
 
     def as_finding(
         self, kind: Kind, state: State, summary: str, notes: Sequence[str] = ()
@@ -66,18 +79,62 @@ def claimed_julias(claim: VersionSet, only: Julia | None = None) -> list[Julia]:
 
 
 class Prover:
-    def __init__(self, resolver: Resolver, workspace: Workspace, only: Julia | None = None) -> None:
+    """For one package of a branch, by default the root, with the siblings that it installs."""
+
+    def __init__(
+        self,
+        resolver: Resolver,
+        branch: Workspace,
+        only: Julia | None = None,
+        package: Project | None = None,
+    ) -> None:
         self.resolver = resolver
-        self.workspace = workspace
-        self.problems: dict[Julia, Problem] = {
-            julia: pose(workspace.packages_on(julia), julia)
-            for julia in claimed_julias(workspace.primary.julia, only)
+        self.package = package or branch.primary
+        self.name = str(self.package.name)
+        self.workspace = branch.part([self.package])
+        packages, catalog = self.workspace.packages, resolver.catalog
+        self.unregistered = find_unregistered(packages, catalog, branch.siblings)
+        self._siblings = branch.siblings.keys()
+        # A sibling that is only a weak dependency is not installed, and need not be registered.
+        absent = self._siblings - self.workspace.siblings.keys()
+        left_out = {
+            *(each.uuid for each in self.unregistered),
+            *(u for u in absent if u not in catalog),
         }
+        self.problems: dict[Julia, Problem] = {
+            julia: pose(packages, julia).without(left_out)
+            for julia in claimed_julias(_claim(branch, self.package), only)
+        }
+
+    @classmethod
+    def for_each(
+        cls, resolver: Resolver, branch: Workspace, only: Julia | None = None
+    ) -> list["Prover"]:
+        """The root package first, and each of the others after the siblings that it needs."""
+        others = sorted(branch.packages[1:], key=lambda package: len(branch.needed_by(package)))
+        return [cls(resolver, branch, only, package) for package in (branch.primary, *others)]
 
     @cached_property
     def working(self) -> list[Julia]:
-        """The claimed Julias on which the line resolves as it stands."""
+        """The claimed Julias on which the package resolves as it stands."""
         return self.resolving(self.problems)
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return tuple(
+            (julia.label, julia in self.working)
+            for julia in self.problems
+            if julia not in self.working or self.is_certain(julia)
+        )
+
+    def is_certain(self, julia: Julia) -> bool:
+        """Whether resolving on this Julia shows that Pkg installs the package."""
+        return all(each.has_source for each in self.unregistered) and not self.caveat(julia)
+
+    def caveat(self, julia: Julia) -> str | None:
+        """A fault that stops either a checkout or a release on this Julia, but not both."""
+        packages = self.workspace.packages
+        return unmet_julia_bound(packages, julia) or unreadable_weak_bound(packages, julia)
 
     def ask(self, julia: Julia, *pins: Pin, edits: Iterable[Edit] = ()) -> Question:
         problem = self.problems[julia]
@@ -88,8 +145,12 @@ class Prover:
     ) -> list[Julia]:
         return [julia for julia in julias if self.ask(julia, *pins, edits=edits).resolves()]
 
-    def can_install(self, pin: Pin, julias: Sequence[Julia]) -> bool:
-        return any(self.ask(julia, pin).resolves() for julia in reversed(julias))
+    def newest_installable(self, pin: Pin, julia: Julia) -> Version | None:
+        """The newest version within the pin that can be installed with the package as it stands."""
+        question = self.ask(julia, pin)
+        if not question.resolves():
+            return None
+        return question.newest_of({pin.uuid: pin.allowed}, question.assumptions())[pin.uuid].version
 
     def newest_reachable(self, pin: Pin, julias: Sequence[Julia]) -> Version | None:
         """The newest version within the pin that some edit of ours lets in."""
@@ -114,6 +175,12 @@ class Prover:
         if repair := _smallest_repair(questions):
             return self._repaired(repair, julias)
         return _obstructed(questions, julias)
+
+    def excluded_by(self, bounds: Sequence[Bound], julias: Sequence[Julia], pin: Pin) -> Remedy:
+        """For a pin that installs on `julias`, but that test or docs `bounds` exclude."""
+        problem = self.problems[julias[-1]]
+        question = self.resolver.ask(replace(problem, bounds=(*problem.bounds, *bounds)), pin)
+        return Remedy(tuple(julias), explain(question))
 
     def remedy_for_tests(
         self, julias: Sequence[Julia], pin: Pin, edits: Sequence[Edit]
@@ -141,10 +208,10 @@ class Prover:
     def _with_tests(self, julia: Julia) -> Problem | None:
         problem, universe = self.problems[julia], self.resolver.universe(julia)
         requirements, bounds = [], []
-        for package in self.workspace.packages_on(julia):
+        for package in self.workspace.packages:
             for project, name in self.workspace.test_dependencies(package):
                 uuid = project.uuid_of(name) or ""
-                if uuid in universe.catalog and uuid not in {*problem.siblings, *julia.stdlibs}:
+                if uuid in universe.catalog and uuid not in {*self._siblings, *julia.stdlibs}:
                     requirements.append(Requirement(project.file, name, uuid))
                     bounds += [b for b in [project.bound(name)] if b and b not in problem.bounds]
         if not requirements:
@@ -166,6 +233,16 @@ class Prover:
         return Remedy(tuple(proved), explain(question), wants, edits, installs)
 
 
+def _claim(branch: Workspace, package: Project) -> VersionSet:
+    """A side package claims no more than the siblings that it needs. Its default is the root's."""
+    if package is branch.primary:
+        return package.julia
+    claim = package.julia if "julia" in package.compat else branch.primary.julia
+    for sibling in branch.needed_by(package):
+        claim = claim.intersection(sibling.julia)
+    return claim
+
+
 def _smallest_repair(questions: Sequence[Question]) -> Repair | None:
     return find_repair(questions, routine_leeway) or find_repair(questions, full_leeway)
 
@@ -177,20 +254,31 @@ def _chosen(repair: Repair, uuids: Iterable[str]) -> tuple[Want, ...]:
 def _obstructed(questions: Sequence[Question], julias: Sequence[Julia]) -> Remedy:
     """The fewest third parties whose releases would help, on whichever Julia that is."""
     question, holdups = find_holdups(questions, full_leeway)
-    blockers = tuple(dict.fromkeys(holdup.name for holdup in holdups)) or _lacking(question)
-    return Remedy(tuple(julias), explain(question), holdups=holdups, blockers=blockers)
+    remedy = Remedy(tuple(julias), explain(question))
+    pinned = {pin.name for pin in question.pins}
+    if own := tuple(holdup for holdup in holdups if holdup.name in pinned):
+        # A registered version keeps its bounds, so nobody's release can help.
+        return replace(remedy, holdups=own)
+    if holdups:
+        blockers = tuple(dict.fromkeys(holdup.name for holdup in holdups))
+        return replace(remedy, holdups=holdups, blockers=blockers)
+    if question.fault:
+        return remedy
+    widened = explain(question.loosened(full_leeway), caps=False)
+    # Our own bounds were only the first obstacle, if the proof of the rest is another one.
+    is_new = {s.sentence for s in widened.steps if not s.ours} - set(remedy.proof.sentences)
+    return replace(
+        remedy,
+        blockers=_lacking(question, widened),
+        beyond_edits=widened.sentences if is_new else (),
+    )
 
 
-def _lacking(question: Question) -> tuple[str, ...]:
+def _lacking(question: Question, widened: Proof) -> tuple[str, ...]:
     """When no raised ceiling would help: the package that lacks a version that is wanted."""
-    clash = explain(question.loosened(full_leeway), caps=False).clash
     not_third_parties = {
         *(sibling.name for sibling in question.problem.siblings.values()),
         *(stdlib.name for stdlib in question.problem.julia.stdlibs.values()),
+        *(pin.name for pin in question.pins),
     }
-    is_our_floor = any(
-        bound.uuid == pin.uuid and pin.allowed.ceiling <= bound.allowed.floor
-        for bound in question.problem.bounds
-        for pin in question.pins
-    )
-    return (clash,) if clash and clash not in not_third_parties and not is_our_floor else ()
+    return (widened.clash,) if widened.clash and widened.clash not in not_third_parties else ()

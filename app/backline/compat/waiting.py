@@ -43,7 +43,9 @@ def _out_of_reach(catalog: Catalog, workspace: Workspace, finding: Finding) -> d
         for uuid, need in needs.items()
         if uuid != JULIA and need.allowed.floor >= workspace.admitted(uuid).ceiling
     }
-    wanted |= {want.uuid: VersionSet.prefixed(want.version.series) for want in finding.wants}
+    # A bound that only the tests have keeps nothing from the line's users.
+    ours = (want for want in finding.wants if want.uuid in workspace.dependencies)
+    wanted |= {want.uuid: VersionSet.prefixed(want.version.series) for want in ours}
     held = {
         u: allowed.mask(p.versions) for u, allowed in wanted.items() if (p := catalog.package(u))
     }
@@ -67,7 +69,7 @@ def _held_versions(
         for need in needs:
             if sibling and sibling.version and not need.allowed.admits(sibling.version):
                 hopeless |= need.versions
-            elif dependency and (not need.weak or uuid in workspace.dependencies):
+            elif dependency and (not need.weak or uuid in workspace.installed):
                 allowed = need.allowed.mask(dependency.versions)
                 if (
                     allowed

@@ -9,7 +9,7 @@ from pathlib import Path
 from backline import tomlfile
 from backline.errors import InputError
 from backline.julia.project import PROJECT_FILE_NAMES, Project, parse_project
-from backline.julia.resolver.problem import Pin, Problem, pose
+from backline.julia.resolver.problem import Pin, Problem, pose, unreadable_weak_bound
 from backline.julia.stdlibs import Julia
 from backline.julia.version import Version
 
@@ -24,10 +24,15 @@ class Environment:
     """The project and all others of its workspace, if it is in one."""
     by_folder: Mapping[str, Project]
     """Those, and what their `[sources]` lead to."""
+    is_alone: bool = False
+    """Leave out the workspace's other members, as those who install the package do."""
+
+    def resolves_workspace(self, julia: Julia) -> bool:
+        return julia.has_workspaces and not self.is_alone and len(self.workspace) > 1
 
     def projects_on(self, julia: Julia) -> list[Project]:
         """Before workspaces, the project and the packages of ours that it needs."""
-        chosen = list(self.workspace) if julia.has_workspaces else [self.project]
+        chosen = list(self.workspace) if self.resolves_workspace(julia) else [self.project]
         siblings = {each.uuid: each for each in self.workspace if each.is_package}
         for project in chosen:
             for name, uuid in project.deps.items():
@@ -36,20 +41,6 @@ class Environment:
                     chosen.append(local)
         return chosen
 
-    def objection(self, julia: Julia) -> str | None:
-        """Why this Julia's Pkg refuses the project files before it resolves anything."""
-        for project in self.projects_on(julia):
-            if julia.enforces_own_julia_bound and not project.julia.admits(julia.version):
-                entry = f'julia = "{project.compat["julia"]}"'
-                return f"{project.file} has {entry}, which does not admit Julia {julia.version}."
-            weak_only = project.weakdeps.keys() - project.deps.keys() - project.extras.keys()
-            if not julia.has_weak_dependencies and (names := weak_only & project.compat.keys()):
-                return (
-                    f"{project.file} bounds {min(names)}, which is only in [weakdeps]. "
-                    f"Julia {julia.label} refuses that unless it is in [extras] too."
-                )
-        return None
-
     def problem(self, julia: Julia, pins: Sequence[Pin]) -> Problem:
         projects = self.projects_on(julia)
         problem = pose(projects, julia)
@@ -57,13 +48,14 @@ class Environment:
         # Whatever is asked for directly is bound by name, even from [extras].
         direct = {each.uuid for each in problem.requirements} | {pin.uuid for pin in pins}
         direct -= julia.stdlibs.keys()
-        for project in self.workspace if julia.has_workspaces else [self.project]:
+        for project in self.workspace if self.resolves_workspace(julia) else [self.project]:
             bounds += [b for b in project.bounds() if b.uuid in direct and b not in bounds]
         if not self.project.is_package and julia.version < _BINDS_NAMELESS_PROJECTS:
             # Julia 1.6 and 1.7 still held standard libraries to their bounds.
             kept = direct | julia.stdlibs.keys() if julia.version.line < (1, 8) else direct
             bounds = [b for b in bounds if b.file != self.project.file or b.uuid in kept]
-        return dataclasses.replace(problem, bounds=tuple(bounds))
+        refusal = problem.refusal or unreadable_weak_bound(projects, julia)
+        return dataclasses.replace(problem, bounds=tuple(bounds), refusal=refusal)
 
 
 def read_environment(location: Path) -> Environment:

@@ -3,7 +3,7 @@
 import codecs
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -59,10 +59,12 @@ class Project:
     def julia(self) -> VersionSet:
         return parse_compat(self.compat["julia"]) if "julia" in self.compat else ANY
 
-    def warnings(self) -> list[str]:
+    def warnings(self, unregistered: Collection[str] = ()) -> list[str]:
+        """`unregistered` has the UUIDs of dependencies that no registry could supply."""
         found = [
             f"{self.file}: {name} is taken from the registry, not from its [sources] address."
             for name in self.source_urls
+            if self.uuid_of(name) not in unregistered
         ]
         if self.content.startswith(codecs.BOM_UTF8):
             found.append(f"{self.file}: starts with a byte-order mark, which Julia 1.10 rejects.")

@@ -11,7 +11,6 @@ from functools import cached_property
 from backline.errors import InputError
 from backline.julia.bounds import ANY, VersionSet
 from backline.julia.project import PROJECT_FILE_NAMES, Bound, Project
-from backline.julia.stdlibs import Julia
 
 # A package below one of these is a fixture or a tool, unless a real package depends on it.
 _SCAFFOLDING = frozenset(
@@ -28,6 +27,9 @@ class Workspace:
     environments: tuple[Project, ...] = ()
     """Test, docs and similar projects."""
     warnings: tuple[str, ...] = ()
+    """About environments that cannot be read."""
+    others: tuple[Project, ...] = ()
+    """For a `part`: the branch's projects that are not in it."""
 
     @property
     def primary(self) -> Project:
@@ -52,6 +54,12 @@ class Workspace:
         }
 
     @cached_property
+    def installed(self) -> frozenset[str]:
+        """The UUIDs of what the packages depend on strongly."""
+        deps = ((p, *dependency) for p in self.packages for dependency in p.deps.items())
+        return frozenset(uuid for package, name, uuid in deps if name not in package.weakdeps)
+
+    @cached_property
     def bounds(self) -> dict[str, list[Bound]]:
         """By UUID, the bounds that bind those who install the packages."""
         found: dict[str, list[Bound]] = {}
@@ -68,14 +76,17 @@ class Workspace:
             allowed = allowed.intersection(bound.allowed)
         return allowed
 
-    def packages_on(self, julia: Julia) -> list[Project]:
-        """The primary package, what it needs, and those others that claim this Julia."""
-        chosen: dict[Project, None] = {}
-        for package in self.packages:
-            needed = self.needed_by(package)
-            if package is self.primary or all(each.julia.admits(julia.version) for each in needed):
-                chosen |= dict.fromkeys(needed)
-        return list(chosen)
+    def part(self, packages: Iterable[Project]) -> "Workspace":
+        """These packages, the siblings that they install, and their test and docs projects."""
+        chosen = dict.fromkeys(each for package in packages for each in self.needed_by(package))
+        own = [each for each in self.environments if self.owner_of(each.file) in (None, *chosen)]
+        others = [each for each in self.projects if each not in chosen and each not in own]
+        return Workspace(tuple(chosen), tuple(own), others=tuple(others))
+
+    def part_for(self, uuid: str | None) -> "Workspace":
+        """The part for one package; everything, if this branch does not have that package."""
+        package = self.siblings.get(uuid or "")
+        return self.part([package]) if package else self
 
     def owner_of(self, path: str) -> Project | None:
         """The innermost package whose folder holds this file."""
@@ -113,7 +124,6 @@ def find_workspace(paths: Collection[str], read: Callable[[str], Project]) -> Wo
     ranks = {package: _rank(package, packages) for package in packages}
     packages.sort(key=ranks.__getitem__)
     environments, warnings = _environments(files, packages, read)
-    warnings += [warning for package in packages for warning in package.warnings()]
     return Workspace(tuple(packages), tuple(environments), tuple(warnings))
 
 

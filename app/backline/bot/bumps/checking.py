@@ -141,7 +141,8 @@ def _best_review(repo: Repo, before: Workspace, after: Workspace) -> tuple[Revie
 
     with Resolver(catalog) as resolver:
         today = review_change(resolver, before, after)
-        closure = Prover(resolver, after).closure() if any(_trouble(today)) else ()
+        provers = Prover.for_each(resolver, after) if any(_trouble(today)) else []
+        closure = {uuid for prover in provers for uuid in prover.closure()}
     pending = load_pending(repo.context, catalog, closure)
     if not pending or _trouble(later := review_with(pending)) >= _trouble(today):
         return today, []

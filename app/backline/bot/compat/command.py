@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from backline.bot.commands.request import OVERTAKEN, Request
 from backline.bot.compat.asks import Ask, command_for, parse_ask
-from backline.bot.compat.outlook import Answer
+from backline.bot.compat.outlook import Outlook
 from backline.bot.compat.planning import LIVE
 from backline.bot.compat.reconcile import Reconciler
 from backline.bot.compat.review import describe, look
@@ -16,8 +16,9 @@ from backline.bot.feature import Command, CommandResult, Permission
 from backline.bot.markdown import Markdown
 from backline.bot.pending.watching import read_pending
 from backline.bot.wording import render
+from backline.compat import wording
 from backline.compat.findings import Finding, Kind, LinePlan, State
-from backline.compat.planner import Query
+from backline.compat.planner import refusals
 from backline.errors import InputError
 from backline.julia.version import dotted
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow
@@ -45,19 +46,15 @@ def _compat(request: Request) -> CommandResult:
     else:
         answers = [answer.finding for answer in planning.outlook.answers(plan, ask.query)]
     if not (findings := [finding for finding in answers if finding.edits]):
-        if ask.julia and not answers:
-            plan = planning.planner.plan_line(branch, Query(julia=ask.julia))
-        early = planning.outlook.early_findings(plan) if ask.is_bare else []
-        request.reply(_nothing_to_do(plan, ask, answers, early))
+        request.reply(_nothing_to_do(planning.outlook, plan, ask, answers))
         why = " ".join(finding.summary for finding in answers) or f"{branch} needs no such change."
-        is_blocked = any(finding.state is State.BLOCKED for finding in answers)
-        status = CommandStatus.REFUSED if is_blocked else CommandStatus.NOTHING
+        status = CommandStatus.REFUSED if refusals(answers) else CommandStatus.NOTHING
         return CommandResult(status, f"Nothing: {why}")
     ask = _settled(ask, findings)
     if _would_undo_a_later_one(request, ask, proposals.live(branch)):
         raise InputError(branch, OVERTAKEN)
     outcome = Reconciler(repo, planning, proposals, branch).run(ask)
-    request.reply(render("compat/answer.md", outcome=outcome, branch=branch, findings=findings))
+    request.reply(render("compat/answer.md", outcome=outcome, branch=branch, findings=answers))
     status = CommandStatus.FAILED if outcome.problem else CommandStatus.DONE
     return CommandResult(status, describe(branch, outcome))
 
@@ -87,18 +84,26 @@ def _would_undo_a_later_one(request: Request, ask: Ask, proposal: ProposalRow) -
     return False
 
 
-def _nothing_to_do(
-    plan: LinePlan, ask: Ask, answers: list[Finding], early: list[Answer]
-) -> Markdown:
+def _nothing_to_do(outlook: Outlook, plan: LinePlan, ask: Ask, answers: list[Finding]) -> Markdown:
     listed = plan.findings if ask.is_bare else answers
-    offers = [(finding, command_for(plan.branch, finding.as_json())) for finding in listed]
-    foreseen = [(each, command_for(plan.branch, each.finding.as_json())) for each in early]
-    return render("compat/nothing.md", plan=plan, ask=ask, offers=offers, foreseen=foreseen)
+    early = outlook.early_findings(plan) if ask.is_bare else []
+    plan, pending = (plan, []) if ask.is_bare else outlook.asked_about(plan, ask.query)
+    works = plan.asked if plan.asked and plan.asked.works_on and not refusals(answers) else None
+    return render(
+        "compat/nothing.md",
+        plan=plan,
+        ask=ask,
+        already=wording.already_works(works, plan.branch) if works else None,
+        pending=pending,
+        offers=[(finding, command_for(plan.branch, finding.as_json())) for finding in listed],
+        foreseen=[(each, command_for(plan.branch, each.finding.as_json())) for each in early],
+    )
 
 
 def status(request: Request) -> str:
     own = {"repository_id": request.repo.id}
-    is_pressing = (FindingRow.state == State.NEEDED) | (FindingRow.kind == Kind.STRANDED)
+    kinds = (Kind.STRANDED, Kind.INCONSISTENT)
+    is_pressing = (FindingRow.state == State.NEEDED) | FindingRow.kind.in_(kinds)
     with request.repo.context.database.read() as session:
         plan = session.get(PlanRow, request.repo.id)
         lines = session.scalars(select(LineRow).filter_by(**own).order_by(LineRow.position)).all()

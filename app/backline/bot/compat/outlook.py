@@ -59,7 +59,16 @@ class Outlook:
         if all(answer.finding.edits for answer in today):
             return today
         later = self._resting_on(self._pending(plan), asked)
-        return later if later and all(answer.finding.edits for answer in later) else today
+        return later if _mendable(later) > _mendable(today) else today
+
+    def asked_about(self, plan: LinePlan, query: Query) -> tuple[LinePlan, list[Pending]]:
+        """The query's own plan, and the pending registration of the version that it names."""
+        try:
+            return self._planner.plan_line(plan.branch, query, in_depth=False), []
+        except InputError:
+            pending = self._pending(plan)
+            found = self.planner_with(pending).plan_line(plan.branch, query, in_depth=False)
+            return found, [p for p in pending if query.upstream and p.name == query.upstream.name]
 
     def foreseeing(self, plan: LinePlan) -> Planner:
         """With all that is pending for this line."""
@@ -103,3 +112,7 @@ class Outlook:
             if others and gist(others) == expected:
                 pending = others
         return [Answer(finding, tuple(pending)) for finding in find(self.planner_with(pending))]
+
+
+def _mendable(answers: Sequence[Answer]) -> int:
+    return sum(bool(answer.finding.edits) for answer in answers)

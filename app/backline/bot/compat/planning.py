@@ -51,7 +51,7 @@ class Planning:
 
     def plan_of(self, branch: str) -> LinePlan:
         """The policy's own plan for any branch, even one that is no line or was not due."""
-        if branch not in self.planned or not self.planned[branch].resolves:
+        if branch not in self.planned or not self.planned[branch].packages:
             return self.planner.plan_line(branch, in_depth=False)
         return self.planned[branch]
 

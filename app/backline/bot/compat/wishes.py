@@ -69,6 +69,7 @@ def make_wish(
         bump=bump,
         findings=findings,
         pending=pending,
+        caveats=planning.plan_of(branch).notes,
         follow_ups=list({each["upstream"]: each for each in follow_ups}.values()),
         askers=sorted({ask.by for ask in asks}),
         max_gates=MAX_GATES,

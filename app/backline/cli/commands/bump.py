@@ -8,9 +8,10 @@ from backline.cli.output import ANSWER_IS_NO, JsonFlag, print_json, say
 from backline.cli.planning import planning, show_edits, show_finding, show_port
 from backline.cli.registries import RegistryOption
 from backline.cli.repositories import RepoArgument, branch_named
+from backline.compat import wording
 from backline.compat.bump import Bump, commit_bump, plan_bump
-from backline.compat.findings import LinePlan
-from backline.compat.planner import Query
+from backline.compat.findings import Finding, LinePlan
+from backline.compat.planner import Query, refusals
 from backline.errors import InputError
 from backline.julia.target import Target
 
@@ -40,23 +41,27 @@ def command(
         repository.check_new_branch(into)
         branch = branch_named(repository, branch)
         plan = planner.plan_line(branch, query)
-        if plan.error or not (plan.resolves or plan.findings):
-            raise InputError(branch, plan.error or " ".join(plan.notes))
         findings = query.answers(plan)
-        if findings and all(finding.edits for finding in findings):
+        if plan.error or not (plan.asked or findings):
+            raise InputError(branch, plan.error or " ".join(plan.notes))
+        if mendable := [finding for finding in findings if finding.edits]:
             user = repository.user()
-            bump = plan_bump(planner, branch, findings, move=move, port_as=user if port else None)
+            bump = plan_bump(planner, branch, mendable, move=move, port_as=user if port else None)
             commit = commit_bump(repository, bump, user)
             repository.create_branch(into, commit)
-    outcome = "bumped" if bump else "blocked" if findings else "unchanged"
+    outcome = "bumped" if bump else "blocked" if refusals(findings) else "unchanged"
     if as_json:
         made = {"branch": into if bump else None, "commit": commit}
         details = {"findings": [finding.as_json() for finding in findings]}
-        print_json({"outcome": outcome, **made, **_describe(bump), **details})
-    elif bump:
-        _show(bump, f"{into} at {commit} in {repository.git_dir}")
+        described = _describe(bump)
+        described["notes"] += plan.notes
+        print_json({"outcome": outcome, **made, **described, **details})
     else:
-        _show_nothing(plan, query)
+        _show_left_as_is(plan, findings)
+        if bump:
+            _show(bump, f"{into} at {commit} in {repository.git_dir}")
+        else:
+            _show_nothing(plan, query)
     if outcome == "blocked":
         raise typer.Exit(ANSWER_IS_NO)
 
@@ -93,11 +98,15 @@ def _show(bump: Bump, where: str) -> None:
     say(f"Created {where}.", colour="green")
 
 
+def _show_left_as_is(plan: LinePlan, findings: list[Finding]) -> None:
+    for note in plan.notes:
+        say(note)
+    for finding in findings:
+        if not finding.edits:
+            show_finding(finding, in_full=True)
+
+
 def _show_nothing(plan: LinePlan, query: Query) -> None:
-    for finding in query.answers(plan):
-        show_finding(finding, in_full=True)
-    if query.answers(plan):
-        say("No branch was created.")
-    else:
-        what = f" with {query.upstream}" if query.upstream else f" on Julia {query.julia}"
-        say(f"{plan.branch} already installs{what}, so no branch was created.")
+    if plan.asked and plan.asked.works_on and not refusals(query.answers(plan)):
+        say(wording.already_works(plan.asked, plan.branch))
+    say("No branch was created.")

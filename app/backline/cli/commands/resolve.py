@@ -1,5 +1,6 @@
 """`backline resolve`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,9 +19,11 @@ from backline.cli.registries import RegistryOption, open_catalog
 from backline.errors import InputError
 from backline.julia.environment import Environment, read_environment
 from backline.julia.resolver.problem import Pin
-from backline.julia.resolver.resolver import Resolver
+from backline.julia.resolver.resolver import Question, Resolver
 from backline.julia.stdlibs import Julia, find_julia, known_julias
 from backline.julia.target import Target
+from backline.julia.unregistered import find_unregistered
+from backline.phrases import listed
 
 
 def command(
@@ -56,7 +59,7 @@ def command(
             if as_json:
                 print_json({"project": folder, **answer, "julia": str(chosen.version)})
             elif "error" not in answer:
-                _show(folder, chosen, answer)
+                _show(folder, chosen, targets, answer)
     raise typer.Exit(status)
 
 
@@ -65,30 +68,47 @@ def _resolve(
 ) -> dict[str, Any]:
     projects = environment.projects_on(julia)
     pins = [Pin(each.name, each.uuid(resolver.catalog, projects), each.allowed) for each in targets]
-    for project in projects:
-        for warning in project.warnings():
-            complain(warning)
-    if objection := environment.objection(julia):
-        return {"ok": False, "versions": {}, "explanation": [objection]}
-    problem = environment.problem(julia, pins)
-    question = resolver.ask(problem, *pins)
+    unregistered = find_unregistered(projects, resolver.catalog, {each.uuid for each in projects})
+    # Pkg would clone these. Without a source it refuses the project, and so does the resolver.
+    cloned = [each for each in unregistered if each.has_source]
+    left_out = {each.uuid for each in cloned}
+    warnings = [warning for project in projects for warning in project.warnings(left_out)]
+    for warning in (*warnings, *(each.note(resolver.catalog) for each in cloned)):
+        complain(warning)
+
+    def ask(about: Environment) -> Question:
+        return resolver.ask(about.problem(julia, pins).without(left_out), *pins)
+
+    question = ask(environment)
     solution = question.solution()
     if solution is None:
         from backline.julia.resolver.explain import explain
 
-        return {"ok": False, "versions": {}, "explanation": list(explain(question).sentences)}
-    installed = {**solution, **problem.siblings}
+        explanation = list(explain(question).sentences)
+        is_workspace_fault = (
+            environment.resolves_workspace(julia)
+            and ask(replace(environment, is_alone=True)).resolves()
+        )
+        if is_workspace_fault:
+            explanation.append(
+                f"{environment.project.name or environment.project.file} resolves by itself, "
+                f"but Julia {julia.label} resolves all projects of a [workspace] together."
+            )
+        answer = {"ok": False, "versions": {}, "explanation": explanation}
+        return answer | ({"ok_alone": True} if is_workspace_fault else {})
+    installed = {**solution, **question.problem.siblings}
     installed.pop(environment.project.uuid or "", None)
     return {"ok": True, "versions": {name: str(v) for name, v in sorted(installed.values())}}
 
 
-def _show(folder: str, julia: Julia, answer: dict[str, Any]) -> None:
+def _show(folder: str, julia: Julia, targets: list[Target], answer: dict[str, Any]) -> None:
+    pinned = f" with {listed([str(target) for target in targets])}" if targets else ""
     if answer["ok"]:
-        say(f"{folder} resolves on Julia {julia.version}:", colour="green")
+        say(f"{folder} resolves{pinned} on Julia {julia.version}:", colour="green")
         width = max(map(len, answer["versions"]), default=0)
         for name, version in answer["versions"].items():
             say(f"  {name:{width}}  {version}")
     else:
-        say(f"{folder} does not resolve on Julia {julia.version}:", colour="red")
+        say(f"{folder} does not resolve{pinned} on Julia {julia.version}:", colour="red")
         for sentence in answer["explanation"]:
             say(f"  {sentence}")

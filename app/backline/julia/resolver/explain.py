@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from backline.julia.bounds import ANY, VersionSet
+from backline.julia.bounds import ANY, VersionSet, parse_compat
 from backline.julia.project import Bound
 from backline.julia.registry.package import JULIA, Need
 from backline.julia.resolver.formula import TRUE, Edge
@@ -40,8 +40,9 @@ def describe_versions(versions: Sequence[Version], mask: int) -> str:
 
 def _sibling_clash(question: Question, limit: Bound | Pin) -> Proof:
     name, version = question.problem.siblings[limit.uuid]
-    step = _asked(limit) if isinstance(limit, Pin) else _entry(limit, "")
-    return Proof((step,), f"But {name} is at {version} here.", name)
+    if isinstance(limit, Pin):
+        return Proof((_pinned(limit),), f"{name} is at {version} here, not {limit.allowed}.", name)
+    return Proof((_entry(limit, ""),), f"But {name} is at {version} here.", name)
 
 
 def _minimal_core(question: Question, caps: bool) -> list[Fact]:
@@ -80,8 +81,9 @@ def _widening_circles(question: Question) -> Iterator[list[Edge]]:
         circle, beyond = [*beyond, *(uuid for node in nodes for uuid in node.strong)], []
 
 
-def _asked(pin: Pin) -> Step:
-    return Step("", "", pin.name, str(pin.allowed), True, f"{pin.name} {pin.allowed} is asked for.")
+def _pinned(pin: Pin) -> Step:
+    """It has no sentence: whoever shows the proof has said which version it is about."""
+    return Step("", "", pin.name, str(pin.allowed), True, "")
 
 
 def _entry(bound: Bound, consequence: str) -> Step:
@@ -95,6 +97,7 @@ class _Narrator:
     def __init__(self, question: Question) -> None:
         self._universe = question.formula.universe
         self._problem = question.problem
+        self._pins = {pin.uuid: pin for pin in question.pins}
         self._required = set(question.presence)
         self._left: dict[str, int] = {}
         self._steps: list[Step] = []
@@ -136,7 +139,9 @@ class _Narrator:
         admitted = limit.allowed.mask(node.versions)
         self._left[limit.uuid] = self._remaining(limit.uuid) & admitted
         if isinstance(limit, Pin):
-            self._steps.append(_asked(limit))
+            self._steps.append(_pinned(limit))
+        elif limit.allowed != parse_compat(limit.text):
+            self._steps.append(_entry(limit, ", and no edit lowers a bound"))
         elif node.package is None:
             self._steps.append(_entry(limit, ""))
         elif admitted:
@@ -207,6 +212,10 @@ class _Narrator:
             return f"Every version of {node.name} is yanked."
         if not node.versions:
             return f"{node.name} has no version that can be installed."
+        if pin := self._pins.get(uuid):
+            if not pin.allowed.mask(node.versions):
+                return f"{node.name} {pin.allowed} is not registered, or is yanked."
+            return f"That rules out {node.name} {pin.allowed}."
         return f"That leaves no version of {node.name}."
 
     def _give_up(self, untold: Sequence[Edge]) -> Proof:

@@ -41,6 +41,7 @@ class Edge(NamedTuple):
 class Formula:
     def __init__(self, universe: Universe, siblings: frozenset[str]) -> None:
         self.universe = universe
+        self.siblings = siblings
         # Questions are many and easy, and the stronger solvers spend more on each.
         self._solver = Minisat22(bootstrap_with=[[TRUE]])
         self._clauses: list[list[int]] = []

@@ -26,6 +26,11 @@ class _Blockade(NamedTuple):
     blockers: list[str]
     assumptions: list[int]
 
+    @property
+    def cost(self) -> tuple[bool, int]:
+        """A pinned version can never change its bounds, so blaming it is the last resort."""
+        return any(pin.uuid in self.blockers for pin in self.question.pins), len(self.blockers)
+
 
 def find_holdups(
     questions: Sequence[Question], leeway: Leeway
@@ -37,9 +42,9 @@ def find_holdups(
     best = None
     for question in questions:
         found = _fewest_blockers(question, leeway)
-        if found and found.blockers and (best is None or len(found.blockers) < len(best.blockers)):
+        if found and found.blockers and (best is None or found.cost < best.cost):
             best = found
-        if best and len(best.blockers) == 1:
+        if best and best.cost == (False, 1):
             break
     if best is None:
         return questions[0], ()

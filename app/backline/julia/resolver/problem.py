@@ -1,7 +1,7 @@
 """A question for the resolver: these projects, on this Julia."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from backline.julia.bounds import VersionSet
@@ -45,12 +45,22 @@ class Problem:
     """Each binds its package only if that is installed."""
     optional: tuple[Requirement, ...] = ()
     """Weak dependencies."""
+    refusal: str | None = None
+    """Why Pkg rejects one of the project files before it resolves anything."""
 
     def mentions(self, uuid: str) -> bool:
         return any(each.uuid == uuid for each in (*self.requirements, *self.optional))
 
+    def without(self, uuids: Collection[str]) -> "Problem":
+        return replace(
+            self,
+            requirements=tuple(each for each in self.requirements if each.uuid not in uuids),
+            bounds=tuple(each for each in self.bounds if each.uuid not in uuids),
+            optional=tuple(each for each in self.optional if each.uuid not in uuids),
+        )
 
-def pose(projects: Iterable[Project], julia: Julia) -> Problem:
+
+def pose(projects: Collection[Project], julia: Julia) -> Problem:
     """Install these projects together. `[extras]` play no part."""
     siblings, bounds = {}, []
     requirements: list[Requirement] = []
@@ -65,4 +75,25 @@ def pose(projects: Iterable[Project], julia: Julia) -> Problem:
             )
             if (bound := project.bound(name)) and not julia.ignores_bounds_on(uuid):
                 bounds.append(bound)
-    return Problem(julia, siblings, tuple(requirements), tuple(bounds), tuple(optional))
+    refusal = unmet_julia_bound(projects, julia) if julia.enforces_own_julia_bound else None
+    return Problem(julia, siblings, tuple(requirements), tuple(bounds), tuple(optional), refusal)
+
+
+def unmet_julia_bound(projects: Iterable[Project], julia: Julia) -> str | None:
+    for project in projects:
+        if not project.julia.admits(julia.version):
+            entry = f'julia = "{project.compat["julia"]}"'
+            return f"{project.file} has {entry}, which does not admit Julia {julia.version}."
+    return None
+
+
+def unreadable_weak_bound(projects: Iterable[Project], julia: Julia) -> str | None:
+    """Before `[weakdeps]`, Pkg rejects a checkout that bounds a name which is only listed there."""
+    for project in projects:
+        weak_only = project.weakdeps.keys() - project.deps.keys() - project.extras.keys()
+        if not julia.has_weak_dependencies and (names := weak_only & project.compat.keys()):
+            return (
+                f"{project.file} bounds {min(names)}, which is only in [weakdeps]. "
+                f"Julia {julia.label} refuses that unless it is in [extras] too."
+            )
+    return None

@@ -30,7 +30,10 @@ Leeway = Callable[[Bound], VersionSet | None]
 
 
 class Resolver:
-    """Keeps one formula for each Julia and set of siblings. For one thread at a time."""
+    """Keeps a formula for each Julia, and each set of siblings that third parties depend on.
+
+    For one thread at a time.
+    """
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
@@ -58,7 +61,10 @@ class Resolver:
         return self._universes[julia]
 
     def ask(self, problem: Problem, *pins: Pin) -> "Question":
-        julia, siblings = problem.julia, frozenset(problem.siblings)
+        julia = problem.julia
+        roots = [pin.uuid for pin in pins] + [each.uuid for each in problem.requirements]
+        # Siblings that nobody else mentions add no clause, so a line's packages share a formula.
+        siblings = self.universe(julia).reach(roots, problem.siblings).siblings
         if (julia, siblings) not in self._formulas:
             self._formulas[julia, siblings] = Formula(self.universe(julia), siblings)
         return Question(self._formulas[julia, siblings], problem, pins)
@@ -74,7 +80,9 @@ class Question:
         self.roots = [uuid for uuid in dict.fromkeys(wanted) if uuid not in problem.siblings]
         self.presence = {root: formula.installed(root) for root in self.roots}
         self.context = [
-            formula.sibling_at(uuid, sibling.version) for uuid, sibling in problem.siblings.items()
+            formula.sibling_at(uuid, sibling.version)
+            for uuid, sibling in problem.siblings.items()
+            if uuid in formula.siblings
         ]
         limits: list[Bound | Pin] = [*problem.bounds, *pins]
         self.limits = {each: self._limit(each) for each in limits}
@@ -83,6 +91,8 @@ class Question:
     @cached_property
     def fault(self) -> str | None:
         """Why Pkg gives up before it tries to resolve, if it does."""
+        if self.problem.refusal:
+            return self.problem.refusal
         universe = self.formula.universe
         for file, name, uuid in (*self.problem.requirements, *self.problem.optional):
             if uuid not in self.problem.siblings and not universe.knows(uuid):

@@ -74,6 +74,8 @@ class Reach(NamedTuple):
     """All that can come to be installed, and the unknown UUIDs that these mention."""
     fault: str | None
     """Why Pkg gives up before it tries to resolve, whichever versions it would choose."""
+    siblings: frozenset[str]
+    """The siblings that any of these depends on, weakly or not."""
 
 
 _NODES = WeakKeyDictionary[Catalog, dict[Julia, dict[str, Node]]]()
@@ -97,20 +99,23 @@ class Universe:
 
     def reach(self, roots: Iterable[str], siblings: Collection[str]) -> Reach:
         """Follows strong dependencies of every version, as any of them may be chosen."""
-        key = (frozenset(roots), frozenset(siblings))
+        key = (frozenset(roots).difference(siblings), frozenset(siblings))
         if key not in self._reaches:
             self._reaches[key] = self._reach(*key)
         return self._reaches[key]
 
     def _reach(self, roots: frozenset[str], siblings: frozenset[str]) -> Reach:
-        seen, circle, faulty = {*siblings}, roots - siblings, list[Node]()
+        seen, circle, faulty = {*siblings}, roots, list[Node]()
+        mentioned: set[str] = set()
         while circle:
             seen |= circle
             nodes = [self.node(uuid) for uuid in sorted(circle)]
             faulty += [node for node in nodes if node.unknown or node.stray_compat]
+            mentioned.update(*[node.needs.keys() & siblings for node in nodes])
             circle = frozenset().union(*[node.strong for node in nodes]) - seen
         faults = (fault for node in faulty for fault in self._faults(node, siblings))
-        return Reach(frozenset(seen).union(*(node.unknown for node in faulty)), next(faults, None))
+        uuids = frozenset(seen).union(*(node.unknown for node in faulty))
+        return Reach(uuids, next(faults, None), frozenset(mentioned))
 
     def dependents_first(self, roots: Sequence[str], siblings: Collection[str]) -> dict[str, int]:
         """A rank for all that can be installed, lower for dependents, as far as cycles allow."""
