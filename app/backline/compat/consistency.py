@@ -16,7 +16,9 @@ def find_inconsistency(workspace: Workspace) -> Finding | None:
     clashes = _clashes(workspace)
     if not clashes:
         return None
-    broken = [str(p.name) for p in workspace.packages if not is_consistent(workspace.part([p]))]
+    broken = [
+        str(p.name) for p in workspace.packages if not is_consistent(workspace.part_for(p.uuid))
+    ]
     if broken:
         named = listed(broken if len(broken) <= 3 else [broken[0], f"{len(broken) - 1} others"])
         summary = f"The packages on this branch contradict each other, which breaks {named}."

@@ -1,14 +1,16 @@
 """Judging each package of a line by itself, and reporting a trouble that several share once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from backline.compat import wording
 from backline.compat.consistency import is_consistent
+from backline.compat.edits import plan_edits
 from backline.compat.findings import Asked, Finding, Kind, State, Want
 from backline.compat.prover import Prover
 from backline.compat.upstreams import Surroundings, UpstreamJudge
 from backline.julia.registry.package import Package
+from backline.julia.resolver.problem import Pin
 from backline.julia.stdlibs import Julia
 from backline.julia.version import Version
 
@@ -29,10 +31,12 @@ class LineJudge:
         return _with_sharers_named(findings)
 
     def asked(self, upstream: Package, version: Version, *, quiet: bool) -> list[Finding]:
-        first, findings = self._first_for(upstream), list[Finding]()
+        first, findings = self.first_for(upstream), list[Finding]()
         for prover in self._sound:
             is_concerned = _names(prover, upstream) or (prover is first and not quiet)
             if is_concerned and (prover is first or self._is_judged_apart(prover)):
+                if _join(findings, prover, version):
+                    continue
                 judge = UpstreamJudge(prover, self._around, upstream)
                 if finding := judge.asked(version, quiet=quiet):
                     _add(findings, replace(finding, is_secondary=prover is not first), prover)
@@ -40,7 +44,7 @@ class LineJudge:
 
     def outcome(self, target: tuple[Package, Version] | None) -> Asked | None:
         """Where the package that is asked about needs no edit."""
-        prover = self._first_for(target[0]) if target else self._root
+        prover = self.first_for(target and target[0])
         if not prover.problems:
             return None
         julias, want = prover.working, None
@@ -52,9 +56,11 @@ class LineJudge:
         labels = tuple(julia.label for julia in certain or julias)
         return Asked(prover.name, want, labels, bool(certain))
 
-    def _first_for(self, upstream: Package) -> Prover:
+    def first_for(self, upstream: Package | None) -> Prover:
         """The root package, unless only a side package has to do with this upstream."""
-        return next((each for each in self._provers if _names(each, upstream)), self._root)
+        concerned = [each for each in self._provers if upstream and _names(each, upstream)]
+        claiming = [each for each in concerned if each.problems]
+        return (claiming or concerned or [self._root])[0]
 
     def _is_judged_apart(self, prover: Prover) -> bool:
         """Whether its upstreams are judged. A sibling that the root installs goes with the root."""
@@ -62,22 +68,19 @@ class LineJudge:
         return bool(prover.working) and not (is_in_root and self._root.working)
 
     def _unasked_about(self, upstream: Package) -> list[Finding]:
-        first, findings = self._first_for(upstream), list[Finding]()
+        first, findings = self.first_for(upstream), list[Finding]()
         for prover in self._sound:
             if upstream.uuid in prover.workspace.dependencies and self._is_judged_apart(prover):
-                for finding in self._unasked_of(prover, upstream, findings):
+                judge = UpstreamJudge(prover, self._around, upstream)
+                # A line's packages move to one version of an upstream together.
+                aim = next((each.version for each in findings if each.kind is Kind.BEHIND), None)
+                own = judge.unasked(behind=aim is None)
+                if aim and not _join(findings, prover, aim):
+                    behind = judge.asked(aim, quiet=True)
+                    own += [behind] if behind and behind.kind is Kind.BEHIND else []
+                for finding in own:
                     _add(findings, replace(finding, is_secondary=prover is not first), prover)
         return findings
-
-    def _unasked_of(
-        self, prover: Prover, upstream: Package, earlier: Sequence[Finding]
-    ) -> Iterator[Finding]:
-        judge = UpstreamJudge(prover, self._around, upstream)
-        aim = next((each.version for each in earlier if each.kind is Kind.BEHIND), None)
-        yield from judge.unasked(behind=aim is None)
-        # A line's packages move to one version of an upstream together.
-        if aim and (finding := judge.asked(aim, quiet=True)) and finding.kind is Kind.BEHIND:
-            yield finding
 
     def _uninstallable(self) -> list[Finding]:
         findings: list[Finding] = []
@@ -129,6 +132,24 @@ def _names(prover: Prover, upstream: Package) -> bool:
 
 def _needs(prover: Prover, finding: Finding) -> bool:
     return any(package.name in finding.packages for package in prover.workspace.packages)
+
+
+def _join(findings: list[Finding], prover: Prover, version: Version) -> bool:
+    """Add the package to a finding about this version whose edits are all that it needs too."""
+    for index, finding in enumerate(findings):
+        if (target := finding.target) and target.version == version and finding.edits:
+            pin = Pin.exactly(target.name, target.uuid, version)
+            julias = [julia for julia in prover.working if julia.label in finding.julias]
+            is_mended = julias and prover.resolving(julias, pin, edits=finding.edits) == julias
+            lagging = plan_edits(prover.workspace, finding.wants)
+            if (
+                is_mended
+                and set(lagging) <= set(finding.edits)
+                and not prover.resolving(julias, pin)
+            ):
+                findings[index] = replace(finding, also=(*finding.also, prover.name))
+                return True
+    return False
 
 
 def _add(findings: list[Finding], new: Finding, prover: Prover) -> None:

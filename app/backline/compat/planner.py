@@ -38,7 +38,11 @@ class Query:
         """The findings of this query's plan that someone who asked for a bump means."""
         if not (self.upstream or self.julia):
             return [finding for finding in plan.findings if finding.state is State.NEEDED]
-        found = [f for f in plan.findings if f.kind is not Kind.INCONSISTENT]
+        found = [
+            f
+            for f in plan.findings
+            if (f.target if self.upstream else f.kind is Kind.UNINSTALLABLE)
+        ]
         if plan.asked is None or plan.asked.works_on or any(not f.is_secondary for f in found):
             # Mending a side package is no answer while the one that was asked about is blocked.
             return found if not refusals(found) else [f for f in found if not f.edits]
@@ -178,7 +182,10 @@ class Planner:
                 asked=judge.outcome(target) if target or julia else None,
                 upstreams=_names_in_registries(upstreams),
                 closure=plan.closure.union(*(prover.closure() for prover in provers)),
-                notes=(*self._notes(workspace, provers), *_julia_notes(provers[0], julia)),
+                notes=(
+                    *self._notes(workspace, provers),
+                    *_julia_notes(judge.first_for(target and target[0]), julia),
+                ),
             )
         except InputError as error:
             # The fault may lie in the registry entry of any package that was opened.
@@ -248,6 +255,6 @@ def _julia_notes(prover: Prover, only: Julia | None) -> list[str]:
     return [f"{prover.name} claims no Julia {known}, so nothing can be proved."]
 
 
-def _urgency(finding: Finding) -> tuple[int, bool, int]:
+def _urgency(finding: Finding) -> tuple[int, int, bool]:
     states = (State.NEEDED, State.BLOCKED, State.OPTIONAL)
-    return states.index(finding.state), finding.is_secondary, list(Kind).index(finding.kind)
+    return states.index(finding.state), list(Kind).index(finding.kind), finding.is_secondary

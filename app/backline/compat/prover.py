@@ -40,13 +40,17 @@ class Remedy:
     holdups: tuple[Holdup, ...] = ()
     blockers: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    old_series: tuple[tuple[str, str], ...] = ()
+    """The blockers whose newer series are of no use, each with the one that needs a release."""
     beyond_edits: tuple[str, ...] = ()
     """Where no third party's ceiling is to blame: why it fails even with our bounds widened."""
 
     def obstacles(self) -> list[str]:
         if self.edits:
             return []
-        return wording.obstacles(self.holdups, self.blockers, self.beyond_edits)
+        return wording.obstacles(
+            self.holdups, self.blockers, dict(self.old_series), self.beyond_edits
+        )
 
     def as_finding(
         self, kind: Kind, state: State, summary: str, notes: Sequence[str] = ()
@@ -91,7 +95,7 @@ class Prover:
         self.resolver = resolver
         self.package = package or branch.primary
         self.name = str(self.package.name)
-        self.workspace = branch.part([self.package])
+        self.workspace = branch.part_for(self.package.uuid)
         packages, catalog = self.workspace.packages, resolver.catalog
         self.unregistered = find_unregistered(packages, catalog, branch.siblings)
         self._siblings = branch.siblings.keys()
@@ -261,7 +265,8 @@ def _obstructed(questions: Sequence[Question], julias: Sequence[Julia]) -> Remed
         return replace(remedy, holdups=own)
     if holdups:
         blockers = tuple(dict.fromkeys(holdup.name for holdup in holdups))
-        return replace(remedy, holdups=holdups, blockers=blockers)
+        old_series = _old_series(question, holdups)
+        return replace(remedy, holdups=holdups, blockers=blockers, old_series=old_series)
     if question.fault:
         return remedy
     widened = explain(question.loosened(full_leeway), caps=False)
@@ -271,6 +276,16 @@ def _obstructed(questions: Sequence[Question], julias: Sequence[Julia]) -> Remed
         remedy,
         blockers=_lacking(question, widened),
         beyond_edits=widened.sentences if is_new else (),
+    )
+
+
+def _old_series(question: Question, holdups: Sequence[Holdup]) -> tuple[tuple[str, str], ...]:
+    nodes = map(question.formula.universe.node, question.reach().uuids)
+    newest = {node.name: node.versions[-1].series for node in nodes if node.versions}
+    return tuple(
+        (each.name, dotted(each.version.series))
+        for each in holdups
+        if each.version.series != newest[each.name]
     )
 
 

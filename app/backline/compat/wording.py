@@ -1,6 +1,6 @@
 """The sentences of a finding. They are plain text; whoever shows them escapes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from backline.compat.findings import Asked, Kind, Want
@@ -75,7 +75,10 @@ def needs_other_julia(target: Want, supported: VersionSet, julias: Sequence[str]
 
 
 def obstacles(
-    holdups: Sequence[Holdup], blockers: Sequence[str], beyond_edits: Sequence[str]
+    holdups: Sequence[Holdup],
+    blockers: Sequence[str],
+    old_series: Mapping[str, str],
+    beyond_edits: Sequence[str],
 ) -> list[str]:
     """Why there are no edits."""
     sentences = [
@@ -88,5 +91,8 @@ def obstacles(
         sentences.append(f"With wider bounds it would still fail. {' '.join(beyond_edits)}")
     if blockers:
         verb = "makes a release" if len(blockers) == 1 else "make releases"
-        return [*sentences, f"No edit of ours can help until {listed(blockers)} {verb}."]
+        names = [
+            f"{n} (in its old {old_series[n]} series)" if n in old_series else n for n in blockers
+        ]
+        return [*sentences, f"No edit of ours can help until {listed(names)} {verb}."]
     return [*sentences, "Widening our bounds cannot help."]

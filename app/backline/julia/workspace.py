@@ -79,14 +79,24 @@ class Workspace:
     def part(self, packages: Iterable[Project]) -> "Workspace":
         """These packages, the siblings that they install, and their test and docs projects."""
         chosen = dict.fromkeys(each for package in packages for each in self.needed_by(package))
-        own = [each for each in self.environments if self.owner_of(each.file) in (None, *chosen)]
+        own = [each for each in self.environments if self._owners[each] in (None, *chosen)]
         others = [each for each in self.projects if each not in chosen and each not in own]
         return Workspace(tuple(chosen), tuple(own), others=tuple(others))
 
     def part_for(self, uuid: str | None) -> "Workspace":
         """The part for one package; everything, if this branch does not have that package."""
-        package = self.siblings.get(uuid or "")
-        return self.part([package]) if package else self
+        if uuid not in self._parts:
+            package = self.siblings.get(uuid or "")
+            self._parts[uuid] = self.part([package]) if package else self
+        return self._parts[uuid]
+
+    @cached_property
+    def _parts(self) -> dict[str | None, "Workspace"]:
+        return {}
+
+    @cached_property
+    def _owners(self) -> dict[Project, Project | None]:
+        return {each: self.owner_of(each.file) for each in self.environments}
 
     def owner_of(self, path: str) -> Project | None:
         """The innermost package whose folder holds this file."""
