@@ -38,8 +38,8 @@ def test_a_series_that_cannot_be_reached_names_who_holds_it(world, review):
     world.register("Holder", "1.0.0", {"Kernel": "1"})
     found = review(ours({"Kernel": "1", "Holder": "1"}), ours({"Kernel": "1, 2, 3", "Holder": "1"}))
     assert found.warnings == (
-        "Kernel 2 is admitted but cannot be reached with Ours: it is held back by Holder.",
-        "Kernel 3 is admitted but cannot be reached with Ours.",
+        "Kernel 2 is admitted but cannot be reached: it is held back by Holder.",
+        "Kernel 3 is admitted but cannot be reached.",
     )
 
 

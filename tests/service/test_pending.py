@@ -83,6 +83,12 @@ def test_the_finding_is_shown_early_and_acted_on_only_once_it_is_merged(world, r
     assert "still pending" not in pull.body
 
 
+def test_a_version_that_is_pending_is_not_said_to_install_today(world, registry):
+    registry.propose("Compiler", "1.1.0", {"Backend": "1"})
+    reply = world.service.ask(world.thread(), f"/compat {LINE} Compiler@1.1.0")
+    assert "/registries/Example/pull/1), which is not registered yet." in reply
+
+
 @uninterrupted
 def test_what_a_command_opened_is_closed_for_the_true_reason(world, registry):
     # Only the named version is believed, so the emptied file changes nothing.

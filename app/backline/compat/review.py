@@ -69,7 +69,8 @@ class Review:
     def warnings(self) -> tuple[str, ...]:
         return (
             *(
-                f"{each.name} {each.series} is admitted but cannot be reached with {each.package}"
+                f"{each.name} {each.series} is admitted but cannot be reached"
+                + (f" with {each.package}" if each.package != self.packages[0].name else "")
                 + (f": it is held back by {listed(each.holders)}." if each.holders else ".")
                 for each in self.unreachable
             ),

@@ -32,8 +32,8 @@ from backline.store.tables.pending import PendingRow
 
 MEMO = "resolution"
 _RESOLVES = (
-    "The packages themselves resolve today, so look at what the job adds to them: "
-    "test dependencies, pins or a Manifest."
+    "{} itself resolves today, so look at what the job adds to it: "
+    "other packages, test dependencies, pins or a Manifest."
 )
 
 
@@ -92,12 +92,14 @@ def _ask(
     if workspace is None:
         return found | {"needed": list(map(str, by_log))}
     with Resolver(catalog) as resolver:
-        prover = Prover(resolver, workspace)
-        closure, julias = prover.closure(), _julias(prover, logs)
+        provers = Prover.for_each(resolver, workspace)
+        closure = {uuid for each in provers for uuid in each.closure()}
+        prover = _failing_package(provers, logs, {*names, *(error.package for error in errors)})
+        package, julias = prover.package, _julias(prover, logs)
     found["concerns"] += sorted(closure)
     pending = load_pending(repo.context, catalog, closure)
     with Resolver(with_pending(catalog, pending)) as resolver:
-        prover = Prover(resolver, workspace)
+        prover = Prover(resolver, workspace, package=package)
         working = prover.resolving(julias)
         if julias and not working:
             # A version that we have tried, and that does not help, is not worth waiting for.
@@ -108,8 +110,20 @@ def _ask(
         if broken := [julia for julia in julias if julia not in working]:
             found |= _obstacles(prover, broken)
         elif julias:
-            found["explanation"] = [_RESOLVES]
+            found["explanation"] = [_RESOLVES.format(prover.name)]
     return found | {"needed": list(map(str, needed))}
+
+
+def _failing_package(
+    provers: Sequence[Prover], logs: Sequence[LogSummary], named: set[str]
+) -> Prover:
+    """The root package, unless it resolves and the errors name a side package that does not."""
+    root = provers[0]
+    for prover in provers:
+        own = {prover.name, *prover.package.deps.keys() - root.workspace.dependencies.values()}
+        if (prover is root or own & named) and set(_julias(prover, logs)) - set(prover.working):
+            return prover
+    return root
 
 
 def _label(pending: Pending) -> str:
@@ -153,7 +167,7 @@ def _obstacles(prover: Prover, julias: Sequence[Julia]) -> Json:
     remedy = prover.remedy(julias)
     edits = [f'{edit.name} = "{edit.new}" in {edit.file}' for edit in remedy.edits]
     advice = [f"It would resolve with {', '.join(edits)}."] if edits else remedy.obstacles()
-    where = f"On Julia {', '.join(julia.label for julia in julias)}:"
+    where = f"For {prover.name} on Julia {', '.join(julia.label for julia in julias)}:"
     return {"explanation": [where, *remedy.proof.sentences, *advice], "blockers": remedy.blockers}
 
 
@@ -187,7 +201,8 @@ def _installable_on(catalog: Catalog, workspace: Workspace, bump: Bump) -> list[
     uuid = next(known, None) or catalog.find(bump.name).uuid
     pin = Pin(bump.name, uuid, _from(bump.version))
     with Resolver(catalog) as resolver:
-        prover = Prover(resolver, workspace)
+        provers = Prover.for_each(resolver, workspace)
+        prover = next((p for p in provers if uuid in p.workspace.dependencies), provers[0])
         return [julia.label for julia in prover.resolving(prover.problems, pin)]
 
 

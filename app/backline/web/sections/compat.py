@@ -64,6 +64,10 @@ class Finding(BaseModel):
     """Identifies it within its line."""
     kind: Kind
     state: State
+    package: str | None = None
+    """The package of the line that it is about."""
+    impact: list[str] = []
+    """What it means for that package's users."""
     upstream: str | None
     version: str | None
     summary: str
