@@ -137,19 +137,28 @@ def _needs(prover: Prover, finding: Finding) -> bool:
 def _join(findings: list[Finding], prover: Prover, version: Version) -> bool:
     """Add the package to a finding about this version whose edits are all that it needs too."""
     for index, finding in enumerate(findings):
-        if (target := finding.target) and target.version == version and finding.edits:
-            pin = Pin.exactly(target.name, target.uuid, version)
-            julias = [julia for julia in prover.working if julia.label in finding.julias]
-            is_mended = julias and prover.resolving(julias, pin, edits=finding.edits) == julias
-            lagging = plan_edits(prover.workspace, finding.wants)
-            if (
-                is_mended
-                and set(lagging) <= set(finding.edits)
-                and not prover.resolving(julias, pin)
-            ):
-                findings[index] = replace(finding, also=(*finding.also, prover.name))
-                return True
+        target = finding.target
+        if target and target.version == version and _is_mended_by(finding, target, prover):
+            findings[index] = replace(finding, also=(*finding.also, prover.name))
+            return True
     return False
+
+
+def _is_mended_by(finding: Finding, target: Want, prover: Prover) -> bool:
+    julias = [julia for julia in prover.working if julia.label in finding.julias]
+    if not (finding.edits and julias):
+        return False
+    # The resolver does not see a bound for [extras], so compare the package's own with the edits.
+    edited = {(edit.file, edit.name) for edit in finding.edits}
+    own = prover.package.bound(target.name)
+    if own and not own.allowed.admits(target.version) and (own.file, own.name) not in edited:
+        return False
+    pin = Pin.exactly(target.name, target.uuid, target.version)
+    return (
+        set(plan_edits(prover.workspace, finding.wants)) <= set(finding.edits)
+        and prover.resolving(julias, pin, edits=finding.edits) == julias
+        and not prover.resolving(julias, pin)
+    )
 
 
 def _add(findings: list[Finding], new: Finding, prover: Prover) -> None:
