@@ -59,6 +59,8 @@ def test_an_incomplete_clone_is_named_with_a_command_that_completes_it(
 ):
     origin, clone = make_origin(tmp_path), tmp_path / "clone"
     origin.git("clone", "-q", *options.split(), origin.path.as_uri(), clone)
+    if "--bare" not in options:
+        origin.git("-C", clone, "branch", "mine")
     refusal = run(command, clone)
     assert refusal.status == 2 and cause in refusal.stderr and not refusal.stdout
     origin.git("-C", clone, *shlex.split(re.search("`git (.*?)`", refusal.stderr)[1]))

@@ -38,7 +38,13 @@ def find_gaps(clone: Repository) -> Gaps:
     refspecs = clone.run("config", "--get-all", "remote.origin.fetch", accept=(0, 1)).text
     # A bare clone records no refspec, and actions/checkout records one that it did not use.
     may_be_narrow = is_shallow or (bool(refspecs) and "*" not in refspecs)
-    return Gaps(is_shallow, may_be_narrow and len(clone.branches()) <= 1)
+    return Gaps(is_shallow, may_be_narrow and _count_fetched_branches(clone) <= 1)
+
+
+def _count_fetched_branches(clone: Repository) -> int:
+    """Branches that were made in a work tree say nothing of what was cloned."""
+    tracking = clone.run("for-each-ref", "--format=%(refname)", "refs/remotes/").text.split()
+    return len([ref for ref in tracking if not ref.endswith("/HEAD")] or clone.branches())
 
 
 class Clone(Repository):
