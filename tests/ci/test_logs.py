@@ -1,4 +1,4 @@
-"""The files in logs/ are real Julias' output, less stack frames and the machine's paths."""
+"""The files in logs/ are real runs of made-up suites, less most frames and the machine's paths."""
 
 import gzip
 import json
@@ -50,7 +50,7 @@ def each_line(prefix):
 def test_each_julias_failures_are_placed_and_equal_the_others(julia):
     summary = read_log([log(f"suite-{julia}")])
     assert {one.test: one.count for one in summary.failures} == SUITE
-    assert all(one.assertions for one in summary.failures)
+    assert not any(one.unidentified for one in summary.failures)
     assert '"a" == "b"' in summary.failures[4].excerpt
     assert LogSummary.from_json(json.loads(json.dumps(summary.as_json()))) == summary
     assert {cause for *_, cause in causes(log(f"suite-{julia}"), log("suite-1.10"))} == {

@@ -7,15 +7,15 @@ import pytest
 
 from backline.ci.checks import Attempt, Outcome, skip_markers
 from backline.ci.logs.reader import read_log
-from backline.ci.logs.summary import Failure, LogSummary
+from backline.ci.logs.summary import Failure, Identity, LogSummary
 from backline.ci.situation import Bump, Policy, Registration, Resolution, Situation
 from backline.ci.verdict import judge
 from backline.julia.version import parse_version
 from tests.ci.test_logs import log
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
-OLD = Failure(("All", "broadcasting"), 20)
-NEW = Failure(("All", "atomics"), 3)
+OLD = Failure(("All", "broadcasting"), 20, (Identity("old", "", 20),))
+NEW = Failure(("All", "atomics"), 3, (Identity("new", "", 3),))
 CRASH = Failure(("All", "memory"), 1, crashed=True)
 UNRESOLVED = read_log([log("unregistered-1.12")])
 PENDING = Registration("Upstream", parse_version("1.23.1"))
@@ -193,3 +193,95 @@ def test_order_and_repetition_cannot_matter():
         assert repr(again) == repr(expected)
         states.add(expected.state)
     assert len(states) >= 6
+
+
+def with_gpuarrays(version, *failures):
+    return LogSummary(failures, installed=(("Adapt", "4.0.0"), ("GPUArrays", version)))
+
+
+def registered(name, version, hours_ago):
+    at = NOW - timedelta(hours=hours_ago)
+    return Registration(name, parse_version(version), merged_at=at)
+
+
+@pytest.mark.parametrize("name", ["safetestsets", "pytest-x", "precompile-syntax", "test-aborts"])
+def test_an_old_failure_that_keeps_other_tests_from_running_is_no_excuse(name):
+    same = run("a", "failed", log=read_log([log(name)]))
+    found = verdict(same, base=(same,))
+    assert (found.state, causes(found)) == ("incomplete", {"a": "stopped early"})
+    assert found.sentence.endswith(
+        "on release-6.2; 1 check stopped early, so later tests never ran"
+    )
+    assert "never ran" in found.checks[0].evidence[1]
+
+
+@pytest.mark.parametrize(
+    ("summary", "said"),
+    [
+        (LogSummary((replace(OLD, identities=()),)), "do not show that it fails in the same way"),
+        (LogSummary(), "could not be read"),
+        (LogSummary(error="Process completed with exit code 1."), "could not be read"),
+        (None, "There is no log"),
+    ],
+)
+def test_failing_on_both_sides_is_not_enough(summary, said):
+    same = run("a", "failed", log=summary)
+    found = verdict(same, base=(same,))
+    assert found.state == "unknown" and said in " ".join(found.checks[0].evidence)
+
+
+def test_a_base_that_failed_for_no_visible_reason_does_not_make_a_failure_new():
+    base = run("a", "failed", log=LogSummary(passed=(("Earlier",),)))
+    assert verdict(failed("a", NEW), base=(base,)).state == "unknown"
+
+
+def test_a_stored_summary_of_the_first_version_opens_and_excuses_nothing():
+    failure = {"test": ["All", "a"], "count": 1, "assertions": [["0a1b2c3d", 1]], "excerpt": "x"}
+    stored = LogSummary.from_json({"failures": [failure], "resolver": None, "julia": "1.10.4"})
+    assert (stored.version, stored.failures[0].excerpt) == (1, "x")
+    same = run("a", "failed", log=stored)
+    assert verdict(same, base=(same,)).state == "unknown"
+
+
+def test_a_commit_that_turns_red_by_itself_is_told_what_changed_and_is_not_flaky():
+    green = run("a", "passed", hours_ago=25, log=with_gpuarrays("11.5.8"))
+    red = run("a", "failed", id=2, log=with_gpuarrays("11.5.16", OLD))
+    news = (
+        registered("Adapt", "5.0.0", 4),
+        registered("GPUArrays", "11.5.16", 3),
+        registered("GPUArrays", "11.5.8", 30),
+        registered("GPUArrays", "11.5.17", 0),
+    )
+    found = verdict(green, red, base=None, registered=news)
+    assert (causes(found), found.rerun_now) == ({"a": "unknown"}, ())
+    assert found.sentence.endswith("since this commit last passed: GPUArrays 11.5.8 → 11.5.16")
+    assert found.checks[0].evidence[:3] == (
+        "It passed on this same commit 24 hours earlier.",
+        "Installed versions changed: GPUArrays 11.5.8 → 11.5.16.",
+        "Registered in between: GPUArrays 11.5.16 and Adapt 5.0.0.",
+    )
+    unchanged = replace(red, log=with_gpuarrays("11.5.8", OLD))
+    assert causes(verdict(green, unchanged, registered=news)) == {"a": "flaky"}
+    long_ago = verdict(run("a", "passed", hours_ago=24 * 20), red)
+    assert causes(long_ago) == {"a": "unknown"} and len(long_ago.rerun_now) == 1
+
+
+def test_a_failure_that_a_new_version_mended_was_not_flaky():
+    red = run("a", "failed", log=with_gpuarrays("11.5.16", OLD))
+    green = run("a", "passed", id=2, log=with_gpuarrays("11.5.17"))
+    assert verdict(red, green).sentence == "1 check passed"
+
+
+def test_versions_that_differ_from_the_base_are_named_and_earn_a_control_run():
+    green = run("a", "passed", hours_ago=25, log=with_gpuarrays("11.5.8"))
+    red = run("a", "failed", id=2, log=with_gpuarrays("11.5.16", OLD, NEW))
+    found = verdict(red, base=(green,))
+    assert found.checks[0].evidence[-1].endswith("that run's: GPUArrays 11.5.8 → 11.5.16.")
+    assert found.run_control
+    control = replace(red, id=3, is_control=True, log=with_gpuarrays("11.5.16", OLD))
+    [check] = verdict(red, base=(green, control)).checks
+    assert check.evidence[-2:] == (
+        "It last passed on release-6.2 24 hours before it failed there.",
+        "Installed versions changed: GPUArrays 11.5.8 → 11.5.16.",
+    )
+    assert [one["cause"] for one in check.as_json()["failures"]] == ["new", "preexisting"]

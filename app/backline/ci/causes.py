@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from backline.ci.baseline import Baseline
 from backline.ci.checks import Attempt, Outcome, matches
 from backline.ci.diagnosis import Cause, Diagnosis
-from backline.ci.failed import Baseline, diagnose_failure
+from backline.ci.failed import diagnose_failure
+from backline.ci.logs.changes import version_changes
 from backline.ci.situation import ALWAYS_ADVISORY, Bump, Situation
 from backline.ci.wording import duration
 from backline.julia.version import Version, dotted, parse_version
@@ -89,7 +91,9 @@ def _old_version(attempt: Attempt, situation: Situation) -> Diagnosis | None:
 
 def _recovered(history: tuple[Attempt, ...]) -> Diagnosis | None:
     # A resolver that fails and then succeeds was waiting for something, not flaky.
-    if any(one.outcome is Outcome.FAILED and not (one.log and one.log.resolver) for one in history):
+    failed = [one.log for one in history if one.outcome is Outcome.FAILED]
+    # Nor is a test that another version of a dependency mended.
+    if any(not ((log and log.resolver) or version_changes(log, history[-1].log)) for log in failed):
         evidence = ("It failed, then passed on this same commit.",)
         return Diagnosis(history[-1].name, Cause.FLAKY, evidence, history[-1], blocks=False)
     return None

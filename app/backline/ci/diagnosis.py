@@ -1,13 +1,15 @@
 """What is said about one check."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
 from backline.ci.checks import Attempt
+from backline.ci.logs.changes import VersionChange
 from backline.ci.logs.compare import Triaged
 from backline.ci.situation import Reason, Registration
+from backline.ci.wording import ORIGIN_WORDS
 
 
 class Cause(StrEnum):
@@ -20,6 +22,8 @@ class Cause(StrEnum):
     UNKNOWN = "unknown"
     STUCK = "stuck"
     NEVER_RAN = "never ran"
+    STOPPED_EARLY = "stopped early"
+    """Its failures are the base's too, but they kept other tests from running."""
     FLAKY = "flaky"
     ALREADY_FAILING = "already failing"
     ADVISORY = "advisory"
@@ -38,6 +42,10 @@ class Diagnosis:
     base: Attempt | None = None
     """The run that it was compared with."""
     failures: tuple[Triaged, ...] = ()
+    changes: tuple[VersionChange, ...] = ()
+    """From the versions that the base had installed. `evidence` names the first few."""
+    since_last_pass: tuple[str, ...] = ()
+    """If it passed on this same commit: the versions that changed, or else were registered."""
     registrations: tuple[Registration, ...] = ()
     blockers: tuple[str, ...] = ()
     blocks: bool = True
@@ -53,13 +61,15 @@ class Diagnosis:
             "at": self.base.started_at.isoformat(),
             "control": self.base.is_control,
         }
+        failures = sorted(self.failures, key=lambda one: list(ORIGIN_WORDS).index(one.cause))
         return {
             "name": self.name,
             "cause": self.cause.value,
             "evidence": list(self.evidence),
             "url": self.attempt.url if self.attempt else None,
             "base": base,
-            "failures": [{**one.as_json(), "excerpt": one.excerpt} for one in self.failures],
+            "failures": [{**one.as_json(), "excerpt": one.excerpt} for one in failures],
+            "changes": list(map(asdict, self.changes)),
             "registrations": [{"name": str(one), "url": one.url} for one in self.registrations],
             "blockers": list(self.blockers),
             "blocks": self.blocks,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from backline.ci.diagnosis import Cause, Diagnosis
 from backline.ci.logs.compare import Origin
+from backline.ci.wording import some_of
 from backline.phrases import counted
 
 
@@ -16,6 +17,8 @@ def headline(found: Sequence[Diagnosis], branch: str, *, flaky: int, passed: int
     awaited = ", ".join(map(str, sorted({each for one in waits for each in one.registrations})))
     has_merged = all(each.merged_at for one in waits for each in one.registrations)
     unresolved = checks[Cause.UNRESOLVABLE]
+    stopped = checks[Cause.STOPPED_EARLY]
+    moved = list(dict.fromkeys(name for one in found for name in one.since_last_pass))
     parts = [
         (new, counted(new, "new failure")),
         (unresolved, f"{_checks(unresolved)} {'does' if unresolved == 1 else 'do'} not resolve"),
@@ -27,7 +30,9 @@ def headline(found: Sequence[Diagnosis], branch: str, *, flaky: int, passed: int
         (unknown, f"{counted(unknown, 'failure')} of unknown cause"),
         (checks[Cause.STUCK], f"{_checks(checks[Cause.STUCK])} stuck"),
         (checks[Cause.NEVER_RAN], f"{_checks(checks[Cause.NEVER_RAN])} never ran"),
+        (stopped, f"{_checks(stopped)} stopped early, so later tests never ran"),
         *((True, _as_clause(said)) for one in found if not one.name for said in one.evidence),
+        (moved, f"since this commit last passed: {some_of(moved, 3)}"),
         (checks[Cause.RUNNING], f"{_checks(checks[Cause.RUNNING])} still running"),
     ]
     said = [phrase for applies, phrase in parts if applies]

@@ -90,6 +90,8 @@ class Situation:
     """False only if the CI files are known not to look at the draft flag."""
     markers: tuple[str, ...] = ()
     registrations: tuple[Registration, ...] = ()
+    registered: tuple[Registration, ...] = ()
+    """Of the line's dependencies, since a check that now fails last passed, here or on the base."""
     resolution: Resolution = Resolution()
     bumps: tuple[Bump, ...] = ()
     reruns: tuple[Rerun, ...] = ()

@@ -7,13 +7,16 @@ from enum import StrEnum
 from typing import Any
 
 from backline.ci import causes
+from backline.ci.baseline import Baseline
 from backline.ci.checks import Attempt, Outcome, histories
 from backline.ci.diagnosis import Cause, Diagnosis
-from backline.ci.failed import Baseline, crashes
+from backline.ci.failed import crashes
 from backline.ci.headline import headline
 from backline.ci.situation import OWN_CHECK, Reason, Rerun, Situation
 
 History = tuple[Attempt, ...]
+VERSION = 2
+"""Of the stored form. Version 1 excused failures that it had not identified."""
 
 
 class State(StrEnum):
@@ -37,6 +40,7 @@ _STATES = {
     Cause.UNKNOWN: State.UNKNOWN,
     Cause.STUCK: State.INCOMPLETE,
     Cause.NEVER_RAN: State.INCOMPLETE,
+    Cause.STOPPED_EARLY: State.INCOMPLETE,
     Cause.FLAKY: State.INCOMPLETE,
     Cause.ALREADY_FAILING: State.ALREADY_FAILING,
 }
@@ -59,6 +63,7 @@ class Verdict:
 
     def as_json(self) -> dict[str, Any]:
         return {
+            "version": VERSION,
             "state": self.state.value,
             "sentence": self.sentence,
             "checks": [check.as_json() for check in self.checks],

@@ -20,7 +20,8 @@ from backline.store.tables.ci import HeadRow, RegisteredRow
 from backline.store.tables.compat import LineRow
 from backline.store.tables.core import PullRow, RepositoryRow
 
-REGISTERED_LIFE = timedelta(days=7)
+REGISTERED_LIFE = timedelta(days=90)
+"""As long as GitHub keeps the log of a run that passed."""
 
 
 def on_check(tx: Transaction, event: Event, repository: RepositoryRow) -> None:

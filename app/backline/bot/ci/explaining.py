@@ -10,7 +10,7 @@ from backline.bot.markdown import Markdown
 from backline.bot.wording import render
 from backline.ci.diagnosis import Cause
 from backline.ci.logs.compare import Origin
-from backline.ci.wording import set_name
+from backline.ci.wording import ORIGIN_WORDS, set_name
 from backline.store.base import Json
 from backline.store.tables.ci import ControlRow, ControlState, HeadRow
 
@@ -18,13 +18,6 @@ MAX_GROUPS = 8
 MAX_NAMES = 10
 MAX_TESTS = 10
 MAX_EXCERPTS = 3
-_ORIGINS = {
-    Origin.NEW: "new",
-    Origin.RESOLVER: "resolver",
-    Origin.UNKNOWN: "not compared",
-    Origin.CRASH: "crashed",
-    Origin.PREEXISTING: "also on the base",
-}
 
 
 @dataclass(frozen=True)
@@ -75,7 +68,7 @@ def _groups(found: Sequence[Json], shown: list[str]) -> Iterator[Group]:
 def _tests(found: Json) -> list[tuple[str, int, str]]:
     return [
         (set_name(failure["test"]), failure["count"], word)
-        for origin, word in _ORIGINS.items()
+        for origin, word in ORIGIN_WORDS.items()
         for failure in found["failures"]
         if failure["cause"] == origin and failure["test"]
     ]

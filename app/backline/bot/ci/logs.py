@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from backline.bot.ci.attempts import is_on_buildkite, latest
 from backline.bot.ci.facts import Facts
 from backline.bot.ci.reading import Reading
+from backline.bot.ci.suites import checked_against_source
 from backline.bot.logs import redact
 from backline.bot.repo import Repo
+from backline.ci.baseline import Baseline
 from backline.ci.checks import Outcome
 from backline.ci.logs.reader import read_log
-from backline.ci.logs.summary import LogSummary
+from backline.ci.logs.summary import VERSION, LogSummary
+from backline.ci.situation import Situation
 from backline.ci.support.channels import is_fixed
 from backline.errors import InputError
 from backline.github import actions, checks
@@ -45,7 +48,38 @@ def wanted(rows: Sequence[AttemptRow], facts: Facts, *, for_the_line: bool) -> l
         if row.outcome == Outcome.PASSED and _tells_of_versions(row.name, facts, for_the_line):
             passed.setdefault((row.source, _PLATFORM.sub("", row.name)), row)
     failed.sort(key=lambda row: -row.number)
-    return [*failed, *passed.values(), *cancelled][:LOGS_PER_COMMIT]
+    # If a check both failed and passed, the installed versions tell chance from a change.
+    red = {(row.name, row.source) for row in failed}
+    green = latest(row for row in rows if row.job and row.outcome == Outcome.PASSED)
+    turned = [row for row in green if (row.name, row.source) in red]
+    return list(dict.fromkeys([*failed, *passed.values(), *turned, *cancelled]))[:LOGS_PER_COMMIT]
+
+
+def wanted_of_the_base(repo: Repo, situation: Situation) -> list[AttemptRow]:
+    """The runs that failures are compared with, where their logs are unread or out of date.
+
+    Of a run that passed, only the installed versions are of use.
+    """
+    baseline = Baseline(situation)
+    bases = {
+        (base.name, base.source, base.id)
+        for one in situation.attempts
+        if one.outcome is Outcome.FAILED and one.log
+        for base in (baseline.result_for(one), baseline.last_pass_for(one))
+        if base and (base.log.version < VERSION if base.log else one.log.installed)
+    }
+    if not bases:
+        return []
+    own = select(AttemptRow).filter_by(repository_id=repo.id).where(AttemptRow.job.is_not(None))
+    with repo.context.database.read() as session:
+        rows = session.scalars(own.where(AttemptRow.number.in_([id for *_, id in bases]))).all()
+    return [row for row in rows if (row.name, row.source, row.number) in bases and _is_due(row)]
+
+
+def _is_due(row: AttemptRow) -> bool:
+    """A failure's summary from an earlier version identifies nothing, so it is read again."""
+    is_outdated = row.log and row.outcome == Outcome.FAILED and row.log.get("version") != VERSION
+    return (row.log is None or bool(is_outdated)) and row.log_tries < MAX_TRIES
 
 
 def _tells_of_versions(check: str, facts: Facts, for_the_line: bool) -> bool:
@@ -59,17 +93,18 @@ def _tells_of_versions(check: str, facts: Facts, for_the_line: bool) -> bool:
 
 def fetch_logs(repo: Repo, reading: Reading, rows: Sequence[AttemptRow]) -> bool:
     """False if some are left for another job."""
-    due = [row for row in rows if row.log is None and row.log_tries < MAX_TRIES]
-    due = sorted(due, key=lambda row: row.log_tries)
+    due = sorted(filter(_is_due, rows), key=lambda row: row.log_tries)
     for row in due[:LOGS_PER_JOB]:
         summary, tries = _try(repo, reading, row)
-        row.log = _redacted(summary.as_json()) if summary else None
+        if summary and row.outcome == Outcome.FAILED:
+            summary = checked_against_source(summary, repo.git, row.sha)
+        row.log = _redacted(summary.as_json()) if summary else row.log
         row.log_tries += tries
-        reading.is_partial |= row.log is None and row.log_tries < MAX_TRIES
+        reading.is_partial |= _is_due(row)
         with repo.context.database.write() as session:
             own = update(AttemptRow).filter_by(id=row.id)
             session.execute(own.values(log=row.log, log_tries=row.log_tries))
-    return all(row.log_tries for row in due)
+    return all(row.log_tries and not row.log for row in due[LOGS_PER_JOB:])
 
 
 def _redacted(value: Any) -> Any:
@@ -97,7 +132,9 @@ def _try(repo: Repo, reading: Reading, row: AttemptRow) -> tuple[LogSummary | No
 
 def _download(repo: Repo, reading: Reading, row: AttemptRow) -> LogSummary | None:
     assert row.run and row.job
-    if reading.buildkite and is_on_buildkite(row):
+    if is_on_buildkite(row):
+        if reading.buildkite is None:
+            return None
         with reading.buildkite.log(row.run, row.job) as chunks:
             return read_log(chunks)
     try:

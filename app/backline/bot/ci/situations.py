@@ -10,6 +10,7 @@ from backline.bot.ci import attempts, released, resolving
 from backline.bot.ci.config import CiConfig
 from backline.bot.ci.facts import Facts
 from backline.bot.ci.heads import Subject
+from backline.bot.ci.registrations import registered_since_green
 from backline.bot.repo import Repo
 from backline.ci.causes import standing
 from backline.ci.checks import Attempt, Outcome, histories, matches
@@ -49,7 +50,7 @@ def load_situation(
     # What is said of a whole Buildkite build holds for its jobs.
     builds = {row.name for row in rows if row.kind == AttemptKind.STATUS and row.run}
     advisory = [f"{name}/*" for name in sorted(builds) if matches(name, policy.advisory)]
-    return Situation(
+    situation = Situation(
         branch=head.branch,
         pushed_at=head.seen_at,
         now=repo.context.clock(),
@@ -65,6 +66,7 @@ def load_situation(
         bumps=resolving.with_julias(repo, subject, facts.bumps, newest),
         policy=replace(policy, advisory=(*policy.advisory, *advisory)),
     )
+    return replace(situation, registered=registered_since_green(repo, situation))
 
 
 def _required(repo: Repo, subject: Subject, rows: Sequence[AttemptRow]) -> set[str]:

@@ -9,7 +9,7 @@ from backline.bot.ci.heads import READ, enqueue, follow_head
 from backline.bot.ci.released import release_before
 from backline.bot.context import Transaction
 from backline.ci.diagnosis import Cause
-from backline.ci.verdict import State
+from backline.ci.verdict import VERSION, State
 from backline.store.tables.ci import ControlRow, ControlState, HeadRow
 
 
@@ -22,15 +22,15 @@ class Standing:
     is_green: bool
     """Every check that counts has really passed."""
     is_acceptable: bool
-    """Settled, and whatever fails is advisory or fails on the base too."""
+    """Settled, and every test ran, and what fails is advisory or is identified on the base too."""
     sentence: str
 
 
 def watch(tx: Transaction, repository_id: int, sha: str, branch: str) -> None:
     """Follow CI on a commit that is on `branch`, or is proposed for it. Cheap to repeat."""
     head = follow_head(tx, repository_id, sha, branch)
-    if head.has_failures and head.watched_at is None:
-        # Now a control run may be worth starting.
+    # Now a control run may be worth starting.
+    if (head.has_failures and head.watched_at is None) or _has_an_outdated_excuse(head):
         enqueue(tx, READ, repository_id, sha=sha)
     head.watched_at = tx.now
 
@@ -52,7 +52,7 @@ def standing_of(head: HeadRow) -> Standing | None:
     if head.verdict is None:
         return None
     state = State(head.verdict["state"])
-    is_busy = any(
+    is_busy = _has_an_outdated_excuse(head) or any(
         found["cause"] in (Cause.RUNNING, Cause.WAITING) or found["rerunning"]
         for found in head.verdict["checks"]
     )
@@ -63,6 +63,12 @@ def standing_of(head: HeadRow) -> Standing | None:
         is_acceptable=not is_busy and state in (State.GREEN, State.ALREADY_FAILING),
         sentence=head.summary + _way_out(head),
     )
+
+
+def _has_an_outdated_excuse(head: HeadRow) -> bool:
+    """It was judged before failures had to be identified, and must be judged again."""
+    verdict = head.verdict or {}
+    return verdict.get("state") == State.ALREADY_FAILING and verdict.get("version") != VERSION
 
 
 def _way_out(head: HeadRow) -> str:

@@ -81,12 +81,13 @@ def look(repo: Repo, sha: str) -> Subject | None:
     reading = read_attempts(repo, subject, open_buildkite(repo))
     logged = logs.wanted(reading.rows, facts, for_the_line=subject.pull is None)
     if not logs.fetch_logs(repo, reading, logged):
-        with repo.context.transaction() as tx:
-            save_head(tx.session, subject.head, memo=subject.head.memo)
-            tx.enqueue(read_head(repo.id, sha=sha))
-        return subject
+        return _continue_later(repo, subject)
     release = _read_release(repo, subject, reading.rows)
     situation = load_situation(repo, subject, reading.rows, facts, logged, release)
+    if of_the_base := logs.wanted_of_the_base(repo, situation):
+        if not logs.fetch_logs(repo, reading, of_the_base):
+            return _continue_later(repo, subject)
+        situation = load_situation(repo, subject, reading.rows, facts, logged, release)
     verdict = Reruns(repo, subject, reading).judge(situation)
     if subject.head.branch == repo.row.default_branch:
         # Backline opens nothing against it, so it must not offer to.
@@ -99,6 +100,13 @@ def look(repo: Repo, sha: str) -> Subject | None:
         _plan_next_reading(repo, tx, subject, reading, verdict)
         _store_verdict(tx, subject, reading, facts, verdict)
     reporting.report(repo, subject)
+    return subject
+
+
+def _continue_later(repo: Repo, subject: Subject) -> Subject:
+    with repo.context.transaction() as tx:
+        save_head(tx.session, subject.head, memo=subject.head.memo)
+        tx.enqueue(read_head(repo.id, sha=subject.head.sha))
     return subject
 
 

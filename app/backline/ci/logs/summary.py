@@ -4,11 +4,27 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 SetPath = tuple[str, ...]
-"""Test sets, from the outermost inwards."""
+"""Test sets, from the outermost inwards. Empty for the run as a whole."""
 
 MAX_SETS = 500
+MAX_REPORTS = 5000
 MAX_PACKAGES = 1000
 MAX_TEXT = 200
+EXCERPT_LINES = 6
+VERSION = 2
+"""Of the stored form. Raise it when fingerprints change, so that stored logs are read again."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    """One way of failing, as fingerprints that stay the same from run to run."""
+
+    assertion: str
+    """What was checked, in which context, and every exception that was thrown."""
+    values: str
+    """What the check saw. The same assertion with other values may be another failure."""
+    count: int = 1
+    excerpt: str = ""
 
 
 @dataclass(frozen=True)
@@ -17,14 +33,23 @@ class Failure:
 
     test: SetPath
     count: int
-    assertions: tuple[tuple[str, int], ...] = ()
-    """A digest of each failing expression, and how often. Empty unless all of them are known."""
+    identities: tuple[Identity, ...] = ()
+    """Those that the log describes well enough to recognise. Only these can be excused."""
     excerpt: str = ""
+    """Of one that is not identified, if there is any."""
     crashed: bool = False
     aborted: bool = False
     """An exception left the set, so the rest of it did not run."""
     placed: bool = True
-    """False if no summary table followed, so that only the innermost name is known."""
+    """False if no summary followed, so that only the innermost name is known."""
+    runner: str = ""
+    """The program that reported it."""
+    relays: str = ""
+    """Set if it only says that this other runner found failures."""
+
+    @property
+    def unidentified(self) -> int:
+        return self.count - sum(identity.count for identity in self.identities)
 
 
 @dataclass(frozen=True)
@@ -49,27 +74,51 @@ class LogSummary:
     """The line that says that a process died, if no test is to blame."""
     lost_runner: str | None = None
     error: str | None = None
-    """The error that stopped Julia outside any test."""
+    """A line that shows that the run failed, where nothing shows why."""
     succeeded: bool = False
     """Pkg or the test runner said that the tests passed."""
     installed: tuple[tuple[str, str], ...] = ()
     julia: str | None = None
     cut: bool = False
     """A limit was reached, so the absence of a failure proves nothing."""
+    stopped: str | None = None
+    """A sentence that says why the run ended before all its tests had run."""
+    finished: tuple[str, ...] = ()
+    """The runners that are known to have run every test that they had."""
+    thrown_at: tuple[tuple[str, int], ...] = ()
+    """The file and line of the outermost Julia test set that failed, then of each `include` of it.
+
+    Only those files can say for certain whether any tests came after it.
+    """
+    failed_steps: int = 0
+    version: int = VERSION
 
     @property
     def is_troubled(self) -> bool:
         return any((self.failures, self.resolver, self.crash, self.lost_runner, self.error))
+
+    @property
+    def is_understood(self) -> bool:
+        """A reader found results, or the reason why there are none."""
+        reasons = (self.failures, self.resolver, self.crash, self.lost_runner)
+        return any(reasons) or (bool(self.passed or self.succeeded) and not self.error)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        fields = _frozen(stored)
-        fields["failures"] = tuple(Failure(**failure) for failure in fields["failures"])
+        fields = {"version": 1} | _frozen(stored)
+        fields["failures"] = tuple(map(_stored_failure, fields["failures"]))
         fields["resolver"] = fields["resolver"] and ResolverError(**fields["resolver"])
         return cls(**fields)
+
+
+def _stored_failure(fields: dict[str, Any]) -> Failure:
+    # Version 1 kept digests of expressions alone, which do not identify a failure.
+    fields.pop("assertions", None)
+    fields["identities"] = tuple(Identity(**each) for each in fields.get("identities", ()))
+    return Failure(**fields)
 
 
 def _frozen(value: Any) -> Any:

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from backline.ci.logs.summary import MAX_SETS, MAX_TEXT, SetPath
+from backline.ci.logs.identity import short_name
+from backline.ci.logs.summary import MAX_SETS, SetPath
 
 HEADER = re.compile(r"Test Summary: *\|(.*)")
 _WORD = re.compile(r"\S+")
@@ -20,6 +21,7 @@ class Row:
     errored: int
     """Both without those of the rows beneath."""
     is_clean: bool
+    has_children: bool = False
 
 
 class Tables:
@@ -29,6 +31,7 @@ class Tables:
         self.failing: list[Row] = []
         self.passed: dict[SetPath, None] = {}
         self.overflowed = False
+        self.count = 0
         self._columns: dict[str, int] = {}
         self._open: list[Row] = []
         self._strays = 0
@@ -37,6 +40,7 @@ class Tables:
         self._columns = {word[0]: word.end() for word in _WORD.finditer(heads)}
         self._open = []
         self._strays = 0
+        self.count += 1
 
     def follow(self, line: str) -> bool:
         """Whether the table may go on. Standard error can cut into it."""
@@ -64,9 +68,11 @@ class Tables:
         while self._open and self._open[-1].indent >= indent:
             self._open.pop()
         parent = self._open[-1] if self._open else None
+        if parent:
+            parent.has_children = True
         if parent and (parent.is_clean or len(self._open) >= _MAX_DEPTH):
             return
-        path = (*(parent.path if parent else ()), name.strip()[:MAX_TEXT])
+        path = (*(parent.path if parent else ()), short_name(name.strip()))
         row = Row(path, indent, failed, errored, is_clean=not (failed or errored))
         self._open.append(row)
         if row.is_clean:

@@ -1,0 +1,1 @@
+"""The readers that know Julia: Pkg, Test and the runners built on it, and Documenter."""

@@ -1,0 +1,161 @@
+"""On real logs: another failure is never excused, and noise never hides the same one."""
+
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from tests.ci.test_logs import causes, log, run_failing
+
+COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+# The parts of each format that say which failure this is. The first group is what gets changed.
+JULIA = [
+    r"(?m)^ +(?:Expression|Evaluated|Context|Expected|Thrown|Message|Value|Log Pattern): (.+)",
+    r"(?m)^  (?:\w+Error: )(.+)",
+    r"(?m)^  Got exception outside of a @test\n  (?!Task|Worker)(?:LoadError: )?(.+)",
+    r"(?m)(?:nested task error|caused by): (.+)",
+    r"(?m)^ {14}(\w+ = .+)",
+]
+LOADING = [r"(?m)^ERROR: (?:LoadError|InitError): (?!Failed|The following)(.+)", r"── (.+)"]
+DOCUMENTER = [
+    r"(?m)^┌ Error: (?!Doctesting)(.+)",
+    r"(?m)(?:output|Subexpression):\n│ \n│ (.+)",
+    r"(?m)^│ +(no plot|Widget\.\w+)",
+]
+PYTEST = [r"(?m)^E {3,}(?!printed|\s|\?)(.+)"]
+GOOGLETEST = [r"(?m)Which is: (.+)", r"Failure\n(?:\d+: )?(.+)", r"values:\n(?:\d+: )?(.+)"]
+IDENTIFYING = {
+    **dict.fromkeys(["test-forms", "test-aborts", "test-bare", "test-failfast"], JULIA),
+    **dict.fromkeys(["suite-1.6", "suite-1.10", "suite-1.12", "safetestsets"], JULIA),
+    **dict.fromkeys(["retestitems", "testitemrunner"], JULIA),
+    "aqua": [*JULIA, r"(?m)^(?:\[1\] )?(\w+\(.*\)).* @ Widget /home/runner/work"],
+    **dict.fromkeys(["precompile-syntax", "precompile-undefined", "load-init"], LOADING),
+    **dict.fromkeys(["documenter-doctest", "documenter-testset", "documenter-build"], DOCUMENTER),
+    "pytest-auto": [*PYTEST, r"(?m)^> +(?!raise KeyError)(.+)"],
+    **dict.fromkeys(["pytest-short", "pytest-xdist", "pytest-verbose", "pytest-x"], PYTEST),
+    **dict.fromkeys(["pytest-collection", "pytest-conftest"], PYTEST),
+    "pytest-native": [r"(?m)^(?:\w+Error|Failed): (.+)"],
+    "pytest-line": [r"(?m)^\S+\.py:\d+: (.{34,})"],
+    **dict.fromkeys(["gtest", "gtest-brief", "ctest", "ctest-verbose"], GOOGLETEST),
+    "ctest-discovered": GOOGLETEST,
+}
+# Paths, addresses and generated names are noise, so changing them changes no failure.
+NOISE = re.compile(r'#=.*?=#|var"[^"]*"|[\w.-]*/[\w./:-]+|0x\w+|line \d+')
+
+
+def plain(name):
+    return COLOUR.sub("", log(name).decode())
+
+
+def tally(head, base):
+    found = Counter()
+    for _, count, cause in causes(head.encode(), base.encode()):
+        found[cause] += count
+    return found
+
+
+def identifying_words(text, patterns):
+    parts = [found.span(1) for pattern in patterns for found in re.finditer(pattern, text)]
+    blanked = NOISE.sub(lambda noise: " " * len(noise[0]), text)
+    return [word for span in parts for word in re.compile(r"\w+").finditer(blanked, *span)]
+
+
+@pytest.mark.parametrize("name", IDENTIFYING)
+def test_a_failure_whose_identity_changed_is_never_preexisting(name):
+    chance, text = random.Random(name), plain(name)
+    same = tally(text, text)
+    words = identifying_words(text, IDENTIFYING[name])
+    assert same["preexisting"] and words
+    for word in chance.sample(words, min(len(words), 15)):
+        other = str(int(word[0]) + chance.randint(1, 9)) if word[0].isdigit() else f"{word[0]}x"
+        changed = text[: word.start()] + other + text[word.end() :]
+        line = changed[text.rfind("\n", 0, word.start()) : word.end() + 20]
+        found = tally(changed, text)
+        assert found["new"] + found["unknown"] > same["new"] + same["unknown"], line
+
+
+@pytest.mark.parametrize(
+    ("name", "test"),
+    [
+        ("test-forms", "throws"),
+        ("retestitems", "inner"),
+        ("pytest-auto", "test_lists"),
+        ("gtest", "Shape.Throws"),
+        ("documenter-build", "index"),
+    ],
+)
+def test_the_same_failure_in_another_test_is_never_preexisting(name, test):
+    other = test[:-1] + "Z"
+    found = causes(plain(name).replace(test, other).encode(), log(name))
+    assert {cause for path, _, cause in found if other in path[-1]} == {"new"}
+
+
+def moved_lines(text, chance):
+    shift = chance.randint(1, 500)
+    position = r'(\.(?:jl|py|cpp|md)(?::|", line |", ))(\d+)'
+    return re.sub(position, lambda at: f"{at[1]}{int(at[2]) + shift}", text)
+
+
+def other_times(text, chance):
+    # In a table, a time keeps its width.
+    timed = r"\d(?=\.\d+ ?(?:s|ms|secs?)\b| ms\b)|(?<=\d\d:\d\d:\d)\d"
+    return re.sub(timed, lambda _: str(chance.randint(1, 9)), text)
+
+
+def other_addresses(text, chance):
+    return re.sub(
+        r"(0x0*7f)[0-9a-f]{10}\b", lambda at: f"{at[1]}{chance.getrandbits(40):010x}", text
+    )
+
+
+def other_temporary_names(text, chance):
+    text = re.sub(r"/jl_\w+", lambda _: f"/jl_{chance.getrandbits(36):09X}a", text)
+    text = re.sub(r"(pytest-|gw|on worker |(?<=\w)#|##)\d+", rf"\g<1>{chance.randint(9, 99)}", text)
+    return text.replace("/home/runner/work", f"/var/lib/agent/builds/gpu-{chance.randint(1, 9)}")
+
+
+def coloured(text, chance):
+    return "".join(f"\x1b[3{chance.randint(1, 7)}m{line}\x1b[0m\n" for line in text.split("\n"))
+
+
+def stamped(text, chance):
+    stamp = "2026-01-02T03:04:{:02}.1234567Z "
+    return "".join(f"{stamp.format(chance.randint(0, 59))}{line}\n" for line in text.split("\n"))
+
+
+def with_crlf(text, _chance):
+    return text.replace("\n", "\r\n")
+
+
+NOISES = [moved_lines, other_times, other_addresses, other_temporary_names]
+NOISES += [coloured, stamped, with_crlf]
+
+
+@pytest.mark.parametrize("name", IDENTIFYING)
+def test_noise_leaves_every_true_match_preexisting(name):
+    chance, text = random.Random(name), plain(name)
+    expected = tally(text, text)
+    for noises in [NOISES, *([noise] for noise in NOISES)]:
+        noisy = text
+        for noise in noises:
+            noisy = noise(noisy, chance)
+        assert tally(noisy, text) == expected, noises
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "cause"),
+    [
+        ("\n     Context: n = 1", "\n     Context: n = 2", "new"),
+        ("\n   Evaluated: 1 == 0", "\n   Evaluated: 2 == 0", "unknown"),
+        ("\n   Evaluated: 0x01 == 0", "\n   Evaluated: 0x02 == 0", "unknown"),
+        ("\n   Evaluated: 1.5 == 0", "\n   Evaluated: 2.5 == 0", "unknown"),
+        ("\n   Evaluated: 0.183742 ≈ 0", "\n   Evaluated: NaN ≈ 0", "unknown"),
+        ('\n   Evaluated: "/v1/users"', '\n   Evaluated: "/v2/users"', "unknown"),
+        ('\n   Evaluated: "/tmp/a.json"', '\n   Evaluated: "/tmp/b.json"', "unknown"),
+        ('\n   Evaluated: "/tmp/xK2q/a.csv"', '\n   Evaluated: "/tmp/9fLp/a.csv"', "preexisting"),
+        ("\n   Evaluated: [0.183742, 0.5]", "\n   Evaluated: [-0.91827, 0.25]", "preexisting"),
+    ],
+)
+def test_context_and_values_count_but_random_fractions_do_not(base, head, cause):
+    assert causes(run_failing(f"x{head}"), run_failing(f"x{base}")) == [(("All", "a"), 1, cause)]
