@@ -72,6 +72,15 @@ def test_what_automerge_may_accept_passes_and_doubts_are_said(single, files, cav
     assert [caveat in each for each in said] == ([True] if caveat else [])
 
 
+def test_a_julia_that_ships_the_package_itself_is_not_held_against_it(line):
+    statistics = "10745b16-79ce-11e8-11f9-7d13ad32a3b2"
+    files = package("Top", "1.2.0", julia="1.9")
+    line.commit("Start", {k: v.replace(uuid_of("Top"), statistics) for k, v in files.items()})
+    plan = line.plan()
+    assert failures(plan) == {}
+    assert "Julia 1.9 was not tried: it may ship Top." in caveats(plan)
+
+
 def test_a_licence_that_links_out_of_the_package_does_not_count(line):
     line.released(package("Top", "1.2.2") | package("Side", "0.4.0"), Top="1.2.2", Side="0.4.0")
     licence = line.repo.path / "lib/side/LICENSE"

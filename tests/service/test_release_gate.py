@@ -185,9 +185,11 @@ def test_without_a_julia_package_a_github_release_is_drafted(github, start_servi
     service.settle()
     assert "v1.2.11 of `release-1.2` is released" in thread.app_comments[0].body
 
+    github.advance(660)
     repo.report_check(repo.commit("Mend more", {"more.py": ""}, branch=LINE), "test")
     service.ask(thread, f"/release {LINE}")
     service.advance(60)
+    assert service.api("releases")[0]["state"] == "drafted"
     unchecked = repo.commit("Slip this in", {"late.py": ""}, branch=LINE)
     repo.tag("v1.2.12", unchecked)
     service.sweep()

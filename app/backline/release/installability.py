@@ -100,7 +100,9 @@ class _Trial:
 
     def faults_at_ends(self) -> Iterator[str | Caveat]:
         for julia in self.ends:
-            if not self._ask(julia).resolves():
+            if self._pin.uuid in julia.stdlibs:
+                yield Caveat(f"Julia {julia.label} was not tried: it may ship {self._pin.name}.")
+            elif not self._ask(julia).resolves():
                 end = "lowest" if julia is self.ends[0] else "highest"
                 yield self._failure([julia], f", the {end} that it claims")
             elif self._needs_a_peer(julia):
