@@ -41,3 +41,14 @@ def test_a_missing_permission_costs_no_wait_and_no_token_until_it_is_granted(
     assert (len(github.requested("GET", BRANCHES)), len(github.tokens)) == (3, 1)
     repo.installation.set_permissions(contents="read")
     assert installation.api.get(BRANCHES)
+
+
+def test_git_waits_for_a_new_token_too(github, installation):
+    refusals = [tokens.GitRefusedError("Permission denied to backline[bot]", "contents=write")]
+
+    def push(token):
+        if refusals:
+            raise refusals.pop()
+        return token
+
+    assert [installation.tokens.use(push)] == list(github.tokens)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
@@ -29,6 +29,8 @@ class Context:
     queue: JobQueue
     features: Features
     clock: Callable[[], datetime]
+    checked_at: dict[int, datetime] = field(default_factory=dict)
+    """When this process's sweep last checked each repository. Not stored, to spare a write."""
 
     @contextmanager
     def transaction(self, delivery_id: str | None = None) -> Iterator["Transaction"]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from backline.bot.config import Section
-from backline.bot.jobs.model import JobKind
+from backline.bot.jobs.model import Job, JobKind
 from backline.github.webhooks import Event
 from backline.settings import Settings
 from backline.store.tables.core import CommandStatus, RepositoryRow
@@ -16,6 +17,7 @@ from backline.store.tables.core import CommandStatus, RepositoryRow
 if TYPE_CHECKING:
     from backline.bot.commands.request import Request
     from backline.bot.context import Transaction
+    from backline.bot.repo import Repo
 
 
 class Permission(StrEnum):
@@ -69,7 +71,12 @@ class Feature:
     """By type of signal."""
     commands: Sequence[Command] = ()
     sweep: Sequence[JobKind] = ()
-    """Enqueued for a repository when it is added, at every sweep, and on `/backline retry`."""
+    """Enqueued for a repository that is new or has changed, daily, and on `/backline retry`."""
+    due: Callable[[Repo, datetime], Iterable[Job]] | None = None
+    """The jobs that a repository needs though its refs, pull requests and comments are unchanged.
+
+    Every sweep asks, giving the time at which it last did. It must not write, or use git.
+    """
     resumed: Sequence[JobKind] = ()
     """Jobs whose cause no sweep may see again. They go on after an outage, perhaps days late."""
     schedules: Sequence[Schedule] = ()

@@ -16,6 +16,7 @@ from backline.bot.core.installations import (
 )
 from backline.bot.logs import bound
 from backline.github.webhooks import Event
+from backline.priority import Priority, running_as
 from backline.store.tables.core import DeliveryRow, RepositoryRow, RepositoryState
 
 _SEEN = select(DeliveryRow.id).where(DeliveryRow.id.in_(bindparam("ids", expanding=True)))
@@ -51,7 +52,7 @@ def react_to(context: Context, session: Session, events: Sequence[Event]) -> lis
             receipts.append(Receipt.DUPLICATE)
             continue
         tx = Transaction(context, session, context.clock(), event.delivery_id)
-        with bound(delivery=event.delivery_id, event=event.name):
+        with bound(delivery=event.delivery_id, event=event.name), running_as(_priority(event)):
             _react(tx, event)
         receipts.append(Receipt.QUEUED if tx.has_jobs else Receipt.IGNORED)
         if tx.has_jobs:
@@ -60,6 +61,15 @@ def react_to(context: Context, session: Session, events: Sequence[Event]) -> lis
     if records:
         session.connection().execute(_RECORD, records)
     return receipts
+
+
+def _priority(event: Event) -> Priority:
+    """People also give orders with a label, a checkbox, or a merge that a request waits for."""
+    is_an_order = event.name == "issue_comment" or (
+        event.name == "pull_request" and event.action in ("labeled", "unlabeled", "closed")
+    )
+    is_a_person = event.text("sender", "type") != "Bot"
+    return Priority.COMMAND if is_an_order and is_a_person else Priority.BACKGROUND
 
 
 def _react(tx: Transaction, event: Event) -> None:

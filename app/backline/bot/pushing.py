@@ -1,12 +1,14 @@
 """Moving a branch on GitHub without ever overwriting what we have not seen."""
 
 import re
-from functools import partial
 
 from backline.bot.commit_rules import remedies
 from backline.bot.repo import Repo
-from backline.vcs.command import GitError
+from backline.github.tokens import GitRefusedError
+from backline.vcs.command import GitError, Remote
+from backline.vcs.mirror import PushResult
 
+_ABOUT_THE_TOKEN = re.compile(r"permission|denied|403|not granted|suspended", re.IGNORECASE)
 _UNSIGNED = re.compile(r"verified signatures|valid signatures|signed commits", re.IGNORECASE)
 _REMEDIES = (
     (r"Signed-off-by", remedies.SIGN_OFF),
@@ -39,13 +41,18 @@ def push(repo: Repo, commit: str | None, branch: str, *, expected: str | None) -
         # Not the commit's id, which changes with every attempt.
         subject = commit and repo.git.run("show", "-s", "--format=%s", commit).text
         repo.dry_run.admit(f"{'push to' if commit else 'delete'} {branch}", subject or "")
-    attempt = partial(repo.mirror.push, commit=commit, branch=branch, expected=expected)
-    result = repo.with_remote(attempt)
-    if re.search(r"permission|denied|403|not granted|suspended", result.refusal, re.IGNORECASE):
-        # A token keeps the permissions that it was made with, and asking for a new one tells a
-        # suspension from a missing permission.
-        repo.forget_token()
-        result = attempt(repo.remote)
+
+    def attempt(remote: Remote) -> PushResult:
+        result = repo.mirror.push(remote, commit, branch, expected=expected)
+        if _ABOUT_THE_TOKEN.search(result.refusal):
+            needed = "workflows" if "`workflows`" in result.refusal else "contents"
+            raise GitRefusedError(result.refusal, f"{needed}=write")
+        return result
+
+    try:
+        result = repo.with_remote(attempt)
+    except GitRefusedError as refusal:
+        raise PushRefusedError(branch, refusal.output) from None
     if result.stale:
         raise GitError("push", f"{branch} moved while it was being worked on")
     if not result.accepted:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -26,6 +27,7 @@ from backline.bot.dry_run import DryRun, WithheldError
 from backline.bot.mirrors import mirror_folder
 from backline.errors import InputError
 from backline.github.client import Api, GitHubApp, Installation
+from backline.github.tokens import GitRefusedError
 from backline.paths import CONFIG_FILE
 from backline.store.base import Json
 from backline.store.tables.core import RepositoryRow, RepositoryState
@@ -73,7 +75,7 @@ class Repo:
 
     @property
     def api(self) -> Api:
-        return self.dry_run.guarded(self._installation.repository(self.row.full_name))
+        return self.dry_run.guarded(self.installation.repository(self.row.full_name))
 
     @property
     def identity(self) -> Identity:
@@ -97,19 +99,30 @@ class Repo:
         settings, location = self.context.settings, self.row.location
         if location is None:
             url = f"{settings.github_url}/{self.row.full_name}.git"
-            return Remote(url, self._installation.token())
+            return Remote(url, self.installation.token())
         watched = map(Remote.parse, settings.watch)
         return next((remote for remote in watched if remote.url == location), Remote(location))
 
     def with_remote(self, action: Callable[[Remote], T]) -> T:
-        """Run a git command against GitHub, once more with a new token if that is turned away."""
-        try:
-            return action(self.remote)
-        except GitError as error:
-            if self.is_watched or not _TURNED_AWAY.search(error.detail):
+        """Run a git command against GitHub, again if the token was too new or too old."""
+        remote = self.remote
+        if self.is_watched:
+            return action(remote)
+
+        def attempt(token: str) -> T:
+            try:
+                return action(replace(remote, password=token))
+            except GitError as error:
+                if _TURNED_AWAY.search(error.detail):
+                    raise GitRefusedError(error.detail, "contents=read") from error
                 raise
-        self.forget_token()
-        return action(self.remote)
+
+        try:
+            return self.installation.tokens.use(attempt)
+        except GitRefusedError as refusal:
+            if isinstance(refusal.__cause__, GitError):
+                raise refusal.__cause__ from None
+            raise
 
     def fetch(self, refspecs: Sequence[str]) -> None:
         self.with_remote(lambda remote: self.mirror.fetch(remote, refspecs))
@@ -118,9 +131,6 @@ class Repo:
         """Pull requests' heads, by number and commit, from our own refs: a fork may be gone."""
         if refs := [f"refs/pull/{n}/head" for n, sha in heads if not self.git.commit_of(sha)]:
             self.fetch([f"+{ref}:{ref}" for ref in refs])
-
-    def forget_token(self) -> None:
-        self._installation.forget_token()
 
     @cached_property
     def git(self) -> Repository:
@@ -139,8 +149,8 @@ class Repo:
         self.closing(Mirror(folder).in_use())
         mirror = self.closing(Mirror.at(folder, timeout=settings.git_timeout_seconds))
         self.with_remote(mirror.fetch)
-        if self.is_watched and (head := mirror.remote_head(self.remote)) and head.branch:
-            mirror.set_default_branch(head.branch)
+        if self.is_watched:
+            mirror.follow_default_branch(self.remote)
         return mirror
 
     @cached_property
@@ -216,6 +226,6 @@ class Repo:
         )
 
     @property
-    def _installation(self) -> Installation:
+    def installation(self) -> Installation:
         assert self.row.installation_id is not None
         return self.app.installation(self.row.installation_id)

@@ -50,12 +50,14 @@ def open_context(
         database = opened.enter_context(closing(Database(settings.database)))
         github = None
         if settings.app_id and settings.private_key_file:
+            pacer = Pacer(database, settings.write_interval_seconds, clock)
             github = GitHubApp(
                 settings.app_id,
                 read_private_key(settings.private_key_file),
                 settings.api_url,
                 clock=clock,
-                pace=Pacer(database, settings.write_interval_seconds, clock).reserve,
+                pace=pacer.reserve,
+                on_low_quota=pacer.note_slowed,
             )
             opened.callback(github.close)
         with database.schema_lock():

@@ -22,6 +22,15 @@ FIRST_PAUSE_SECONDS = 0.25
 _LEVELS = ("read", "write", "admin")
 
 
+class GitRefusedError(RefusedError):
+    """GitHub's git server turned the token away. This lets `Tokens.use` treat it as the API's."""
+
+    def __init__(self, output: str, needed_permission: str) -> None:
+        is_unknown = "Authentication failed" in output or "read Username" in output
+        super().__init__("git", 401 if is_unknown else 403, output, needed_permission)
+        self.output = output
+
+
 class Grant(Model):
     token: SecretStr
     expires_at: datetime
@@ -70,6 +79,9 @@ class Tokens:
 
     def text(self) -> str:
         return self._current().text
+
+    def permissions(self) -> dict[str, str]:
+        return self._current().grant.permissions
 
     def forget(self) -> None:
         with self._lock:
@@ -143,7 +155,10 @@ def _may_be_lag(token: _Token, error: RefusedError) -> bool:
 
 
 def _is_denied(error: RefusedError) -> bool:
-    return error.status == 403 and "not accessible by integration" in error.reason
+    is_about_access = (
+        isinstance(error, GitRefusedError) or "accessible by integration" in error.reason
+    )
+    return error.status == 403 and is_about_access
 
 
 def _is_suspension(error: RefusedError) -> bool:

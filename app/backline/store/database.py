@@ -9,7 +9,7 @@ from pathlib import Path
 from select import POLLIN, poll
 from typing import Any
 
-from sqlalchemy import URL, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Executable, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session, sessionmaker
@@ -66,6 +66,11 @@ class Database:
     def read(self) -> Session:
         """Use with `with`. Rows stay readable afterwards, and changes to them are not stored."""
         return self._reads()
+
+    def scalar(self, query: Executable, **parameters: object) -> Any:
+        """One value, without the cost of a session."""
+        with self.reader.connect() as connection:
+            return connection.scalar(query, parameters)
 
     @contextmanager
     def write(self) -> Iterator[Session]:

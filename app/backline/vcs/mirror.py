@@ -64,6 +64,13 @@ def is_url(location: str) -> bool:
     return bool(re.match(r"[A-Za-z][\w+.-]*://|[\w.-]+@[\w.-]+:", location))
 
 
+def list_refs(remote: Remote, *, timeout: float) -> str:
+    """Text that changes when a branch or a tag does. A URL's pull refs are not downloaded."""
+    only = ["--heads", "--tags"] if is_url(remote.url) else ["--symref"]
+    command = ["ls-remote", *only, "--end-of-options", remote.url]
+    return run_git(None, command, config=remote.config(), timeout=timeout).text
+
+
 def cache_name(location: str) -> str:
     """A folder name that is safe whatever `location` holds, and that people can recognise."""
     label = re.sub(r"[^\w-]+", "-", location.rstrip("/").rpartition("/")[2])[:40].strip("-")

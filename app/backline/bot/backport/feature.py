@@ -3,7 +3,7 @@ from sqlalchemy import ColumnElement, select
 from backline.bot.backport import command, progress, released, stalling, status
 from backline.bot.backport.config import BackportConfig
 from backline.bot.backport.ledger import FEATURE, BackportEnded
-from backline.bot.backport.sweep import sweep
+from backline.bot.backport.sweep import due, sweep
 from backline.bot.backport.tending import tend
 from backline.bot.ci.standing import standing
 from backline.bot.context import Transaction
@@ -106,6 +106,7 @@ BACKPORT = Feature(
     },
     commands=(command.BACKPORT_COMMAND,),
     sweep=(sweep,),
+    due=due,
     resumed=(
         progress.read_source,
         progress.read_target,

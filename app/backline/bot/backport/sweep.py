@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import takewhile
 
+from sqlalchemy import bindparam, select
+
 from backline.bot.backport import batch, picking, progress, released
+from backline.bot.backport.config import BackportConfig
 from backline.bot.backport.tending import may_merge_itself, tend
 from backline.bot.backport.work import Work, backport_job
 from backline.bot.jobs.model import Job
+from backline.bot.repo import Repo
 from backline.github.pull_details import DetailedPull, recently_updated
 from backline.store.tables.backport import BackportRow, BackportState, BranchRow, SweepRow
 from backline.store.tables.core import PullRow
@@ -15,6 +19,13 @@ from backline.store.tables.core import PullRow
 # GitHub's clock is not ours, and its lists lag.
 OVERLAP = timedelta(minutes=10)
 _RESTING = (BackportState.OPEN, BackportState.CLOSED, BackportState.CONFLICT)
+_UNFINISHED = (
+    select(BackportRow.number)
+    .where(BackportRow.repository_id == bindparam("id"), BackportRow.state.in_(progress.WATCHED))
+    .where(BackportRow.state.not_in((*_RESTING, BackportState.ELSEWHERE, BackportState.WAITING)))
+    .limit(1)
+)
+_OPEN_BRANCHES = select(BranchRow).filter_by(repository_id=bindparam("id"), state="open")
 
 
 @backport_job("sweep", may_skip=True)
@@ -31,6 +42,18 @@ def sweep(work: Work) -> None:
         tx.session.merge(SweepRow(repository_id=repo.id, read_until=began))
         for job in jobs:
             tx.enqueue(job)
+
+
+def due(repo: Repo, _since: datetime) -> Iterator[Job]:
+    """What was refused, half done or waits to merge itself may succeed with no event to say so."""
+    if repo.row.config_error is not None:
+        return
+    with repo.context.database.read() as session:
+        is_unfinished = session.scalar(_UNFINISHED, {"id": repo.id}) is not None
+        branches = session.scalars(_OPEN_BRANCHES, {"id": repo.id}).all()
+    may_merge = bool(branches) and BackportConfig.stored_in(repo.row).auto_merge
+    if is_unfinished or may_merge or not all(map(progress.is_tended, branches)):
+        yield sweep(repo.id)
 
 
 def _changed_since(work: Work, moment: datetime) -> list[DetailedPull]:

@@ -1,15 +1,16 @@
 """A check on any pull request that changes a line's `[compat]`: what it will really install."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 
-from sqlalchemy import Select, and_, select
+from sqlalchemy import Select, and_, bindparam, select
 
 from backline.bot import check_runs
 from backline.bot.check_runs import Report
 from backline.bot.context import Transaction
-from backline.bot.core.polling import snapshot
-from backline.bot.jobs.model import repository_job
+from backline.bot.core.polling import REGISTRY_HAS_MOVED, snapshot
+from backline.bot.jobs.model import Job, repository_job
 from backline.bot.pending.overlay import Pending, load_pending, with_pending
 from backline.bot.repo import Repo
 from backline.bot.signals import PendingChanged, PullChanged, RegistryMoved
@@ -27,6 +28,12 @@ from backline.store.tables.compat import LineRow
 from backline.store.tables.core import PullRow
 
 NAME = "backline/compat"
+_MAY_BE_OUTDATED = (
+    select(BumpCheckRow.number)
+    .filter_by(repository_id=bindparam("id"), changes_bounds=True)
+    .where(REGISTRY_HAS_MOVED)
+    .limit(1)
+)
 
 
 def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
@@ -61,6 +68,12 @@ def sweep(repo: Repo) -> None:
                 tx.enqueue(check(repo.id, number=pull.number))
         for closed in rows.values():
             tx.session.delete(closed)
+
+
+def due(repo: Repo, since: datetime) -> Iterator[Job]:
+    """A pull request may name packages that are outside its line's closure."""
+    if repo.context.database.scalar(_MAY_BE_OUTDATED, id=repo.id, since=since):
+        yield sweep(repo.id)
 
 
 @repository_job("bumps.check")

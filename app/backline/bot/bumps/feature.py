@@ -11,5 +11,6 @@ BUMPS = Feature(
         PendingChanged: checking.on_registry_moved,
     },
     sweep=(checking.sweep,),
+    due=checking.due,
     resumed=(checking.check,),
 )

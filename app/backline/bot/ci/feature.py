@@ -29,6 +29,7 @@ CI = Feature(
     },
     commands=commands.COMMANDS,
     sweep=(update_lines, sweeping.sweep, tend_controls),
+    due=sweeping.due,
     config=(CiConfig,),
     status=commands.status,
     retry=commands.retry,

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from backline.bot.ci import sightings
 from backline.bot.ci.heads import Subject, forget, recall
 from backline.bot.ci.sightings import Sighting
+from backline.bot.digests import digest
 from backline.bot.repo import Repo
 from backline.buildkite.client import Buildkite
 from backline.buildkite.models import Build, parse_link
@@ -18,6 +19,7 @@ from backline.store.base import Json
 from backline.store.tables.ci import AttemptRow
 
 MAX_BUILDS = 10
+FINGERPRINT = "fingerprint"
 _FINISHED_BUILDS = ("passed", "failed", "canceled", "skipped", "not_run")
 
 
@@ -30,23 +32,45 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     is_partial: bool = False
     """Something that did not answer is worth asking again soon."""
+    fingerprint: str | None = None
+    """Of GitHub's reports. None if a Buildkite build is running, as its jobs change unreported."""
+
+
+@dataclass(frozen=True)
+class Reports:
+    """What GitHub lists for a commit, apart from our own checks."""
+
+    runs: list[actions.Run] | None
+    """None without the permission for Actions."""
+    check_runs: list[checks.CheckRun]
+    statuses: list[checks.Status]
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(repr(self))
+
+
+def list_reports(repo: Repo, sha: str) -> Reports:
+    # Runs first: one that is complete has no job that the next call could miss.
+    try:
+        runs = actions.list_runs(repo.api, sha)
+    except RefusedError:
+        runs = None
+    others = [
+        check
+        for check in checks.list_check_runs(repo.api, sha)
+        if not check.app or check.app.id != repo.app.id
+    ]
+    return Reports(runs, others, checks.list_statuses(repo.api, sha))
 
 
 def read_attempts(repo: Repo, subject: Subject, buildkite: Buildkite | None) -> Reading:
-    head, reading = subject.head, Reading(buildkite)
-    # Runs first: one that is complete has no job that the next call could miss.
-    try:
-        runs = actions.list_runs(repo.api, head.sha)
-    except RefusedError:
-        runs = []
+    head, reports = subject.head, list_reports(repo, subject.head.sha)
+    reading = Reading(buildkite, fingerprint=reports.fingerprint)
+    if reports.runs is None:
         reading.notes.append("Logs and reruns of Actions need the App's permission for Actions.")
+    runs, others, statuses = reports.runs or [], reports.check_runs, reports.statuses
     reading.busy_runs = {str(run.id) for run in runs if run.status != "completed"}
-    others = [
-        check
-        for check in checks.list_check_runs(repo.api, head.sha)
-        if not check.app or check.app.id != repo.app.id
-    ]
-    statuses = checks.list_statuses(repo.api, head.sha)
     home = repo.context.settings.buildkite_url
     builds = _read_builds(subject, reading, statuses, home)
     seen = [
@@ -75,6 +99,8 @@ def _read_builds(
             reading.notes.append(f"Buildkite is judged by status alone ({known['refusal']}).")
         else:
             builds[path] = Build.model_validate(known) if known else None
+            if known and known.get("state") not in _FINISHED_BUILDS:
+                reading.fingerprint = None
     return builds
 
 

@@ -1,11 +1,12 @@
 """Commands of which no webhook told us, and jobs that an outage has outlasted."""
 
-from datetime import timedelta
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 from backline.bot import marks
 from backline.bot.commands import dispatch
-from backline.bot.jobs.model import repository_job
-from backline.bot.jobs.runner import resume
+from backline.bot.jobs.model import Job, repository_job
+from backline.bot.jobs.runner import resumable, resume
 from backline.bot.repo import Repo
 from backline.github import comments
 from backline.github.errors import RefusedError
@@ -13,6 +14,18 @@ from backline.github.errors import RefusedError
 # Whoever asked longer ago has moved on, and would be surprised.
 OLDEST_COMMAND = timedelta(days=7)
 OVERLAP = timedelta(minutes=1)
+
+
+def due(repo: Repo, _since: datetime) -> Iterator[Job]:
+    context = repo.context
+    with context.database.read() as session:
+        if resumable(context, session, repo.id, _resumed_kinds(repo)):
+            yield catch_up(repo.id)
+
+
+def _resumed_kinds(repo: Repo) -> list[str]:
+    """While the configuration is broken, most jobs would end without doing their work."""
+    return [dispatch.report.name] if repo.row.config_error else repo.context.features.resumed
 
 
 @repository_job("commands.catch_up", lane="commands")
@@ -34,6 +47,4 @@ def catch_up(repo: Repo) -> None:
                 thread = dispatch.Thread(repo.id, comment.number, comment.is_on_pull_request)
                 dispatch.notice(tx, thread, comment, comment.created_at)
             marks.move(tx, mark, comment.updated_at)
-        # While the configuration is broken, most jobs would end without doing their work.
-        kinds = [dispatch.report.name] if repo.row.config_error else context.features.resumed
-        resume(tx, repo.id, kinds)
+        resume(tx, repo.id, _resumed_kinds(repo))

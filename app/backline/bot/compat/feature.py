@@ -2,6 +2,7 @@ from sqlalchemy import select
 
 from backline.bot.compat import command
 from backline.bot.compat.config import CompatConfig, LinesConfig
+from backline.bot.compat.due import due
 from backline.bot.compat.index import REGISTRATION, mark_stale
 from backline.bot.compat.planning import LIVE
 from backline.bot.compat.proposals import FEATURE
@@ -59,6 +60,7 @@ COMPAT = Feature(
     },
     commands=(command.COMPAT_COMMAND,),
     sweep=(review,),
+    due=due,
     config=(LinesConfig, CompatConfig),
     status=command.status,
 )

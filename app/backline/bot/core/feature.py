@@ -1,5 +1,14 @@
 from backline.bot.context import Transaction
-from backline.bot.core import branches, inbox, installations, polling, pulls, recovery, upkeep
+from backline.bot.core import (
+    branches,
+    changes,
+    inbox,
+    installations,
+    polling,
+    pulls,
+    recovery,
+    upkeep,
+)
 from backline.bot.feature import Feature, Schedule
 from backline.bot.signals import AccessLost
 from backline.github.webhooks import Event
@@ -30,12 +39,14 @@ CORE = Feature(
         recovery.recover_deliveries,
         recovery.replay_delivery,
         upkeep.sweep,
+        changes.check_repositories,
         upkeep.read_repository,
         upkeep.housekeeping,
     ),
     reactions={"push": _on_push, "pull_request": pulls.on_pull_request},
     listeners={AccessLost: installations.on_access_lost},
     sweep=(upkeep.read_repository, pulls.sweep_pulls),
+    due=upkeep.due,
     resumed=(recovery.replay_delivery, pulls.read_pull, pulls.read_closer, branches.delete_branch),
     schedules=(
         Schedule(polling.poll_registries, lambda settings: settings.poll_seconds),

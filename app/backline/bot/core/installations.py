@@ -10,6 +10,7 @@ from backline.bot.signals import AccessLost
 from backline.github import installations
 from backline.github.models import Repository
 from backline.github.webhooks import Event
+from backline.priority import Priority, running_as
 from backline.store.base import insert_new
 from backline.store.tables.core import FormerNameRow, RepositoryRow, RepositoryState
 from backline.vcs.mirror import Mirror
@@ -42,19 +43,26 @@ def list_installations(context: Context) -> None:
         is_kept = RepositoryRow.state != RepositoryState.REMOVED
         known = tx.session.scalars(select(RepositoryRow.installation_id).where(is_kept))
         for installation_id in sorted(listed.union(filter(None, known))):
-            tx.enqueue(sync_installation(installation_id=installation_id))
+            tx.enqueue(sync_installation(installation_id=installation_id, is_routine=True))
 
 
 @service_job("installations.sync", lane="installations")
-def sync_installation(context: Context, installation_id: int) -> None:
+def sync_installation(context: Context, installation_id: int, is_routine: bool = False) -> None:
     if context.github is None:
         return
     found = installations.find_installation(context.github.api, installation_id)
     is_suspended = found is not None and found.suspended_at is not None
     installation = context.github.installation(installation_id)
     # A token keeps the permissions and repositories that it was made with.
-    installation.forget_token()
-    listed = installations.list_repositories(installation.api) if found and not is_suspended else []
+    if is_routine and found and not is_suspended:
+        installation.tokens.forget_if_outdated(found.permissions)
+    else:
+        installation.forget_token()
+    listed = []
+    if found and not is_suspended:
+        # However low the quota: a repository that has turned private must leave the page.
+        with running_as(Priority.COMMAND):
+            listed = installations.list_repositories(installation.api)
     with context.transaction() as tx:
         own = select(RepositoryRow).where(RepositoryRow.installation_id == installation_id)
         missing = {row.id: row for row in tx.session.scalars(own)}

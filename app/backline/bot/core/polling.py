@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from sqlalchemy import Result, select, update
+from sqlalchemy import Result, bindparam, exists, select, update
 from sqlalchemy.orm import Session
 
 from backline.bot.context import Context
@@ -15,6 +15,7 @@ from backline.errors import InputError
 from backline.github.errors import GitHubError
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.source import RegistrySource
+from backline.priority import Priority, running_as
 from backline.store.base import insert_new
 from backline.store.tables.core import RegistryRow
 from backline.vcs.command import GitError
@@ -23,6 +24,7 @@ from backline.vcs.mirror import suggests_damage
 log = logging.getLogger(__name__)
 
 _STATES = select(RegistryRow.url, RegistryRow.state)
+REGISTRY_HAS_MOVED = exists().where(RegistryRow.moved_at >= bindparam("since"))
 
 
 @dataclass(frozen=True)
@@ -102,10 +104,12 @@ def _advance(context: Context, source: RegistrySource) -> bool:
     with context.transaction() as tx:
         unmoved = update(RegistryRow).filter_by(url=source.url, state=old)
         moved = unmoved.values(state=new, read_at=tx.now, error=None).returning(RegistryRow.url)
-        if tx.session.scalar(moved) is None:
+        if tx.session.scalar(moved.values(moved_at=tx.now) if new != old else moved) is None:
             return False
         if old and changes != []:
-            tx.announce(RegistryMoved(None if changes is None else tuple(changes)))
+            # A command may be what polled, but the other repositories' work is not its own.
+            with running_as(Priority.BACKGROUND):
+                tx.announce(RegistryMoved(None if changes is None else tuple(changes)))
     if old and new != old:
         # A job that is running may still be reading the old one.
         source.forget_except({old, new})

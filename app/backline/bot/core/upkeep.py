@@ -1,15 +1,18 @@
 """The sweep, which makes up for lost webhooks, and housekeeping."""
 
-from datetime import timedelta
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from backline.bot.context import Context
+from backline.bot.core.changes import check_repositories
 from backline.bot.core.inbox import empty_inbox
 from backline.bot.core.installations import list_installations
 from backline.bot.core.recovery import recover_deliveries
 from backline.bot.jobs.engine import forget_workflows
-from backline.bot.jobs.model import MISCONFIGURED, repository_job, service_job
+from backline.bot.jobs.model import MISCONFIGURED, Job, repository_job, service_job
 from backline.bot.jobs.runner import restart
 from backline.bot.repo import Repo
 from backline.store.tables.core import (
@@ -25,6 +28,7 @@ from backline.vcs.mirror import Mirror
 
 ACTIVITY_LIFE = timedelta(days=365)
 FINISHED_JOB_LIFE = timedelta(days=1)
+_HELD = select(JobRow.id).filter_by(state=JobState.HELD, repository_id=bindparam("id")).limit(1)
 
 
 @service_job("sweep", lane="sweep")
@@ -35,8 +39,12 @@ def sweep(context: Context) -> None:
         if context.github:
             tx.enqueue(recover_deliveries())
             tx.enqueue(list_installations())
-        for repository in tx.session.scalars(context.served()).all():
-            tx.sweep(repository.id)
+        by_installation = defaultdict(list)
+        for row in tx.session.scalars(context.served().order_by(RepositoryRow.id)).all():
+            if not tx.turn_away(row):
+                by_installation[row.installation_id].append(row.id)
+        for ids in by_installation.values():
+            tx.enqueue(check_repositories(ids=ids))
 
 
 @repository_job("repository.read")
@@ -49,6 +57,12 @@ def read_repository(repo: Repo) -> None:
         _restart_held(repo)
     if isinstance(repo.git, Mirror):
         repo.git.tidy()
+
+
+def due(repo: Repo, _since: datetime) -> Iterator[Job]:
+    """A job may be held just after its cause has passed."""
+    if repo.row.config_error is None and repo.context.database.scalar(_HELD, id=repo.id):
+        yield read_repository(repo.id)
 
 
 def _restart_held(repo: Repo) -> None:

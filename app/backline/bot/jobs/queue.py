@@ -10,8 +10,10 @@ import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
+from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from backline import priority
 from backline.bot import logs
 from backline.bot.digests import digest
 from backline.bot.jobs.model import Job
@@ -50,6 +52,7 @@ class JobQueue:
             repository_id=job.repository_id,
             payload=job.payload,
             comment_id=job.comment_id,
+            is_command=job.comment_id is not None or priority.is_command(),
             delivery_id=delivery_id or logs.field("delivery"),
             identity=digest(job.kind.name, job.repository_id, job.payload, job.comment_id),
             attempt=attempt,
@@ -62,6 +65,7 @@ class JobQueue:
         """Add a successor of a stored job, whose kind this version need not know."""
         kept = ("kind", "lane", "repository_id", "payload", "comment_id", "delivery_id", "identity")
         values = {name: getattr(row, name) for name in kept}
+        values["is_command"] = row.is_command or priority.is_command()
         patience = f"retry {attempt} {waits}"
         self._insert(session, delay, patience, attempt=attempt, waits=waits, **values)
 
@@ -72,7 +76,8 @@ class JobQueue:
             before_commit(session, lambda: _store(session))
             after_commit(session, self.changed.set)
         row = {"id": self._new_id(), "waiting_as": key, "due_at": due_at, "submit_at": due_at}
-        session.info.setdefault(_NEW_JOBS, {}).setdefault(key, row | values)
+        new = session.info.setdefault(_NEW_JOBS, {}).setdefault(key, row | values)
+        new["is_command"] |= values["is_command"]
 
     def _new_id(self) -> str:
         """Sorts by time, which orders the jobs that fall due together."""
@@ -88,3 +93,7 @@ def _store(session: Session) -> None:
     """
     rows = [row | {"state": JobState.WAITING} for _, row in sorted(session.info[_NEW_JOBS].items())]
     insert_or_lock(session, JobRow, "waiting_as", rows)
+    # A background job that a command has joined now serves that command.
+    if keys := [row["waiting_as"] for row in rows if row["is_command"]]:
+        joined = update(JobRow).where(JobRow.waiting_as.in_(keys), ~JobRow.is_command)
+        session.connection().execute(joined.values(is_command=True))

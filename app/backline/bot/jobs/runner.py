@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement, bindparam, or_, select, update
+from sqlalchemy.orm import Session
 
 from backline.bot import mirrors
 from backline.bot.context import Context, Transaction
@@ -25,6 +26,7 @@ from backline.bot.logs import bound
 from backline.bot.signals import AccessLost, JobFailed
 from backline.fencing import TakenOverError, fenced
 from backline.github.errors import SuspendedError
+from backline.priority import Priority, running_as
 from backline.store.database import outage
 from backline.store.tables.core import JobRow, JobState
 from backline.vcs.command import GitError
@@ -66,7 +68,8 @@ def run_job(context: Context, job_id: str, abandoned: threading.Event) -> None:
     if row is None:
         return
     names = {"kind": row.kind, "repository": row.repository_id, "delivery": row.delivery_id}
-    with bound(job=row.id, **names), fenced(is_owner):
+    priority = Priority.COMMAND if row.is_command or row.comment_id else Priority.BACKGROUND
+    with bound(job=row.id, **names), fenced(is_owner), running_as(priority):
         try:
             error = _attempt(context, row)
             _patiently(lambda: _record(context, row, error), abandoned)
@@ -97,12 +100,22 @@ def restart(tx: Transaction, *conditions: ColumnElement[bool]) -> None:
 
 def resume(tx: Transaction, repository_id: int | None, kinds: Collection[str]) -> None:
     """Give the jobs that an outage has outlasted another round. Call it once GitHub answers."""
+    for row, attempt in resumable(tx.context, tx.session, repository_id, kinds):
+        row.state = JobState.RETRIED
+        tx.context.queue.enqueue_again(tx.session, row, attempt=attempt)
+
+
+def resumable(
+    context: Context, session: Session, repository_id: int | None, kinds: Collection[str]
+) -> list[tuple[JobRow, int]]:
+    """The failed jobs whose next round is due, each with its next attempt."""
     failed = select(JobRow).filter_by(state=JobState.FAILED, repository_id=repository_id)
-    for row in tx.session.scalars(failed.where(JobRow.kind.in_(kinds)).order_by(JobRow.id)).all():
-        since = tx.now - (row.finished_at or tx.now)
-        if attempt := next_round(row.attempt, row.waits, since, tx.context.settings):
-            row.state = JobState.RETRIED
-            tx.context.queue.enqueue_again(tx.session, row, attempt=attempt)
+    now, found = context.clock(), []
+    for row in session.scalars(failed.where(JobRow.kind.in_(kinds)).order_by(JobRow.id)).all():
+        since = now - (row.finished_at or now)
+        if attempt := next_round(row.attempt, row.waits, since, context.settings):
+            found.append((row, attempt))
+    return found
 
 
 def _start(context: Context, job_id: str, run: str) -> JobRow | None:

@@ -22,6 +22,7 @@ RELEASE = Feature(
     },
     commands=(command.RELEASE_COMMAND,),
     sweep=(steps.sweep_releases, list_unreleased),
+    due=steps.due,
     # Not a tick, which may have been taken back since.
     resumed=(steps.advance, offer),
     config=(ReleaseConfig,),

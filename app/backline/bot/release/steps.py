@@ -1,7 +1,12 @@
 """The jobs that move a release on. Each takes one step; waiting is a delayed job."""
 
+from collections.abc import Iterator
+from datetime import datetime
+
+from sqlalchemy import bindparam, select
+
 from backline.bot.digests import digest
-from backline.bot.jobs.model import repository_job
+from backline.bot.jobs.model import Job, repository_job
 from backline.bot.pushing import PushRefusedError
 from backline.bot.release import drafting, gating, proposing, registering, reporting, ticks
 from backline.bot.release.records import find_releases, save
@@ -14,6 +19,11 @@ from backline.release.progress import Stage
 from backline.store.tables.release import BEFORE_THE_GATE, FOLLOWED, ReleaseRow, ReleaseState
 
 _POLLED = (ReleaseState.REGISTERING, ReleaseState.AWAITING_TAGS)
+_ANY_FOLLOWED = (
+    select(ReleaseRow.id)
+    .where(ReleaseRow.repository_id == bindparam("id"), ReleaseRow.state.in_(FOLLOWED))
+    .limit(1)
+)
 
 
 def new_release(repo: Repo, candidate: Candidate, thread: int, origin: str) -> ReleaseRow:
@@ -81,6 +91,12 @@ def advance(repo: Repo, release_id: int) -> None:
 def sweep_releases(repo: Repo) -> None:
     if followed := find_releases(repo, ReleaseRow.state.in_(FOLLOWED)):
         repo.context.enqueue(*(advance(repo.id, release_id=row.id) for row in followed))
+
+
+def due(repo: Repo, _since: datetime) -> Iterator[Job]:
+    """A release waits on time, the registry and drafts, none of which the fingerprint covers."""
+    if repo.context.database.scalar(_ANY_FOLLOWED, id=repo.id):
+        yield sweep_releases(repo.id)
 
 
 @repository_job("release.tick")

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from sqlalchemy import delete, select
 
+from backline.bot.core.changes import sweep_again
 from backline.bot.core.polling import snapshot
 from backline.bot.digests import digest
 from backline.bot.jobs.model import repository_job
@@ -27,8 +28,11 @@ def list_unreleased(repo: Repo) -> None:
         found = survey_lines(repo)
         has_packages = any(line.workspace for line in found.lines)
         catalog = snapshot(repo.context).catalog if has_packages else Catalog([])
-    except (InputError, RegistryUnavailableError):
-        # The page shows a broken configuration or registry by itself, and the sweep comes again.
+    except InputError:
+        # The page shows a broken configuration or registry by itself.
+        return
+    except RegistryUnavailableError:
+        sweep_again(repo)
         return
     with repo.context.database.read() as session:
         rows = select(UnreleasedRow.branch, UnreleasedRow.inputs).filter_by(repository_id=repo.id)

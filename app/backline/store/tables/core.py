@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import JSON, Index
+from sqlalchemy import JSON, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from backline.store.base import Base, Json, RepositoryId, Serial
@@ -33,6 +33,8 @@ class RepositoryRow(Base):
     config: Mapped[Json | None]
     """The last good `.github/backline.toml`. None until the default branch has been read."""
     config_error: Mapped[str | None]
+    fingerprint: Mapped[str | None]
+    """Of its refs, pull requests and comments when the sweep last gave it every feature's jobs."""
 
 
 class FormerNameRow(Base):
@@ -91,6 +93,8 @@ class JobRow(Base):
     payload: Mapped[Json]
     comment_id: Mapped[int | None]
     """The comment that asked for it."""
+    is_command: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """A person asked for it, or for the job that enqueued it. Otherwise it is background work."""
     delivery_id: Mapped[str | None]
     identity: Mapped[str] = mapped_column(index=True)
     """Equal for jobs that do the same thing."""
@@ -126,6 +130,8 @@ class PaceRow(Base):
     installation_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     next_write: Mapped[float]
     creations: Mapped[list[int]] = mapped_column(JSON)
+    slowed_until: Mapped[datetime | None]
+    """Background work is put off until then, to keep quota for commands."""
 
 
 class MarkRow(Base):
@@ -151,6 +157,8 @@ class RegistryRow(Base):
     state: Mapped[str | None]
     """Every change up to this state has been handed to the features."""
     read_at: Mapped[datetime | None]
+    moved_at: Mapped[datetime | None]
+    """When `state` last changed."""
     error: Mapped[str | None]
 
 
