@@ -2,7 +2,7 @@
 
     python -m benchmarks.jobs [--jobs 10000] [--database postgresql]
 
-The jobs are those of repeated sweeps over ten repositories, so they fetch with real git and call
+The jobs are those of repeated full sweeps of ten repositories, so they fetch with real git and call
 the stand-in. Each sample is taken when the service is idle, and compared with the first.
 """
 
@@ -15,7 +15,6 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from backline.bot.core.upkeep import sweep
 from backline.bot.jobs.runner import UNFINISHED
 from backline.bot.service import open_context
 from backline.settings import Settings
@@ -46,7 +45,9 @@ def measure(context, github, pid, jobs):
     started, samples = time.perf_counter(), []
     for goal in range(jobs // SAMPLES, jobs + 1, jobs // SAMPLES):
         while (done := count(JobRow.state == JobState.DONE)) < goal:
-            context.enqueue(sweep())
+            with context.transaction() as tx:
+                for repository in tx.session.scalars(context.served()).all():
+                    tx.sweep(repository.id)
             while count(JobRow.state.in_(UNFINISHED), JobRow.due_at <= context.clock()):
                 time.sleep(0.2)
             github.requests.clear()

@@ -31,6 +31,7 @@ def test_background_work_slows_and_then_waits_while_commands_go_on(github, world
     github.requests.clear()
     service.sweep()
     assert not github.requested("GET", "/repos/*")
+    assert "Background work is slowed" in service.page()
 
     # In the reserve: only what people ask for is done.
     leave(github, world, 900)
@@ -45,6 +46,7 @@ def test_background_work_slows_and_then_waits_while_commands_go_on(github, world
     github.advance(3601)
     service.advance(3601)
     assert line_state() == "passing"
+    assert "is slowed" not in service.page()
 
 
 @on_sqlite_alone

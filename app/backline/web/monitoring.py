@@ -52,6 +52,8 @@ class _Gauges:
         yield waiting
         workers = view.session.scalar(select(func.count()).select_from(WorkerRow).where(is_alive))
         yield GaugeMetricFamily("backline_workers", "Those whose heart beats.", workers)
+        slowed = len(core.slowed_accounts(view))
+        yield GaugeMetricFamily("backline_installations_slowed", "Low on GitHub's quota.", slowed)
         overdue = core.overdue_jobs(view)
         yield GaugeMetricFamily("backline_jobs_overdue", "Due for half an hour.", overdue)
         read = GaugeMetricFamily(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from sqlalchemy import bindparam, exists, or_, select
+from sqlalchemy import BigInteger, bindparam, exists, or_, select
 
 from backline.bot.compat.planning import LIVE
 from backline.bot.compat.review import review
@@ -12,7 +12,7 @@ from backline.bot.jobs.model import Job
 from backline.bot.repo import Repo
 from backline.store.tables.compat import LineRow, PlanRow, ProposalRow, ProposalState
 
-_ID = bindparam("id")
+_ID = bindparam("id", type_=BigInteger)
 _NEEDS_REVIEW = select(
     or_(
         # What held it up, such as a branch's rules, can change with no event.

@@ -48,6 +48,7 @@ def overview(
         standings=standings(view.only(RepositoryRow.id.in_(ids))),
         registries=core.registries(view),
         has_lines=view.session.scalar(any_line.limit(1)) is not None,
+        slowed=core.slowed_accounts(view),
         overdue=core.overdue_jobs(view),
         q=q or "",
         show=show or "",

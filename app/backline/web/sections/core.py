@@ -7,7 +7,14 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Select, and_, func, or_, select
 
 from backline.julia.registry.locations import GENERAL_URL
-from backline.store.tables.core import ActivityRow, JobRow, JobState, RegistryRow, RepositoryRow
+from backline.store.tables.core import (
+    ActivityRow,
+    JobRow,
+    JobState,
+    PaceRow,
+    RegistryRow,
+    RepositoryRow,
+)
 from backline.web.access import View
 from backline.web.paging import Listing, Page, Word, matching
 
@@ -104,6 +111,19 @@ def sees_job(view: View) -> ColumnElement[bool]:
         return view.sees(JobRow.repository_id)
     only_failed = [] if view.is_operator else [JobRow.state == JobState.FAILED]
     return or_(view.sees(JobRow.repository_id), and_(JobRow.repository_id.is_(None), *only_failed))
+
+
+def slowed_accounts(view: View) -> list[tuple[str, datetime]]:
+    """Those whose background work waits for GitHub's quota, and until when."""
+    now = view.context.clock()
+    rows = (
+        select(func.min(RepositoryRow.full_name), PaceRow.slowed_until)
+        .join_from(RepositoryRow, PaceRow, PaceRow.installation_id == RepositoryRow.installation_id)
+        .where(*view.conditions, PaceRow.slowed_until > now)
+        .group_by(PaceRow.installation_id, PaceRow.slowed_until)
+    )
+    found = view.session.execute(rows)
+    return sorted((name.partition("/")[0], until) for name, until in found if until)
 
 
 def overdue_jobs(view: View) -> int:
