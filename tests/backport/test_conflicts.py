@@ -44,6 +44,39 @@ def test_the_commit_that_made_a_missing_file(scene):
     assert [one.commit for one in scene.pick(source, root).prerequisites] == [maker]
 
 
+def project(version):
+    return f'name = "A"\nuuid = "{"0" * 8}-0000-0000-0000-{"0" * 12}"\nversion = "{version}"\n'
+
+
+@pytest.mark.parametrize(
+    ("extra", "is_offered"),
+    [
+        ({"Project.toml": project("1.0.1"), "NEWS.md": "## 1.0.1\n\n- a\n\n## 1.0.0\n"}, True),
+        ({"Project.toml": project("2.0.0")}, False),
+        ({"NEWS.md": "## 1.1.0\n\n- a\n\n## 1.0.0\n"}, False),
+        ({f"file{n}": "1\n" for n in range(20)}, False),
+        ({"long": numbered(300)}, False),
+    ],
+    ids=["a small fix", "a new version", "a new release", "many files", "many lines"],
+)
+def test_a_prerequisite_is_small_and_of_this_line(scene, extra, is_offered):
+    root = scene.add(
+        None, {"a": numbered(), "Project.toml": project("1.0.0"), "NEWS.md": "## 1.0.0\n"}
+    )
+    line = scene.add(root, {"Project.toml": project("1.0.7")})
+    earlier = scene.add(root, {"a": numbered(l5="reworked")} | extra, "Rework")
+    source = scene.add(earlier, {"a": numbered(l5="fixed")})
+    said = backline("pick", scene.path, source, "--onto", line).stdout
+    assert ("--with" in said, "Rework (3 files, 8 lines)" in said) == (is_offered, is_offered)
+
+
+def test_no_prerequisite_is_offered_for_a_changelog(scene):
+    root = scene.add(None, {"NEWS.md": "- one\n"})
+    source = scene.add(scene.add(root, {"NEWS.md": "- two\n"}), {"NEWS.md": "- three\n"})
+    backport = scene.pick(source, root)
+    assert (backport.conflicts, backport.prerequisites) == (("NEWS.md",), ())
+
+
 def test_a_draft_has_markers_until_a_person_removes_them(scene):
     about_markers = "Title\n=======\n\n<<<<<<< example\n"
     base = {"a": numbered(), "guide": about_markers, ".gitattributes": "* -diff\n"}

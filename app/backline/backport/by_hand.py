@@ -20,7 +20,8 @@ def commands(
     return [
         *(shlex.join(("git", *step)) for step in steps),
         *backport.recipe,
-        "# At each conflict: edit the files, `git add` them, then `git cherry-pick --continue`.",
+        "# At each conflict, edit the files, then: git add --update && git cherry-pick --continue",
+        "# If git finds a commit empty: git cherry-pick --skip",
     ]
 
 

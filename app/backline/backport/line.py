@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from backline.backport.changes import Change
+from backline.backport.patches import is_bookkeeping
 from backline.backport.presence import History, Trial
 from backline.backport.reconcile import reconcile
 from backline.backport.results import Evidence, Outcome, Pick, Rule, Sign
@@ -40,19 +41,28 @@ class Line:
     def _step(self, change: Change, tree: str, history: History) -> Step:
         trees = change.trees(self._sandbox, tree)
         merge = self._merger.merge(trees)
-        trial = Trial(self._sandbox, change, tree, merge)
+        strict = self._merger.merge(trees, union=False) if merge.has_union else merge
+        # Keeping both sides may come to dropping the change, as when it only removes lines.
+        if merge.is_clean and merge.tree == tree:
+            merge = strict
+        trial = Trial(self._sandbox, change, tree, strict)
         evidence = history.find(trial)
         pick = Pick(change.commit.sha, change.commit.subject, Outcome.ALREADY, evidence=evidence)
         if evidence and not history.is_lost(trial, str(evidence.commit)):
             return Step(change, pick, tree)
         if merge.is_clean and merge.tree == tree:
             return Step(change, replace(pick, evidence=Evidence(Sign.NO_CHANGE)), tree)
-        if merge.is_clean:
-            return Step(change, replace(pick, outcome=Outcome.CLEAN), merge.tree)
-        settled = reconcile(self._sandbox, self._merger, trees, merge)
-        pick = replace(pick, places=settled.places)
+        settled = reconcile(self._sandbox, self._merger, trees, merge, strict.unmerged)
+        if merge.is_clean and settled.tree in (merge.tree, tree):
+            # Where mending would leave nothing of the change, git's result stands.
+            warnings = (*settled.warnings, *settled.mended)
+            return Step(change, replace(pick, outcome=Outcome.CLEAN, warnings=warnings), merge.tree)
+        pick = replace(pick, places=settled.places, warnings=settled.warnings)
         if not settled.left and settled.tree != tree:
             return Step(change, replace(pick, outcome=Outcome.RECONCILED), settled.tree)
+        if not settled.left and not all(map(is_bookkeeping, trial.source_paths)):
+            # The code is in place, and the changelog has nothing to gain.
+            return Step(change, replace(pick, evidence=Evidence(Sign.NO_CHANGE), places=()), tree)
         if not settled.left and all(place.rule is Rule.PROJECT for place in settled.places):
             return Step(change, replace(pick, evidence=Evidence(Sign.NO_CHANGE)), tree)
         if not settled.left:

@@ -102,15 +102,20 @@ class Picker:
     def _prerequisites(
         self, line: Line, wanted: Sequence[Change], seconds: float
     ) -> tuple[Prerequisite, ...]:
-        def is_clean_with(earlier: Sequence[Change]) -> bool:
+        def applies_with(earlier: Sequence[Change]) -> bool:
             # The search only merges. A real pick would also leave out what the line has already.
-            outcomes = [step.pick.outcome for step in line.apply([*earlier, *wanted])]
-            return set(outcomes) == {Outcome.CLEAN}
+            outcomes = {step.pick.outcome for step in line.apply([*earlier, *wanted])}
+            return outcomes <= {Outcome.CLEAN, Outcome.RECONCILED}
 
         search = Search(self._sandbox, self._merger, line.tip.sha, seconds)
         return tuple(
-            Prerequisite(change.commit.sha, change.commit.subject, change.pull)
-            for change in search.run(line.tip.tree, wanted, is_clean_with)
+            Prerequisite(
+                change.commit.sha,
+                change.commit.subject,
+                change.pull,
+                search.suitability.size(change),
+            )
+            for change in search.run(line.tip.tree, wanted, applies_with)
         )
 
 

@@ -8,6 +8,10 @@ from posixpath import basename
 
 from backline.backport.adjacent import touch
 from backline.backport.changes import Change, change_of
+from backline.backport.headings import is_changelog
+from backline.backport.patches import is_bookkeeping
+from backline.backport.reconcile import reconcile
+from backline.backport.suitability import Suitability
 from backline.vcs.command import GitError, GitTimeoutError
 from backline.vcs.commits import changed_paths
 from backline.vcs.diffs import edits_between, split_lines
@@ -33,6 +37,7 @@ class Search:
 
     def __init__(self, sandbox: Sandbox, merger: Merger, onto: str, seconds: float) -> None:
         self._sandbox, self._merger, self._onto = sandbox, merger, onto
+        self.suitability = Suitability(sandbox)
         self._deadline = time.monotonic() + seconds
         self._merges: dict[Trees, Merge] = {}
         self._suspects: dict[tuple[str, tuple[Unmerged, ...]], tuple[list[str], list[str]]] = {}
@@ -62,10 +67,15 @@ class Search:
             before = [
                 change_of(self._sandbox, sha) for sha in sorted(chosen, key=order.__getitem__)
             ]
+            if before and not self.suitability.allows(before, changes):
+                continue
             failure = self._try(tree, [*before, *changes])
             if failure is None and before:
                 yield before
             if failure is None or len(chosen) == MAX_PREREQUISITES:
+                continue
+            # No earlier change is worth bringing to a line for the sake of a changelog.
+            if any(is_changelog(file.path) for file in failure.merge.unmerged):
                 continue
             by_lines, by_files = self._suspects_of(failure)
             # Merely touching the file is a weak lead: follow it alone, or when there is no other.
@@ -79,11 +89,21 @@ class Search:
         for change in changes:
             trees = change.trees(self._sandbox, tree)
             if trees not in self._merges:
-                self._merges[trees] = self._merger.merge(trees, timeout=self._time_left())
+                self._merges[trees] = self._merge(trees)
             if not (merge := self._merges[trees]).is_clean:
                 return _Failure(change, merge)
             tree = merge.tree
         return None
+
+    def _merge(self, trees: Trees) -> Merge:
+        """Without the conflicts in changelogs and project files that a pick settles by itself."""
+        merge = self._merger.merge(trees, timeout=self._time_left())
+        own = tuple(file for file in merge.unmerged if is_bookkeeping(file.path))
+        if not own:
+            return merge
+        settled = reconcile(self._sandbox, self._merger, trees, Merge(merge.tree, own))
+        others = (file for file in merge.unmerged if not is_bookkeeping(file.path))
+        return Merge(settled.tree, (*others, *settled.left))
 
     def _suspects_of(self, failure: _Failure) -> tuple[list[str], list[str]]:
         """The commits, newest first, that changed the colliding lines, and the colliding files."""

@@ -209,7 +209,7 @@ class History:
     def _share_in_place(self, trial: Trial, landed: _Landed) -> float:
         """How much of the change was where it belongs, just after `landed`."""
         wanted, tree = self._wanted(trial), landed.commit.tree
-        merge = self._merger.merge(trial.change.trees(self._sandbox, tree))
+        merge = self._merger.merge(trial.change.trees(self._sandbox, tree), union=False)
         unmerged = trial.on_line({file.path for file in merge.unmerged})
         undone = self._patches.between(tree, merge.tree).renamed(trial.renames)
         undone = undone.only(trial.paths - unmerged)
@@ -274,7 +274,7 @@ class History:
         unexplained, found = self._patches.of(trial.change).added.copy(), {}
         for sha in self._sandbox.run("rev-list", "--no-merges", span).text.split():
             part = change_of(self._sandbox, sha)
-            picked = self._merger.merge(part.trees(self._sandbox, trial.trees.ours))
+            picked = self._merger.merge(part.trees(self._sandbox, trial.trees.ours), union=False)
             attempt = Trial(self._sandbox, part, trial.trees.ours, picked)
             evidence = self.find(attempt)
             if not evidence or self.is_lost(attempt, str(evidence.commit)):
@@ -292,7 +292,7 @@ class History:
             return True
         # Undone without a word: taking it back now would change nothing.
         trees = change_of(self._sandbox, landed.commit.sha).trees(self._sandbox, self._tip.tree)
-        undoing = self._merger.merge(Trees(trees.theirs, trees.ours, trees.base))
+        undoing = self._merger.merge(Trees(trees.theirs, trees.ours, trees.base), union=False)
         return bool(landed.paths) and undoing.is_clean and undoing.tree == self._tip.tree
 
     def _is_reverted(self, landed: _Landed, source: Change | None = None) -> bool:

@@ -32,12 +32,21 @@ def merge_project(versions: Versions, siblings: Mapping[str, str]) -> Merged | N
         content = with_values(versions.line, values, like=versions.source)
         wanted = {key: new for key, new in (_flatten(line) | values).items() if new is not None}
         is_as_decided = _flatten(tomlfile.parse_limited(content, "project")) == wanted
-        if not is_as_decided or (_is_valid(versions.line) and not _is_valid(content)):
+        if not is_as_decided or (is_valid_project(versions.line) and not is_valid_project(content)):
             return None
     except (_ClashError, InputError, TOMLKitError, ValueError):
         return None
     notes = [Note(f"{_name(key)}: {why}", line_of(content, key)) for key, _, _, why in changes]
-    return Merged(content, tuple(notes) or (Note("the target's file is kept; no key differs"),))
+    return Merged(content, tuple(notes))
+
+
+def version_in(content: bytes | None) -> str | None:
+    """A project's `major.minor.patch`, if it can be read."""
+    try:
+        version = parse_project(content or b"", "project").version
+    except InputError:
+        return None
+    return ".".join(map(str, version.triple)) if version else None
 
 
 def changes_only_layout(before: bytes, after: bytes) -> bool:
@@ -131,7 +140,7 @@ def _without_orphans(changes: list[_Decision], line: Mapping[Key, Any]) -> list[
     return kept
 
 
-def _is_valid(content: bytes) -> bool:
+def is_valid_project(content: bytes) -> bool:
     try:
         parse_project(content, "project")
     except InputError:

@@ -1,20 +1,29 @@
-"""Settling, file by file, what git gave up on."""
+"""Settling, file by file, what git gave up on, and what it merged wrongly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from posixpath import dirname, join
 
 from backline.backport.adjacent import merge_adjacent
 from backline.backport.changelog import merge_changelog
 from backline.backport.headings import is_changelog
 from backline.backport.manifests import merge_manifest
-from backline.backport.projects import changes_only_layout, changes_own_keys, merge_project
-from backline.backport.results import Place, Rule
+from backline.backport.placement import Placement
+from backline.backport.projects import (
+    changes_only_layout,
+    changes_own_keys,
+    is_valid_project,
+    merge_project,
+    version_in,
+)
+from backline.backport.repetition import repetition, union_fault
+from backline.backport.results import PickWarning, Place, Rule
 from backline.backport.texts import Merged, Note, Versions
 from backline.errors import InputError
 from backline.julia.manifest import is_manifest_file
 from backline.julia.project import PROJECT_FILE_NAMES, is_project_file, parse_project
-from backline.vcs.commits import changed_paths
+from backline.vcs.commits import changed_entries
 from backline.vcs.diffs import Edit, edits_between, split_lines
 from backline.vcs.merge import (
     CONTENTS,
@@ -39,10 +48,24 @@ class Reconciliation:
     tree: str
     places: tuple[Place, ...]
     left: tuple[Unmerged, ...]
+    warnings: tuple[PickWarning, ...]
+    #: What would have been warned of, had a rule not put it right.
+    mended: tuple[PickWarning, ...]
 
 
-def reconcile(sandbox: Sandbox, merger: Merger, trees: Trees, merge: Merge) -> Reconciliation:
-    places = []
+@dataclass(frozen=True)
+class _Fault:
+    """In a file that git merged without a conflict."""
+
+    reason: str
+    remedy: tuple[Rule, Merged] | None = None
+
+
+def reconcile(
+    sandbox: Sandbox, merger: Merger, trees: Trees, merge: Merge, united: Sequence[Unmerged] = ()
+) -> Reconciliation:
+    """`united` are the files that only `merge=union` kept from conflicting."""
+    places, warnings, mended = [], [], []
     if moved := [file.path for file in merge.unmerged if MOVED_DIRECTORY in file.kinds]:
         merge = merger.merge(trees, follow_directories=True)
         detail = "put here because its directory was moved"
@@ -50,17 +73,44 @@ def reconcile(sandbox: Sandbox, merger: Merger, trees: Trees, merge: Merge) -> R
     rules = _Rules(sandbox, trees, merge.unmerged)
     settled = {file.path: found for file in merge.unmerged if (found := rules.settle(file))}
     left = tuple(file for file in merge.unmerged if file.path not in settled)
-    # Or a version bump would reach some of the line's packages and not the others.
-    unmerged = {file.path for file in merge.unmerged}
-    for path in changed_paths(sandbox, trees.ours, merge.tree):
-        is_project = is_project_file(path) and path not in unmerged
-        if is_project and (merged := rules.keep_own_keys(path, merge.tree)):
-            settled[path] = Rule.PROJECT, merged
+    unions = {file.path: file for file in united}
+    for file, result in _merged_by_git(sandbox, trees, merge, unions):
+        fault = rules.judge(file, result, is_union=file.path in unions)
+        if fault and fault.remedy:
+            settled[file.path] = fault.remedy[0], _because(fault.reason, fault.remedy[1])
+            mended.append(PickWarning(file.path, fault.reason))
+        elif fault:
+            warnings.append(PickWarning(file.path, fault.reason))
+        # Or a version bump would reach some of the line's packages and not the others.
+        has_stopped = (merge.unmerged or moved) and file.path not in settled
+        if has_stopped and (merged := rules.keep_own_keys(file, result)):
+            settled[file.path] = Rule.PROJECT, merged
     for path, (rule, merged) in settled.items():
         places += [Place(path, rule, note.detail, note.line) for note in merged.notes]
     files = {path: merged.content for path, (_, merged) in settled.items()}
     tree = sandbox.write_tree(merge.tree, files) if files else merge.tree
-    return Reconciliation(tree, tuple(places), left)
+    return Reconciliation(tree, tuple(places), left, tuple(warnings), tuple(mended))
+
+
+def _merged_by_git(
+    sandbox: Sandbox, trees: Trees, merge: Merge, unions: Mapping[str, Unmerged]
+) -> Iterator[tuple[Unmerged, TreeEntry]]:
+    """The files that git merged without a conflict: their three versions, and its result."""
+    sources = {path: sides for path, *sides in changed_entries(sandbox, trees.base, trees.theirs)}
+    results = {path: sides for path, *sides in changed_entries(sandbox, trees.ours, merge.tree)}
+    unmerged = {file.path for file in merge.unmerged}
+    # The line may keep its changelog under another name.
+    renamed = [path for path in sources if is_changelog(path) and path not in results]
+    for path, (ours, result) in results.items():
+        is_renamed = path not in sources and is_changelog(path) and len(renamed) == 1
+        base, theirs = sources.get(renamed[0] if is_renamed else path, (None, None))
+        if ours and result and path not in unmerged:
+            file = Unmerged(path, frozenset([CONTENTS]), base, ours, theirs)
+            yield unions.get(path, file), result
+    # A union that drops the source's edit leaves the file as it was.
+    for path, file in unions.items():
+        if file.ours and path not in results and path not in unmerged:
+            yield file, file.ours
 
 
 class _Rules:
@@ -81,14 +131,71 @@ class _Rules:
         if is_manifest_file(file.path):
             return Rule.MANIFEST, merge_manifest(versions)
         line_edits, source_edits = self._edits[file]
-        if is_changelog(file.path) and (merged := merge_changelog(versions, source_edits)):
-            return Rule.CHANGELOG, merged
+        if is_changelog(file.path):
+            placement = self._placement(file.path, versions)
+            if merged := merge_changelog(versions, source_edits, placement):
+                return Rule.CHANGELOG, merged
         merged = merge_adjacent(split_lines(versions.base), line_edits, source_edits)
-        return (Rule.ADJACENT, merged) if merged and file.base else None
+        if merged is None or merged.content is None or not file.base:
+            return None
+        is_misplaced = is_changelog(file.path) and (
+            placement.misplaced_entry(merged.content) or placement.foreign_heading(merged.content)
+        )
+        return None if is_misplaced else (Rule.ADJACENT, merged)
 
-    def keep_own_keys(self, path: str, tree: str) -> Merged | None:
+    def judge(self, file: Unmerged, result: TreeEntry, *, is_union: bool) -> _Fault | None:
+        """What is wrong with `result`, if anything, and how a rule would put it right."""
+        is_copy = file.theirs is None or file.theirs.sha == result.sha
+        if is_copy and not (file.theirs and (is_union or is_changelog(file.path))):
+            return None
+        versions, content = self._versions(file), self._text(result)
+        if versions is None or content is None:
+            return None
+        fault = (union_fault if is_union else repetition)(versions, content)
+        if is_changelog(file.path):
+            return self._judge_changelog(file, versions, content, fault)
+        if is_project_file(file.path):
+            if not fault and is_valid_project(versions.line) and not is_valid_project(content):
+                fault = "git's merge is not a valid project file"
+            is_mendable = fault and (is_union or not is_valid_project(content))
+            if is_mendable and (merged := merge_project(versions, self._siblings)):
+                return _Fault(str(fault), (Rule.PROJECT, merged))
+        return _Fault(fault) if fault else None
+
+    def _judge_changelog(
+        self, file: Unmerged, versions: Versions, content: bytes, repeated: str | None
+    ) -> _Fault | None:
+        assert file.blobs
+        placement = self._placement(file.path, versions)
+        fault = placement.misplaced_entry(content)
+        if not fault and (heading := placement.foreign_heading(content)):
+            fault = f'git added "{heading.text}", which belongs to another line'
+            # Notes on "1.9" as a whole do not pass for a release of this line, as "1.9.0" would.
+            if str(heading.version).count(".") == 1:
+                return _Fault(fault)
+        if not fault:
+            return _Fault(repeated) if repeated else None
+        [edits] = edits_between(self._sandbox, [(file.blobs[0], file.blobs[2])])
+        merged = merge_changelog(versions, edits, placement) if placement.added else None
+        if merged is None:
+            return _Fault(fault)
+        # A reworded entry stays where the line has it.
+        return None if merged.content == content else _Fault(fault, (Rule.CHANGELOG, merged))
+
+    def _placement(self, changelog: str, versions: Versions) -> Placement:
+        folder = dirname(changelog)
+        found = (
+            version_in(self._sandbox.read_file(self._trees.ours, join(folder, name)))
+            for name in PROJECT_FILE_NAMES
+        )
+        version = next(filter(None, found), None)
+        return Placement(versions, version)
+
+    def keep_own_keys(self, file: Unmerged, result: TreeEntry) -> Merged | None:
         """Merge by key a project that git merged, if git let the source's version in."""
-        line, merged = (self._sandbox.read_file(one, path) for one in (self._trees.ours, tree))
+        if not is_project_file(file.path):
+            return None
+        line, merged = self._text(file.ours), self._text(result)
         if line and merged and changes_own_keys(line, merged, self._siblings):
             return merge_project(Versions(line, line, merged), self._siblings)
         return None
@@ -134,6 +241,11 @@ class _Rules:
             if project.name and project.version:
                 versions[project.name] = ".".join(map(str, project.version.triple))
         return versions
+
+
+def _because(fault: str, merged: Merged) -> Merged:
+    first, *rest = merged.notes or (Note("the target's file is kept"),)
+    return Merged(merged.content, (Note(f"{fault}; instead, {first.detail}", first.line), *rest))
 
 
 def _leave_absent(path: str) -> tuple[Rule, Merged] | None:

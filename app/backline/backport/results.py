@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from backline.julia.manifest import StaleManifest
+from backline.phrases import counted
 
 
 class Outcome(StrEnum):
@@ -14,7 +15,7 @@ class Outcome(StrEnum):
 
 
 class Rule(StrEnum):
-    """How something that git gave up on was settled."""
+    """How something that git gave up on, or got wrong, was settled."""
 
     ADJACENT = "adjacent"
     PROJECT = "project"
@@ -45,6 +46,14 @@ class Place:
 
 
 @dataclass(frozen=True)
+class PickWarning:
+    """git merged the file without a conflict, but the result is probably not what was meant."""
+
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class Evidence:
     """`commit` is the one on the line that brought the change, where that is known."""
 
@@ -62,8 +71,18 @@ class Pick:
     commit: str | None = None
     places: tuple[Place, ...] = ()
     conflicts: tuple[str, ...] = ()
-    #: On a clean pick: an earlier backport, part of which git no longer finds in place.
+    #: Unless it is `already`: an earlier backport, which the line no longer has in full.
     evidence: Evidence | None = None
+    warnings: tuple[PickWarning, ...] = ()
+
+
+@dataclass(frozen=True)
+class Size:
+    files: int
+    lines: int
+
+    def __str__(self) -> str:
+        return f"{counted(self.files, 'file')}, {counted(self.lines, 'line')}"
 
 
 @dataclass(frozen=True)
@@ -71,6 +90,7 @@ class Prerequisite:
     commit: str
     subject: str
     pull: int | None
+    size: Size
 
 
 @dataclass(frozen=True)
@@ -128,9 +148,13 @@ class Backport:
 
     @property
     def repeats(self) -> tuple[Pick, ...]:
-        """Clean picks of changes that were backported before. They may say something twice."""
+        """Picks of changes that were backported before. They may say something twice."""
         return tuple(pick for pick in self.picks if pick.commit and pick.evidence)
 
     @property
     def places(self) -> tuple[Place, ...]:
         return tuple(place for pick in self.picks for place in pick.places)
+
+    @property
+    def warnings(self) -> tuple[PickWarning, ...]:
+        return tuple(dict.fromkeys(each for pick in self.picks for each in pick.warnings))

@@ -59,6 +59,13 @@ def read_folder(repository: Repository, tree: str | None) -> dict[str, TreeEntry
 
 def changed_paths(repository: Repository, old: str | None, new: str | None) -> Iterator[str]:
     """The files that differ between two trees. A rename gives both its names."""
+    return (path for path, _, _ in changed_entries(repository, old, new))
+
+
+def changed_entries(
+    repository: Repository, old: str | None, new: str | None
+) -> Iterator[tuple[str, TreeEntry | None, TreeEntry | None]]:
+    """Each of `changed_paths`, with what it was and what it is."""
     pending = [("", old, new)]
     while pending:
         prefix, old, new = pending.pop()
@@ -70,8 +77,9 @@ def changed_paths(repository: Repository, old: str | None, new: str | None) -> I
             folders = [side.sha if side and side.is_folder else None for side in sides]
             if any(folders):
                 pending.append((f"{prefix}{name}/", folders[0], folders[1]))
-            if any(side and not side.is_folder for side in sides):
-                yield prefix + name
+            files = [side if side and not side.is_folder else None for side in sides]
+            if any(files):
+                yield prefix + name, files[0], files[1]
 
 
 def _parse_commit(sha: str, content: bytes) -> Commit:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from backline.vcs.command import GitError
@@ -17,6 +17,7 @@ MOVED_DIRECTORY = "CONFLICT (directory rename suggested)"
 # Conflict markers show these names.
 _OURS, _THEIRS = "backline-target", "backline-source"
 _ATTRIBUTES = ".gitattributes"
+_UNION = b"merge=union"
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Merge:
 
     tree: str
     unmerged: tuple[Unmerged, ...] = ()
+    #: The target has a `merge=union` attribute, under which a conflict passes for none.
+    has_union: bool = False
 
     @property
     def is_clean(self) -> bool:
@@ -62,12 +65,20 @@ class Merge:
 class Merger:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
-        self._laid_out: dict[str, str] = {}
+        self._laid_out: dict[str, bytes] = {}
 
     def merge(
-        self, trees: Trees, *, follow_directories: bool = False, timeout: float | None = None
+        self,
+        trees: Trees,
+        *,
+        follow_directories: bool = False,
+        union: bool = True,
+        timeout: float | None = None,
     ) -> Merge:
-        """`follow_directories` puts new files in a moved directory, where git would stop to ask."""
+        """`follow_directories` puts new files in a moved directory, where git would stop to ask.
+
+        Without `union`, files with `merge=union` conflict as others do.
+        """
         if trees.base == trees.ours:
             return Merge(trees.theirs)
         if trees.theirs in (trees.base, trees.ours):
@@ -78,7 +89,7 @@ class Merger:
         # the whole tree, so start with those known, and merge again if git passed by another.
         attributes = self._attributes(trees.ours, [_ATTRIBUTES, *self._laid_out])
         while True:
-            self._lay_out(attributes)
+            has_union = self._lay_out(attributes, union=union)
             output = self._sandbox.run(
                 *("merge-tree", "--write-tree", "-z", "--messages", _OURS, _THEIRS),
                 accept=(0, 1),
@@ -90,7 +101,7 @@ class Merger:
             merge, mentioned = _parse(output.text, is_clean=output.status == 0)
             needed = self._attributes(trees.ours, mentioned)
             if needed.keys() <= attributes.keys():
-                return merge
+                return replace(merge, has_union=has_union)
             attributes |= needed
 
     def _name_sides(self, trees: Trees) -> None:
@@ -113,17 +124,21 @@ class Merger:
                 found[str(folder / _ATTRIBUTES)] = entry.sha
         return found
 
-    def _lay_out(self, attributes: Mapping[str, str]) -> None:
-        if attributes == self._laid_out:
-            return
-        shutil.rmtree(self._sandbox.work_tree)
-        self._sandbox.work_tree.mkdir()
-        for path, sha in attributes.items():
-            blob = self._sandbox.objects.read(sha)
-            file = self._sandbox.work_tree / path
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(blob.content if blob else b"")
-        self._laid_out = dict(attributes)
+    def _lay_out(self, attributes: Mapping[str, str], *, union: bool) -> bool:
+        """Says whether any of the files has `merge=union`."""
+        blobs = {path: self._sandbox.objects.read(sha) for path, sha in attributes.items()}
+        files = {path: blob.content if blob else b"" for path, blob in blobs.items()}
+        if not union:
+            files = {path: text.replace(_UNION, b"merge=text") for path, text in files.items()}
+        if files != self._laid_out:
+            shutil.rmtree(self._sandbox.work_tree)
+            self._sandbox.work_tree.mkdir()
+            for path, content in files.items():
+                file = self._sandbox.work_tree / path
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
+            self._laid_out = files
+        return any(_UNION in content for content in files.values())
 
 
 def _parse(output: str, *, is_clean: bool) -> tuple[Merge, set[str]]:

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -185,16 +185,24 @@ class Repository:
         arguments = ("merge-base", "--is-ancestor", "--end-of-options", ancestor, descendant)
         return self.run(*arguments, accept=(0, 1)).status == 0
 
-    def write_blob(self, content: bytes) -> str:
-        return self.run("hash-object", "-w", "--no-filters", "--stdin", stdin=content).text
+    def write_blobs(self, contents: Sequence[bytes]) -> list[str]:
+        """Their hashes. One process writes them all."""
+        with tempfile.TemporaryDirectory() as scratch:
+            files = [Path(scratch, str(index)) for index in range(len(contents))]
+            for file, content in zip(files, contents, strict=True):
+                file.write_bytes(content)
+            names = b"".join(os.fsencode(file) + b"\n" for file in files)
+            write = ("hash-object", "-w", "--no-filters", "--stdin-paths")
+            return self.run(*write, stdin=names).text.split()
 
     def write_tree(self, base: str, files: Mapping[str, bytes | None]) -> str:
         """The tree of `base` with `files` replaced, added or (for None) removed. Modes stay."""
         modes = {entry.path: entry.mode for entry in self.list_files(base, tuple(files))}
+        blobs = iter(self.write_blobs([text for text in files.values() if text is not None]))
         rows = [
             f"0 {'0' * len(self._hash_of(base))}\t{path}\0"
             if content is None
-            else f"{modes.get(path, '100644')} {self.write_blob(content)}\t{path}\0"
+            else f"{modes.get(path, '100644')} {next(blobs)}\t{path}\0"
             for path, content in files.items()
         ]
         with tempfile.TemporaryDirectory() as scratch:

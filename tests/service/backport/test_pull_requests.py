@@ -1,7 +1,8 @@
+import re
 import subprocess
 
 from backline.bot.signals import LineReleased
-from tests.service.backport.project import NEW, OLD, subjects, text
+from tests.service.backport.project import NEW, OLD, WITH_CI, subjects, text
 from tests.service.interruptions import interrupted
 from tests.support.gitrepo import GitRepo
 
@@ -135,6 +136,40 @@ def test_a_release_that_has_the_revert_too_did_not_release_it(project):
     assert "released in" not in project.status(fix)
     repo.tag("v2.0.2", repo.commit("Once more", {"a.txt": text(l3="fixed")}, branch=NEW))
     assert "released in v2.0.2" in project.status(fix)
+
+
+def test_the_printed_commands_finish_a_conflict_in_a_clone_of_one_branch(project, tmp_path):
+    project.repo.commit("Diverge", {"a.txt": text(l3="the line's")}, branch=NEW)
+    extra = project.merged("Prepare", {"b.txt": text(l1="ready")})
+    fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
+    project.install()
+    status = project.ask(fix, f"/backport {NEW} --with #{extra.number}")
+    script = status.split("```")[1].partition("\n")[2]
+    clone = tmp_path / "clone"
+    subprocess.run(["git", "clone", "-q", "--single-branch", project.repo.clone_url, clone])
+    going_on = script.partition("edit the files, then: ")[2].partition("\n")[0]
+    person = "git config user.name M; git config user.email m@example.org; export GIT_EDITOR=true"
+    steps = [person, script, "echo resolved > a.txt", going_on, "git log -3 --format=%s"]
+    done = subprocess.run(["sh", "-c", "\n".join(steps)], cwd=clone, capture_output=True, text=True)
+    assert done.stdout.endswith("Fix (#2)\nPrepare (#1)\nDiverge\n"), done.stderr
+
+    draft = re.search(r"Or `(/backport .*?)`", status)[1]
+    project.ask(fix, draft)
+    assert [subjects(pull) for pull in project.backports()] == [["Prepare (#1)", "Fix (#2)"]]
+
+
+def test_a_clean_pick_with_a_warning_is_left_to_a_person(project):
+    rule = {".gitattributes": "a.txt merge=union\n", "a.txt": text(l3="the line's")}
+    project.repo.commit("Diverge", rule, branch=NEW)
+    fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
+    project.install("auto_merge = true", WITH_CI)
+    backport = project.backport(fix)
+    assert "Check `a.txt`: both sides rewrote the same lines" in backport.body
+    assert "has places to review" in project.status(fix)
+    project.repo.report_check(backport.head_sha, "tests", "success")
+    project.service.settle()
+    project.service.advance(120)
+    assert project.backports() == [backport]
 
 
 def test_a_backport_of_a_backport_has_one_prefix(project):

@@ -54,14 +54,19 @@ def mark_already(row: BackportRow, result: Backport) -> None:
     landed = next(filter(None, reversed(evidence)), None)
     if landed != row.landed:
         row.landed, row.released_in = landed, None
-    row.state, row.problem, row.report = BackportState.ALREADY, None, {"outcome": result.outcome}
+    row.state, row.problem = BackportState.ALREADY, None
+    # With no commit to name, `places` say what the line keeps instead, such as its own version.
+    row.report = {"outcome": result.outcome, "is_moot": not landed and bool(result.places)}
     row.branch_id = row.pull_number = None
 
 
 def report(work: Work, row: BackportRow, result: Backport, start: str | None = None) -> Json:
     """`start` is the branch on which a person would finish it, if not the target."""
     source, start = work.sources.stored(row.number), start or row.target
-    fetch = [start, source.merge_commit or f"pull/{source.number}/head"]
+    # A clone of one branch would not otherwise get `origin/START`, nor an included commit.
+    tracking = f"+refs/heads/{start}:refs/remotes/origin/{start}"
+    included = (work.sources.included(name).changes[-1].commit.sha for name in row.including)
+    fetch = [tracking, source.merge_commit or f"pull/{source.number}/head", *included]
     steps = by_hand.commands(
         result, start=f"origin/{start}", branch=f"manual-{row.number}-to-{row.target}", fetch=fetch
     )
@@ -69,13 +74,19 @@ def report(work: Work, row: BackportRow, result: Backport, start: str | None = N
         "outcome": result.outcome,
         "onto": result.onto,
         "picks": [
-            {"source": each.source, "subject": each.subject, "outcome": each.outcome}
+            {
+                "source": each.source,
+                "subject": each.subject,
+                "outcome": each.outcome,
+                "earlier": each.evidence and each.evidence.commit,
+            }
             for each in result.picks
         ],
         "conflicts": list(result.conflicts),
         "prerequisites": [_named(work, each) for each in result.prerequisites],
         "by_hand": steps if result.conflicts else [],
         "places": [asdict(place) for place in result.places],
+        "warnings": [asdict(warning) for warning in result.warnings],
         "repeats": [each.source for each in result.repeats],
         "stale_manifests": [asdict(manifest) for manifest in result.stale_manifests],
         "version_changes": [asdict(change) for change in result.version_changes],
@@ -83,7 +94,7 @@ def report(work: Work, row: BackportRow, result: Backport, start: str | None = N
 
 
 def needs_review(report: Json) -> bool:
-    doubts = ("places", "repeats", "stale_manifests", "version_changes")
+    doubts = ("places", "warnings", "repeats", "stale_manifests", "version_changes")
     return report.get("outcome") != Outcome.CLEAN or any(report.get(key) for key in doubts)
 
 
@@ -96,4 +107,5 @@ def _named(work: Work, needed: Prerequisite) -> Json:
         "pull": pull and pull.number,
         "commit": needed.commit,
         "subject": needed.subject,
+        "size": str(needed.size),
     }

@@ -68,6 +68,7 @@ def _as_json(backport: Backport) -> dict[str, object]:
     evidence = backport.picks[-1].evidence
     extras = {
         "review": [asdict(place) for place in backport.places],
+        "warnings": [asdict(warning) for warning in backport.warnings],
         "stale_manifests": [asdict(manifest) for manifest in backport.stale_manifests],
         "version_changes": [asdict(change) for change in backport.version_changes],
         "evidence": evidence and asdict(evidence),
@@ -88,12 +89,14 @@ def _report(backport: Backport) -> None:
         say(f"{pick.outcome}: {pick.source[:9]} {pick.subject}", colour=colour, bold=True)
         if pick.evidence:
             say(f"  {_explain(pick.evidence)}")
-        if pick in backport.repeats:
-            say("  git applies part of it again: check that this restores and does not repeat")
+        if pick.evidence and pick.outcome is not Outcome.ALREADY:
+            say("  but the target does not have all of it now: check why")
         for path in pick.conflicts:
             say(f"  conflict in {path}")
         for place in pick.places:
             say(f"  review {place.path}{f':{place.line}' if place.line else ''}: {place.detail}")
+        for warning in pick.warnings:
+            say(f"  check {warning.file}: {warning.reason}", colour="yellow")
     for change in backport.version_changes:
         say(f"This changes the version in {change.path} from {change.old} to {change.new}.")
     for manifest in backport.stale_manifests:
@@ -113,9 +116,9 @@ def _conclude(backport: Backport, into: str | None) -> None:
         say(f"Branch {into} is at {result}." if into else f"The result is {result}.")
         return
     if backport.prerequisites:
-        say("It applies cleanly after these, which were tried:")
+        say("It applies after these, which the target lacks:")
         for prerequisite in backport.prerequisites:
-            say(f"  {prerequisite.commit[:9]} {prerequisite.subject}")
+            say(f"  {prerequisite.commit[:9]} {prerequisite.subject} ({prerequisite.size})")
         flags = " ".join(f"--with {one.commit[:12]}" for one in backport.prerequisites)
         say(f"To include them, add: {flags}")
     if backport.outcome is Outcome.CONFLICT:
