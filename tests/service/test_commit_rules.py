@@ -47,6 +47,7 @@ def obeys_both_rules(robot, pull):
     return robot.has_signed(pull) and is_only_ours and check_dco(pull).state == "success"
 
 
+@pytest.mark.full
 def test_a_backport_a_batch_and_a_draft_are_signed_and_adopted_after_a_lost_answer(
     github, start_service, robot
 ):
@@ -92,6 +93,7 @@ def test_a_refused_push_says_what_to_set_and_goes_through_once_it_is(
     assert robot.has_signed(backport) and "-off-by" not in backport.commits[0].message
 
 
+@pytest.mark.full
 def test_rules_that_block_only_the_merge_are_explained_and_a_retry_meets_them(
     github, start_service, robot
 ):
@@ -141,6 +143,7 @@ def test_a_key_that_github_does_not_know_is_reported_until_it_does(github, start
 
 
 @running(COMPAT, CI)
+@pytest.mark.full
 def test_a_compat_pull_request_with_its_port_and_a_control_run_obey_both_rules(world, robot):
     share_code(world)
     port(world)
@@ -163,6 +166,7 @@ def test_a_compat_pull_request_with_its_port_and_a_control_run_obey_both_rules(w
     assert "Control run" in control.title and obeys_both_rules(robot, control)
 
 
+@pytest.mark.full
 def test_a_release_obeys_both_rules_and_spares_a_person_who_shares_the_address(
     github, start_service, tmp_path, robot
 ):
