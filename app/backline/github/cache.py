@@ -14,7 +14,7 @@ from typing import Self
 
 import httpx
 
-MAX_BYTES = 32 * 1024 * 1024
+MAX_BYTES = 64 * 1024 * 1024
 _ENTRY_OVERHEAD_BYTES = 600
 # GitHub's ETag is the SHA-256 of these request headers and the body, joined by colons. That is
 # undocumented (see bored-engineer/github-conditional-http-transport), so it is checked per answer.

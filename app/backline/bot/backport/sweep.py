@@ -5,11 +5,13 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
 
 from backline.bot.backport import batch, picking, progress, released
 from backline.bot.backport.config import BackportConfig
 from backline.bot.backport.tending import may_merge_itself, tend
 from backline.bot.backport.work import Work, backport_job
+from backline.bot.ci.standing import standing
 from backline.bot.jobs.model import Job
 from backline.bot.repo import Repo
 from backline.github.pull_details import DetailedPull, recently_updated
@@ -49,11 +51,24 @@ def due(repo: Repo, _since: datetime) -> Iterator[Job]:
     if repo.row.config_error is not None:
         return
     with repo.context.database.read() as session:
-        is_unfinished = session.scalar(_UNFINISHED, {"id": repo.id}) is not None
         branches = session.scalars(_OPEN_BRANCHES, {"id": repo.id}).all()
-    may_merge = bool(branches) and BackportConfig.stored_in(repo.row).auto_merge
-    if is_unfinished or may_merge or not all(map(progress.is_tended, branches)):
+        is_due = session.scalar(_UNFINISHED, {"id": repo.id}) is not None or any(
+            _is_pending(session, repo, branch) for branch in branches
+        )
+    if is_due:
         yield sweep(repo.id)
+
+
+def _is_pending(session: Session, repo: Repo, branch: BranchRow) -> bool:
+    if branch.conflicts and branch.is_decorated:
+        # It waits for a person's push, which changes the fingerprint.
+        return False
+    if not progress.is_tended(branch):
+        return True
+    if branch.is_batch or not BackportConfig.stored_in(repo.row).auto_merge:
+        return False
+    ci = standing(session, repo.id, str(branch.head_sha))
+    return ci is not None and ci.is_green
 
 
 def _changed_since(work: Work, moment: datetime) -> list[DetailedPull]:

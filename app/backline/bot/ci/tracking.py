@@ -11,7 +11,7 @@ from backline.bot.ci.buildkite import open_buildkite
 from backline.bot.ci.config import CiConfig
 from backline.bot.ci.facts import Facts, load_facts
 from backline.bot.ci.heads import Subject, load_subject, recall, save_head
-from backline.bot.ci.reading import Reading, read_attempts
+from backline.bot.ci.reading import FINGERPRINT, Reading, read_attempts
 from backline.bot.ci.reruns import Reruns
 from backline.bot.ci.resolving import MEMO
 from backline.bot.ci.situations import load_situation
@@ -208,6 +208,8 @@ def _store_verdict(
     notes = [*verdict.notes, *dict.fromkeys(reading.notes)]
     has_run = any(row.outcome != Outcome.SKIPPED for row in reading.rows)
     moments = [row.started_at for row in reading.rows]
+    # The sweep reads a commit again unless GitHub's reports still have this fingerprint.
+    heads.remember(head, FINGERPRINT, None, None if reading.is_partial else reading.fingerprint)
     save_head(
         tx.session,
         head,
