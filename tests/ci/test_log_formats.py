@@ -129,6 +129,13 @@ def test_pytest_failures_match_across_traceback_styles_and_workers(style):
     }
 
 
+def test_two_runs_of_pytest_with_mocks_clocks_subtests_and_misleading_output_match():
+    found = causes(log("pytest-noisy-1"), log("pytest-noisy-2"))
+    assert [(test[0], count, cause) for test, count, cause in found] == [
+        ("test_u.py", 1, "preexisting")
+    ] * 19
+
+
 def test_a_test_that_the_base_never_reached_is_not_called_new():
     found = {test[-1]: cause for test, _, cause in causes(log("pytest-auto"), log("pytest-x"))}
     assert found["test_lists"] == "unknown"
@@ -190,18 +197,21 @@ def triage_pair(name, *flags):
     return backline("triage", head, "--base", base, *flags)
 
 
+@pytest.mark.full
 def test_a_syntax_error_is_not_excused_by_another_error_in_precompilation():
     found = triage_pair("precompile", "--json").json["failures"]
     assert found == [{"test": [], "count": 1, "cause": "unknown"}]
     assert "invalid identifier" in triage_pair("precompile").stdout
 
 
+@pytest.mark.full
 def test_another_assertion_in_the_same_test_item_is_new():
     assert [one["cause"] for one in triage_pair("retestitems", "--json").json["failures"]] == [
         "new"
     ]
 
 
+@pytest.mark.full
 def test_triage_says_that_an_old_failure_kept_later_sets_from_running():
     said = triage_pair("safetestsets").stdout
     assert said.startswith("1 preexisting") and "never ran" in said

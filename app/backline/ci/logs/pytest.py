@@ -18,6 +18,7 @@ _BAD_TOTAL = re.compile(r"(\d{1,9}) (?:failed|errors?)\b")
 _TITLE = re.compile(r"_+ (?!_ )(.+?) _+$")
 _PHASE = re.compile(r"ERROR (at setup of|at teardown of|collecting) (.*)")
 _LISTED = re.compile(r"(FAILED|ERROR) ([^\[]+?(?:\[.*?\])?)(?: - (.*))?$")
+_SUBTEST = re.compile(r"SUBFAILED(.*?[\])]) (\S+::[^\[]+?(?:\[.*?\])?)(?: - (.*))?$")
 _HALTED = re.compile(r"!+ (.*(?:Interrupt|stopping after|Exit).*?) !+$")
 _FRAME = re.compile(r'(\S+):\d+: in \S+$|  File "(.*)", line \d+')
 _OWN_FRAME = re.compile(r"_pytest|pluggy|importlib")
@@ -25,6 +26,8 @@ _ONE_LINE = re.compile(r"\S+:\d+: (.+)")
 _ASSERT = re.compile(r"(?:AssertionError: )?assert |AssertionError\b")
 _SAYS_NOTHING = re.compile(r"(?:AssertionError:? ?)?(?:assert (?:False|None|0))?|.*\.\.\.")
 _CHAINED = ("The above exception was the direct cause", "During handling of the above exception")
+_NARROWEST = 40
+"""pytest draws no shorter rule, so a shorter one is something that a test printed."""
 _DEAD_WORKER = re.compile(r"(?:worker|Worker) '\w+' crashed while running")
 
 
@@ -62,10 +65,10 @@ class _Traceback:
             self._whole_text.show(line)
 
     def _add_source(self, code: str) -> None:
-        if not self._has_source:
+        if not (self._has_source or self._in_message):
             self._exceptions.add_source(code)
             self._exceptions.show(code.strip())
-        self._has_source = True
+            self._has_source = True
 
     def _add_exception(self, text: str) -> None:
         if not self._in_message:
@@ -106,7 +109,7 @@ class _Session:
         self._open: _Traceback | None = None
 
     def add(self, line: str) -> None:
-        if part := _PART.match(line):
+        if part := _rule(_PART, line):
             self.part, self._open = part[1], None
         elif halted := _HALTED.match(line):
             self.halted, self._open = self.halted or halted[1][:MAX_TEXT], None
@@ -114,11 +117,17 @@ class _Session:
             self._open = None
         elif self.part in ("FAILURES", "ERRORS"):
             self._add_to_traceback(line)
-        elif self.part == "short test summary info" and (listed := _LISTED.match(line)):
+        elif self.part == "short test summary info":
+            self._add_to_list(line)
+
+    def _add_to_list(self, line: str) -> None:
+        if listed := _LISTED.match(line):
             self.listed.append((listed[1] == "ERROR", listed[2], listed[3] or ""))
+        elif subtest := _SUBTEST.match(line):
+            self.listed.append((False, f"{subtest[2]} {subtest[1].strip()}", subtest[3] or ""))
 
     def _add_to_traceback(self, line: str) -> None:
-        if title := _TITLE.match(line):
+        if title := _rule(_TITLE, line):
             self._open = _Traceback(title[1], self.part == "ERRORS")
             self.tracebacks.append(self._open)
         elif line.startswith("-") and " Captured " in line:
@@ -168,6 +177,17 @@ def _names(node: str) -> list[str]:
     return [*outer, own + bracket + parameters]
 
 
+def _rule(pattern: re.Pattern[str], line: str) -> re.Match[str] | None:
+    return pattern.match(line) if len(line) >= _NARROWEST else None
+
+
+def _are_its_own(totals: str, session: _Session | None, *, is_framed: bool) -> bool:
+    """With `-q` the totals have no frame, and a test or another program can print the like."""
+    if session and session.tracebacks:
+        return bool(_BAD_TOTAL.search(totals))
+    return is_framed or bool(session) or " passed" in totals or " failed" in totals
+
+
 class PytestReader:
     cues = (
         *(b"test session starts", b"= FAILURES =", b"= ERRORS =", b"short test summary info"),
@@ -187,13 +207,13 @@ class PytestReader:
             self._conftest.add(line)
             return True
         self._end_conftest()
-        session, part = self._session, _PART.match(line)
+        session, part = self._session, _rule(_PART, line)
         totals = _TOTALS.match(line)
         if part and part[1] == "test session starts":
             self._begin()
         elif self._inner_sessions:
             self._inner_sessions -= bool(totals)
-        elif totals and (session or part or " passed" in line or " failed" in line):
+        elif totals and _are_its_own(totals[1], session, is_framed=bool(part)):
             self._end(totals[1])
         elif line.startswith("ImportError while loading conftest"):
             self._conftest = _Traceback("conftest", is_error=True)
