@@ -10,7 +10,7 @@ from backline.bot.ci.feature import CI
 from backline.bot.release.feature import RELEASE
 from backline.store.tables.core import ActivityRow, PullRow
 from tests.service.backport.project import NEW, OLD, WITH_CI, Project, text
-from tests.service.ci import failing
+from tests.service.ci import explanations, failing, wait
 from tests.service.features import only
 from tests.service.fixtures import on_sqlite_alone
 from tests.service.releasing import ALONE, LINE, Releasing, handed_over
@@ -125,6 +125,33 @@ def test_a_new_failure_comes_before_any_number_of_old_ones(project):
     assert shown.index("the last 1 failure, new") < min(map(shown.index, old))
 
 
+@on_sqlite_alone
+def test_a_failure_with_nothing_to_compare_offers_the_comments_control_run(project):
+    fix = project.merged("Fix it", {"a.txt": text(l3="fixed")})
+    service = project.install(features=WITH_CI)
+    backport = project.backport(fix)
+    project.repo.report_job(backport.head_sha, "test", "failure", log=failing("atomics"))
+    assert "/backline baseline" in commands_in(page_of(service, backport))
+    assert "`/backline baseline` runs" in explanations(backport)[0].body
+
+
+@on_sqlite_alone
+def test_ci_that_will_never_finish_needs_a_person(project):
+    fix = project.merged("Fix it", {"a.txt": text(l3="fixed")})
+    service = project.install(features=WITH_CI)
+    backport = project.backport(fix)
+    project.repo.report_check(backport.head_sha, "test", "in_progress")
+    service.settle()
+    assert [(it["topic"], it["status"]) for it in service.api("attention")] == [
+        ("waiting", "pending")
+    ]
+    wait(service, 2 * 86400)
+    service.sweep()
+    [matter] = service.api("attention")
+    assert (matter["topic"], matter["status"]) == ("person", "incomplete")
+
+
+@pytest.mark.full
 def test_a_fix_merged_while_a_release_is_proposed_is_in_that_release(
     github, start_service, tmp_path
 ):

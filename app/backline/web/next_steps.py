@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from textwrap import indent
 
 from backline.bot.markdown import Markdown
-from backline.bot.release import reporting, ticks
+from backline.bot.release import reporting
 from backline.bot.release.records import AGREED, name_of
 from backline.bot.wording import render
 from backline.release.facts import Way
@@ -64,9 +64,7 @@ def for_release(row: ReleaseRow, repository_url: str) -> NextStep | None:
         return say("gate_failed", items=items)
     if status == "untagged":
         return say("tags")
-    left = [item for item in items if item.state is not ItemState.PASSED]
-    only_boxes = left and all(item.key.startswith(ticks.PREFIX) for item in left)
-    if status == ReleaseState.DRAFTED or (status == ReleaseState.CHECKING and only_boxes):
+    if reporting.waits_for_a_person(row):
         return say("your_turn")
     due = {each["name"]: each["wave"] for each in row.waves if each["stage"] == Stage.ASKED}
     if status == ReleaseState.REGISTERING and row.way == Way.BY_HAND and due and row.agreed:

@@ -174,7 +174,11 @@ def _links(finding: Mapping[str, Any]) -> Iterator[_Link]:
     proof = finding.get("proof") or {"steps": [], "clash": None}
     for step in proof["steps"]:
         source, target = _LINE if step["ours"] else step["subject"], step["dependency"]
-        note = (step["subject"] or "asked for") if step["ours"] else f"needed by {step['versions']}"
+        note = (
+            (step["subject"] or "the version tried")
+            if step["ours"]
+            else f"needed by {step['versions']}"
+        )
         mark = "clash" if proof["clash"] in (source, target) else ""
         if source != target:
             yield _Link(source, target, Box("bound", _allowed(step["allowed"]), note, mark))

@@ -134,9 +134,8 @@ def delete(work: Work, branch: BranchRow) -> None:
 def notes(work: Work, branch: BranchRow, rows: list[BackportRow]) -> Markdown:
     """Our part of the description, for these rows in this order."""
     items = [(row, work.sources.stored(row.number)) for row in rows]
-    advice = branch.advice if branch.advice.get("commit") == branch.head_sha else {}
     template = "backport/batch.md" if branch.is_batch else "backport/pull_request.md"
-    return render(template, branch=branch, items=items, advice=advice)
+    return render(template, branch=branch, items=items, advice=branch.current_advice)
 
 
 def reword(work: Work, pull: Pull, content: Markdown) -> None:

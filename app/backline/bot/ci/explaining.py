@@ -30,10 +30,6 @@ class Group:
 
 
 def explain(session: Session, head: HeadRow) -> Markdown:
-    controls = select(ControlRow).filter_by(repository_id=head.repository_id, branch=head.branch)
-    control = session.scalar(
-        controls.filter_by(release=None).order_by(ControlRow.id.desc()).limit(1)
-    )
     shown: list[str] = []
     sections = {
         cause: list(_groups(found, shown))
@@ -46,10 +42,23 @@ def explain(session: Session, head: HeadRow) -> Markdown:
         head=head,
         sections=sections,
         notes=verdict.get("notes", ()),
-        wants_control=verdict.get("wants_control", False),
+        control_advice=control_advice(session, head),
+        limits={"groups": MAX_GROUPS, "names": MAX_NAMES, "tests": MAX_TESTS},
+    )
+
+
+def control_advice(session: Session, head: HeadRow) -> Markdown:
+    """That a control run is under way, or how to start one. Empty if none would help."""
+    controls = select(ControlRow).filter_by(repository_id=head.repository_id, branch=head.branch)
+    control = session.scalar(
+        controls.filter_by(release=None).order_by(ControlRow.id.desc()).limit(1)
+    )
+    return render(
+        "ci/control_advice.md",
+        head=head,
+        wants_control=(head.verdict or {}).get("wants_control", False),
         control=control if head.has_failures else None,
         is_control_running=control is not None and control.state != ControlState.DONE,
-        limits={"groups": MAX_GROUPS, "names": MAX_NAMES, "tests": MAX_TESTS},
     )
 
 

@@ -57,11 +57,11 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         notify(repo, row, f"stop {attempt_of(row).started_at}", "stopped.md")
     elif has_wrong_tags(row):
         notify(repo, row, "tags", "tags.md")
-    elif _waits_for_a_person(row) and repo.context.clock() - row.requested_at > ATTENTION_SPAN:
+    elif waits_for_a_person(row) and repo.context.clock() - row.requested_at > ATTENTION_SPAN:
         notify(repo, row, f"turn {row.state}", "your_turn.md")
 
 
-def _waits_for_a_person(row: ReleaseRow) -> bool:
+def waits_for_a_person(row: ReleaseRow) -> bool:
     if row.state != ReleaseState.CHECKING or row.problem:
         return row.state == ReleaseState.DRAFTED
     left = [item for item in gate_of(row).items if item.state is not ItemState.PASSED]

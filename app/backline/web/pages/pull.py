@@ -3,6 +3,8 @@
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
+from backline.bot.ci.explaining import control_advice
+from backline.ci.wording import ORIGIN_WORDS
 from backline.store.tables.compat import LineRow, ProposalRow
 from backline.web import addresses
 from backline.web.rendering import render
@@ -17,6 +19,7 @@ router = APIRouter()
 def pull_request(request: Request, named: addresses.Named, number: Number) -> Response:
     view, repository = named
     known = history(view, repository.id, number)
+    is_open = known.subject.state == "open"
     its_line = select(LineRow.id).filter_by(repository_id=repository.id, branch=known.subject.base)
     return render(
         request,
@@ -26,6 +29,8 @@ def pull_request(request: Request, named: addresses.Named, number: Number) -> Re
         is_followed=known.pull is not None,
         is_on_a_line=view.session.scalar(its_line) is not None,
         head=known.head,
+        origins=ORIGIN_WORDS,
+        control_advice=control_advice(view.session, known.head) if known.head and is_open else "",
         steps=timeline(known),
         findings=compat.shown(view, compat.findings(view).where(ProposalRow.number == number)),
     )
