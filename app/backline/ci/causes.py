@@ -46,7 +46,7 @@ def diagnose(
     how = (
         "is required, but was skipped"
         if attempt.outcome is Outcome.SKIPPED
-        else ("was cancelled, or awaits approval")
+        else "was cancelled, or awaits an action such as an approval or a sign-off"
     )
     return Diagnosis(attempt.name, Cause.NEVER_RAN, (f"It {how}.",), attempt)
 

@@ -7,6 +7,7 @@ from functools import partial
 from backline.bot.backport.config import BackportConfig, fill
 from backline.bot.backport.ledger import FEATURE
 from backline.bot.backport.work import Work
+from backline.bot.refusals import record_refusal
 from backline.github import pull_details, pulls, reviews
 from backline.github.errors import RefusedError
 from backline.store.tables.backport import BackportRow, BranchRow
@@ -60,8 +61,7 @@ def _approvers(work: Work, number: int) -> list[str]:
     try:
         return reviews.approvers(work.repo.api, number)
     except RefusedError as error:
-        with work.repo.context.transaction() as tx:
-            tx.record(work.repo.id, FEATURE, f"Reading who approved #{number}", str(error))
+        record_refusal(work.repo, FEATURE, f"Reading who approved #{number}", error)
         return []
 
 

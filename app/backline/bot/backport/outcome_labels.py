@@ -8,7 +8,7 @@ from backline.bot.backport.config import BackportConfig, fill
 from backline.bot.backport.ledger import FEATURE
 from backline.bot.backport.single import NOW_CONFLICTS
 from backline.bot.backport.work import Work
-from backline.bot.dry_run import WithheldError
+from backline.bot.refusals import record_refusal
 from backline.github import pulls
 from backline.github.errors import RefusedError
 from backline.github.labels import remove_label
@@ -48,13 +48,9 @@ def reconcile(work: Work, number: int, rows: Sequence[BackportRow]) -> None:
     for change, name in changes:
         try:
             change(work, number, name)
-        except WithheldError:
-            continue
         except RefusedError as error:
-            # It is tried again with the next update of the status, and reported only once.
-            if name not in known or known[name].is_on:
-                with work.repo.context.transaction() as tx:
-                    tx.record(work.repo.id, FEATURE, f"The label {name} on #{number}", str(error))
+            # It is tried again with the next update of the status.
+            record_refusal(work.repo, FEATURE, f"The label {name} on #{number}", error)
 
 
 def _is_unmergeable(work: Work, row: BackportRow) -> bool:
