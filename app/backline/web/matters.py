@@ -154,7 +154,7 @@ def _backports() -> Select[Any]:
 def _pulls() -> Select[Any]:
     def has_verdict(*states: CiState) -> Any:
         verdict = cast(HeadRow.verdict, Text)
-        return or_(*(verdict.startswith(f'{{"state": "{state}"') for state in states))
+        return or_(*(verdict.contains(f'"state": "{state}"') for state in states))
 
     is_pending = HeadRow.state == "pending"
     is_stalled = is_pending & has_verdict(*pulls.STALLED)
