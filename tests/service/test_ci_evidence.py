@@ -35,7 +35,7 @@ def test_an_old_failure_is_no_excuse_if_the_source_has_tests_after_it(world):
         repo.report_job(revision, "part", "failure", log=thrown_in("test/two.jl"))
     service = world.install()
     assert causes(service, pull.head_sha) == {"whole": "already failing", "part": "stopped early"}
-    assert "the tests after it never ran" in own_checks(repo, pull.head_sha)[-1].summary
+    assert "so later tests never ran." in own_checks(repo, pull.head_sha)[-1].summary
     found = standing_on(service, repo, pull.head_sha)
     assert found.is_settled and not found.is_acceptable
 

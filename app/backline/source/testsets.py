@@ -16,6 +16,8 @@ _DEFINITIONS = ("function_definition", "macro_definition")
 
 class Sequel(Enum):
     MORE_TESTS = "more tests"
+    PERHAPS_MORE = "perhaps more"
+    """It is one of several in a block or a loop, and the log does not say which."""
     NOTHING = "nothing"
     UNKNOWN = "unknown"
 
@@ -28,14 +30,15 @@ def what_follows(content: bytes, line: int) -> Sequel:
         return Sequel.UNKNOWN
     failed, *later = statements
     own = list(_outermost_tests(failed))
-    if root.has_error or not own:
+    if not own:
         return Sequel.UNKNOWN
     if any(next(_outermost_tests(statement), None) for statement in later):
         return Sequel.MORE_TESTS
     # In a loop, `@testset for` among them, each round is an outermost set.
     around = (*syntax.ancestors(own[0]), *_arguments(own[0]))
-    is_alone = len(own) == 1 and not any(node.type in _REPEATS for node in around)
-    return Sequel.NOTHING if is_alone and not later else Sequel.UNKNOWN
+    if len(own) > 1 or any(node.type in _REPEATS for node in around):
+        return Sequel.PERHAPS_MORE
+    return Sequel.UNKNOWN if later or root.has_error else Sequel.NOTHING
 
 
 def _outermost_tests(node: Node) -> Iterator[Node]:

@@ -22,7 +22,7 @@ class Standing:
     is_green: bool
     """Every check that counts has really passed."""
     is_acceptable: bool
-    """Settled, and every test ran, and what fails is advisory or is identified on the base too."""
+    """Settled, and what fails is advisory, or is identified on the base and stopped no tests."""
     sentence: str
 
 

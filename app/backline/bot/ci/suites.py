@@ -8,7 +8,10 @@ from backline.source.syntax import MAX_SOURCE_BYTES
 from backline.source.testsets import Sequel, what_follows
 from backline.vcs.repository import Repository
 
-_MORE_TESTS = "An outermost test set ended the run by failing, so the tests after it never ran."
+_STOPPED = {
+    Sequel.MORE_TESTS: "An outermost test set ended the run by failing, so later tests never ran.",
+    Sequel.PERHAPS_MORE: "One of several outermost test sets failed, so any later ones never ran.",
+}
 
 
 def checked_against_source(log: LogSummary, git: Repository, commit: str) -> LogSummary:
@@ -23,8 +26,9 @@ def checked_against_source(log: LogSummary, git: Repository, commit: str) -> Log
         # The CI action's own script comes last, and is not in the repository.
         if not (content is None and logged.endswith("test_harness.jl")):
             found.append(what_follows(content, line) if content else Sequel.UNKNOWN)
-    if Sequel.MORE_TESTS in found:
-        return replace(log, stopped=_MORE_TESTS)
+    for sequel, sentence in _STOPPED.items():
+        if sequel in found:
+            return replace(log, stopped=sentence)
     return replace(log, stopped=None) if set(found) == {Sequel.NOTHING} else log
 
 
