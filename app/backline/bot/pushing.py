@@ -7,6 +7,7 @@ from backline.bot.repo import Repo
 from backline.github.tokens import GitRefusedError
 from backline.vcs.command import GitError, Remote
 from backline.vcs.mirror import PushResult
+from backline.vcs.ref_names import ESCAPED_BYTE
 
 _ABOUT_THE_TOKEN = re.compile(r"permission|denied|403|not granted|suspended", re.IGNORECASE)
 _UNSIGNED = re.compile(r"verified signatures|valid signatures|signed commits", re.IGNORECASE)
@@ -32,11 +33,21 @@ class PushRefusedError(Exception):
         )
 
 
+class NonUtf8BranchError(PushRefusedError):
+    """Our branches are named after their line."""
+
+    def __init__(self, branch: str) -> None:
+        cause = "the line's name is not UTF-8, so no pull request can name it. Rename its branch."
+        Exception.__init__(self, f"{branch} was not pushed: {cause}")
+
+
 def push(repo: Repo, commit: str | None, branch: str, *, expected: str | None) -> None:
     """Move `branch` from `expected` (None: absent) to `commit` (None: delete it).
 
     If someone has moved it meanwhile, the job fails and its retry looks again.
     """
+    if ESCAPED_BYTE.search(branch):
+        raise NonUtf8BranchError(branch)
     if repo.dry_run.is_on:
         # Not the commit's id, which changes with every attempt.
         subject = commit and repo.git.run("show", "-s", "--format=%s", commit).text

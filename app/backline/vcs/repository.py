@@ -14,6 +14,7 @@ from typing import Self
 from backline.errors import InputError
 from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, Output, run_git
 from backline.vcs.objects import GitObject, ObjectReader
+from backline.vcs.ref_names import escape_ref_name
 from backline.vcs.signing import SigningKey
 
 _LAST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
@@ -279,7 +280,7 @@ class Repository:
         found, rows = {}, [row.split("\0") for row in listing.text.split("\n") if row]
         for prefix, (full_name, sha, date, tagged_sha, tagged_date) in product(prefixes, rows):
             if full_name.startswith(prefix) and (seconds := tagged_date or date):
-                name = full_name.removeprefix(prefix)
+                name = escape_ref_name(full_name.removeprefix(prefix))
                 found[name] = Ref(name, tagged_sha or sha, git_date(seconds))
         return found
 
@@ -288,7 +289,8 @@ class Repository:
         return found.sha if found else name
 
     def _symbolic_ref(self, name: str, prefix: str) -> str:
-        return self.run("symbolic-ref", "-q", name, accept=(0, 1, 128)).text.removeprefix(prefix)
+        target = self.run("symbolic-ref", "-q", name, accept=(0, 1, 128)).text
+        return escape_ref_name(target.removeprefix(prefix))
 
 
 def _read_pointer(file: Path) -> Path:

@@ -69,7 +69,7 @@ def list_tags(call):
         return {
             "name": name,
             "node_id": f"REF_{name}",
-            "commit": commits.pointer(repo, repo.sha(f"refs/tags/{name}")),
+            "commit": commits.pointer(repo, repo.sha(repo.refs[f"refs/tags/{name}"])),
             **{f"{kind}_url": f"{repo.api_url}/{kind}/{name}" for kind in ("zipball", "tarball")},
         }
 
