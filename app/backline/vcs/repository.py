@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -230,7 +230,8 @@ class Repository:
             trailer = ("interpret-trailers", *options, "--trailer", committer.sign_off)
             text = self.run(*trailer, stdin=text.rstrip(b"\n") + b"\n").stdout
         people = committer.environment("COMMITTER") | (author or committer).environment("AUTHOR")
-        with key.git_config() if key else nullcontext({}) as signing:
+        with ExitStack() as stack:
+            signing = stack.enter_context(key.git_config()) if key else {}
             return self.run(
                 "commit-tree",
                 "--gpg-sign" if key else "--no-gpg-sign",
