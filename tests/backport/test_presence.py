@@ -127,6 +127,16 @@ def test_found_across_a_rename(scene, root, source, renamed_first):
     assert scene.pick(source, onto).picks[0].evidence == Evidence(Sign.PATCH, theirs)
 
 
+@pytest.mark.parametrize(
+    ("message", "outcome"),
+    [("[PR #12/0a1b backport][1.2] Other words", Outcome.ALREADY), ("See #12", Outcome.CONFLICT)],
+)
+def test_most_of_it_is_enough_only_in_its_backport(scene, root, message, outcome):
+    source = scene.add(root, {"a": numbered(l5=FIX, l15="a test")}, SUBJECT)
+    onto = scene.add(root, {"a": numbered(l5=FIX, l15="the line's test")}, message)
+    assert scene.pick(source, onto, search_seconds=0).outcome is outcome
+
+
 def test_found_where_the_line_differs_next_to_it(scene, root, source):
     line = scene.add(root, {"a": numbered(l6="own")})
     onto = scene.add(line, {"a": numbered(l5=FIX, l6="own")})

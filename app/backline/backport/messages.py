@@ -85,6 +85,12 @@ def mentions_pull(message: str, number: int) -> bool:
     return bool(re.search(rf"(?<![\w/])#{number}\b", subject) or re.search(listed, message))
 
 
+def names_as_backport(message: str, number: int) -> bool:
+    """Whether it gives the pull request as what it holds, and does not only mention it."""
+    declared = rf"(?im)\[PR #{number}/\w+ backport\]|(?:^|\] ?)backport(?:s| of| PR)? #{number}\b"
+    return f"(#{number})" in message or bool(re.search(declared, message))
+
+
 def without_line_prefix(subject: str, branch: str = "") -> str:
     """Without the `[1.2]` that an earlier backport, perhaps to `branch`, put in front."""
     rest = subject.removeprefix(f"[{branch}] ") if branch else subject
