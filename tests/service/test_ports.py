@@ -1,5 +1,8 @@
 """What a compat pull request holds beyond bounds: the port, follow-ups, and who is waiting."""
 
+import re
+import subprocess
+
 from backline.bot.compat.feature import COMPAT
 from tests.service.features import running
 from tests.service.world import LINE, widget
@@ -58,6 +61,33 @@ def test_a_port_that_conflicts_makes_a_draft_until_it_applies(world):
     world.repo.commit("Converge", {"src/Widget.jl": OLD}, branch=LINE)
     service.settle()
     assert not pull.draft and pull.read("src/Widget.jl") == NEW
+
+
+def test_a_draft_has_the_commits_that_apply_and_its_command_stops_where_it_says(world, tmp_path):
+    share_code(world)
+    world.repo.commit("Diverge", {"src/more.jl": "the line's\n"}, branch=LINE)
+    world.registry.register("Compiler", "2.1.0", {"Backend": "2"})
+    files = widget("2.0.0", Compiler="2", Backend="0.9, 1") | {"src/Widget.jl": NEW}
+    applies = world.repo.commit("Prepare for Backend 2", files)
+    files = widget("2.0.0", Compiler="2", Backend="2") | {"src/more.jl": "main's\n"}
+    conflicts = world.repo.commit("Port to Backend 2", files)
+    world.install()
+    [pull] = world.strand()
+    assert pull.draft and pull.read("src/Widget.jl") == NEW
+    assert f"[x] {applies}" in pull.body and f"[ ] {conflicts}" in pull.body
+
+    command = re.search(r"git cherry-pick -x .*", pull.body)[0]
+    stop, files = re.search(r"will stop at (\w+), with conflicts in (.*?)\. R", pull.body).groups()
+    steps = [
+        f"git clone -q --branch {pull.head} {world.repo.clone_url} .",
+        "git config user.name M; git config user.email m@example.org",
+        f"{command} >&2",
+        "git rev-parse --short=9 CHERRY_PICK_HEAD; git diff --name-only --diff-filter=U",
+    ]
+    (clone := tmp_path / "clone").mkdir()
+    done = subprocess.run(["sh", "-c", "\n".join(steps)], cwd=clone, capture_output=True, text=True)
+    assert done.stdout.split() == [conflicts[:9], *re.findall("`(.*?)`", files)]
+    assert stop == conflicts[:9]
 
 
 def test_a_line_that_stops_installing_is_a_finding_and_is_revived_on_request(world):

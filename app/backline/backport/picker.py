@@ -71,6 +71,15 @@ class Picker:
         result = backport.commit or backport.draft
         return with_consequences(self._sandbox, backport, result) if result else backport
 
+    def first_conflict(self, series: Series, tree: str) -> tuple[str, tuple[str, ...]] | None:
+        """The commit and the files at which plain `git cherry-pick` would stop, on `tree`."""
+        for change in series.changes:
+            merge = self._merger.merge(change.trees(self._sandbox, tree))
+            if not merge.is_clean:
+                return change.commit.sha, tuple(file.path for file in merge.unmerged)
+            tree = merge.tree
+        return None
+
     def _in_order(self, extras: Sequence[Series], series: Series, target: Commit) -> list[Change]:
         own = {change.commit.sha for change in series.changes}
         wanted = {

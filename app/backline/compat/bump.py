@@ -2,14 +2,14 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from backline.compat.edits import plan_edits
 from backline.compat.findings import Edit, Finding, Kind, Want
 from backline.compat.planner import Planner
 from backline.compat.port import Port
-from backline.compat.porting import Ported, apply_port, objection_to
+from backline.compat.porting import Ported, Remainder, apply_what_fits, objection_to, remainder_of
 from backline.compat.prover import Prover
 from backline.compat.versioning import VersionChange, Versioning, plan_versions, rewrite
 from backline.errors import InputError
@@ -44,6 +44,8 @@ class Bump:
     ported: Ported | None = None
     notes: tuple[str, ...] = ()
     stale_manifests: tuple[StaleManifest, ...] = ()
+    remainder: Remainder | None = None
+    """For a draft that lacks some of its port."""
 
     @property
     def versions(self) -> tuple[VersionChange, ...]:
@@ -51,8 +53,9 @@ class Bump:
 
     @property
     def lacks_port(self) -> bool:
-        """The default branch changed code for this, and the bump does not."""
-        return self.port.changes_code and self.ported is None
+        """The default branch changed code for this, and the bump lacks some of that."""
+        done = self.ported.count if self.ported else 0
+        return any(commit.changes_code for commit in self.port.commits[done:])
 
 
 def plan_bump(
@@ -62,10 +65,12 @@ def plan_bump(
     *,
     move: bool = False,
     port_as: Identity | None = None,
+    may_be_draft: bool = True,
 ) -> Bump:
     """One change for all of a line's `findings`, which must have edits.
 
-    With `port_as`, a port that applies whole is picked first, with that committer.
+    With `port_as`, a port that applies whole is picked first, with that committer. If it
+    `may_be_draft`, so is the start of one that conflicts further on.
     """
     line = planner.survey.line(branch)
     original = line.workspace
@@ -75,15 +80,18 @@ def plan_bump(
     targets = [target for finding in findings if (target := finding.target)]
     pins = [Pin.exactly(target.name, target.uuid, target.version) for target in targets]
     port = planner.ports(line).find_and_try([w for w in wants if w.uuid in original.dependencies])
-    ported, notes = None, []
-    if port_as and port.changes_code and port.applies:
-        ported = apply_port(planner, line, port, port_as)
-        if ported and (objection := objection_to(planner, line, ported, wants, pins)):
-            ported, notes = None, [f"The port applies, but is left out. {objection}"]
+
+    def objection(ported: Ported) -> str | None:
+        return objection_to(planner, line, ported, wants, pins) or _unproved(
+            planner, original, ported.workspace, findings, move
+        )
+
+    ported: Ported | None = None
+    notes: list[str] = []
+    if port_as and port.changes_code and (port.applies or may_be_draft):
+        ported, notes = apply_what_fits(planner, line, port, port_as, objection)
     base, workspace = (ported.commit, ported.workspace) if ported else (line.commit, original)
-    names = {name for finding in findings for name in finding.packages}
-    concerned = workspace.part(package for package in workspace.packages if package.name in names)
-    edits = plan_edits(concerned, wants, move=move, floors=targets if move else ())
+    edits = _edits(workspace, findings, move)
     # Widening only adds to what each finding proved; moving takes away, so prove it again.
     if move or ported:
         notes += _check_move(planner, original, workspace, findings, edits)
@@ -91,15 +99,20 @@ def plan_bump(
     repository = planner.survey.repository
     changed = [*changed_paths(repository, *_trees(repository, line.commit, base)), *files]
     versioning = plan_versions(workspace, _to_release(workspace, changed), planner.releases)
-    title = _title(wants, targets, findings, move or ported is not None)
+    title = _title(wants, targets, findings, move or (ported is not None and port.applies))
     commits = [PlannedCommit(_message(title, findings), files)] if files else []
     if versioning.changes:
         commits.append(version_commit(workspace, files, versioning))
     manifests = _stale_manifests(repository, line.commit, base, changed, commits)
     net_edits = _net_edits(original, workspace, edits)
-    return Bump(
+    bump = Bump(
         branch, base, title, net_edits, versioning, (*commits,), port, ported, (*notes,), manifests
     )
+    if not (port_as and may_be_draft and bump.lacks_port):
+        return bump
+    tree = repository.write_tree(base, {k: v for each in commits for k, v in each.files.items()})
+    done = ported.count if ported else 0
+    return replace(bump, remainder=remainder_of(repository, port, done, tree))
 
 
 def commit_bump(repository: Repository, bump: Bump, identity: Identity) -> str:
@@ -120,6 +133,25 @@ def version_commit(
     else:
         subject = "Set " + listed([f"{change.name} to {change.new}" for change in changes])
     return PlannedCommit(f"{subject}\n", rewrite(workspace, edited, versioning.pins, changes))
+
+
+def _edits(workspace: Workspace, findings: Sequence[Finding], move: bool) -> Sequence[Edit]:
+    wants = [want for finding in findings for want in finding.wants]
+    floors = [finding.target for finding in findings if finding.target and move]
+    names = {name for finding in findings for name in finding.packages}
+    concerned = workspace.part(package for package in workspace.packages if package.name in names)
+    return plan_edits(concerned, wants, move=move, floors=floors)
+
+
+def _unproved(
+    planner: Planner, before: Workspace, after: Workspace, findings: Sequence[Finding], move: bool
+) -> str | None:
+    """A port moves bounds, which may undo what the findings proved."""
+    try:
+        _check_move(planner, before, after, findings, _edits(after, findings, move))
+    except InputError:
+        return "With it, the line cannot install what was asked for."
+    return None
 
 
 def _trees(repository: Repository, *commits: str) -> list[str]:

@@ -1,9 +1,10 @@
-"""Putting a whole port on a line, as the start of a bump."""
+"""Putting a port, or as much of it as applies, on a line, as the start of a bump."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from backline.backport.results import Place
+from backline.backport.picker import Picker
+from backline.backport.results import PickWarning, Place
 from backline.compat.consistency import find_inconsistency
 from backline.compat.edits import plan_edits
 from backline.compat.findings import Want
@@ -16,7 +17,7 @@ from backline.compat.versioning import rewrite, set_versions
 from backline.errors import InputError
 from backline.julia.resolver.problem import Pin
 from backline.julia.workspace import Workspace
-from backline.vcs.repository import Identity
+from backline.vcs.repository import Identity, Repository
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,46 @@ class Ported:
     workspace: Workspace
     places: tuple[Place, ...]
     """Where a pick was reconciled, and wants a look."""
+    warnings: tuple[PickWarning, ...]
+    count: int
+    """How many of the port's commits it has, from the first."""
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """The commits of a port that a person must pick, and where git will first stop."""
+
+    commits: tuple[str, ...]
+    stops_at: str | None
+    conflicts: tuple[str, ...]
+
+
+def apply_what_fits(
+    planner: Planner,
+    line: Line,
+    port: Port,
+    committer: Identity,
+    objection: Callable[[Ported], str | None],
+) -> tuple[Ported | None, list[str]]:
+    """The whole port if it applies; else its first commits, as many as draw no objection."""
+    notes: list[str] = []
+    for count in [len(port.commits)] if port.applies else range(port.applying or 0, 0, -1):
+        part = replace(port, commits=port.commits[:count])
+        ported = apply_port(planner, line, part, committer) if part.changes_code else None
+        if ported and not (reason := objection(ported)):
+            return ported, notes
+        if ported:
+            what = "The port" if port.applies else part.commits[-1].commit[:9]
+            notes = [f"{what} applies, but is left out. {reason}"]
+    return None, notes
+
+
+def remainder_of(repository: Repository, port: Port, done: int, tree: str) -> Remainder:
+    """Tried on `tree`, the draft's own, whose edited bounds may conflict too."""
+    commits = tuple(each.commit for each in port.commits[done:] if each.changes_code)
+    with Picker(repository) as picker:
+        stop = picker.first_conflict(picker.commits(*commits), tree)
+    return Remainder(commits, *(stop or (None, ())))
 
 
 def apply_port(planner: Planner, line: Line, port: Port, committer: Identity) -> Ported | None:
@@ -50,7 +91,7 @@ def apply_port(planner: Planner, line: Line, port: Port, committer: Identity) ->
         )
         head = repository.write_commit(tree, [head], "Keep the line's own version\n", committer)
         workspace = reader.at(head) or workspace
-    return Ported(head, workspace, picked.places)
+    return Ported(head, workspace, picked.places, picked.warnings, len(port.commits))
 
 
 def objection_to(

@@ -46,7 +46,10 @@ def command(
             raise InputError(branch, plan.error or " ".join(plan.notes))
         if mendable := [finding for finding in findings if finding.edits]:
             user = repository.user()
-            bump = plan_bump(planner, branch, mendable, move=move, port_as=user if port else None)
+            porter = user if port else None
+            bump = plan_bump(
+                planner, branch, mendable, move=move, port_as=porter, may_be_draft=False
+            )
             commit = commit_bump(repository, bump, user)
             repository.create_branch(into, commit)
     outcome = "bumped" if bump else "blocked" if refusals(findings) else "unchanged"
