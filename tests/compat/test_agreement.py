@@ -4,6 +4,8 @@ import json
 import random
 from collections import Counter
 
+import pytest
+
 from tests.compat.conftest import World
 from tests.support.cli import backline
 from tests.support.gitrepo import write_files
@@ -131,9 +133,15 @@ def check(folder, seed, seen):
         check_bump(world, folder / "checkout", target, chance.choice(JULIAS), seen)
 
 
-def test_plan_bump_and_resolve_agree(tmp_path):
+@pytest.mark.parametrize("seed", [0, 5, 61])
+def test_plan_bump_and_resolve_agree(tmp_path, seed):
+    check(tmp_path, seed, Counter())
+
+
+@pytest.mark.full
+def test_they_agree_on_every_kind_of_answer(tmp_path):
     seen = Counter()
-    for seed in (*range(11), 61):
+    for seed in range(6, 30):
         check(tmp_path / str(seed), seed, seen)
     kinds = ("installs", "does not install", "bumped", "unchanged", "blocked")
     assert all(seen[kind] >= 4 for kind in kinds), seen

@@ -2,8 +2,13 @@
 
 import pytest
 
+from backline.compat.edits import plan_edits, still_excluding
+from backline.compat.findings import Want
+from backline.julia.project import parse_project
+from backline.julia.version import parse_version
+from backline.julia.workspace import Workspace
 from tests.support.cli import backline
-from tests.support.packages import project_toml
+from tests.support.packages import project_toml, uuid_of
 
 LINE = "release-1.0"
 EVERY_JULIA = ("1.10", "1.11", "1.12", "1.13")
@@ -193,3 +198,25 @@ class TestSentences:
         world.strand().register("Kernel", "1.1.0", julia="1.6-1.11")
         shown = bump(world, "--upstream", "Kernel@1.1.0").stdout
         assert "already installs with Kernel 1.1.0 on Julia 1.10 and 1.11." in shown
+
+
+def test_plan_offers_the_edits_that_bump_makes_for_a_julia_where_the_line_is_broken(world):
+    world.register("Backend", "1.0.0", julia="1.6-1.10").register(
+        "Backend", "2.0.0", julia="1.12-1"
+    )
+    world.line("main", "2.0.0")
+    world.line(LINE, "1.0.0", {"Backend": "1"})
+    [behind] = of_kind(line_of(world), "behind")
+    made = bump(world, "--upstream", "Backend@2.0.0", "--json").json["edits"]
+    assert behind["edits"] == made != []
+
+
+def test_a_pull_request_that_leaves_the_bound_of_the_tests_does_not_make_the_change():
+    def workspace(bound):
+        text = project_toml("Ours", "1.0.0", extras={"Checker": bound})
+        return Workspace((parse_project(text.encode(), "Project.toml"),))
+
+    wants = [Want(uuid_of("Checker"), "Checker", parse_version("2.0.0"))]
+    edits = plan_edits(workspace("1"), wants)
+    assert still_excluding(workspace("1.1"), wants, edits)
+    assert not still_excluding(workspace("2"), wants, edits)

@@ -12,7 +12,8 @@ def test_a_pull_request_opens_with_why_it_matters(world):
     assert pull.body.startswith(
         "**Widget 1.0 is the last line on Compiler 1. Pkg silently keeps its users on 1.0.0.**"
     )
-    assert "With these edits Widget resolves" in pull.body and "asked for" not in pull.body
+    proof = "Widget resolves on Julia 1.10, 1.11, 1.12 and 1.13 with Compiler pinned to 1.1.0."
+    assert proof in pull.body and "asked for" not in pull.body
     found = {each["kind"]: each["package"] for each in world.service.api("findings")}
     assert (found["stranded"], found["uninstallable"]) == ("Widget", "Side")
 

@@ -91,6 +91,25 @@ def plan_edits(
     return tuple(sorted((e for e in edits if e.new != e.old), key=lambda e: (e.file, e.name)))
 
 
+def still_excluding(
+    workspace: Workspace, wants: Sequence[Want], edits: Sequence[Edit]
+) -> list[Bound]:
+    """Of the entries that `edits` would change, those that exclude a wanted version here.
+
+    The packages' entries count. Those for tests count only for a name that no package has.
+    """
+    entries = {(edit.file, edit.name) for edit in edits}
+    return [
+        bound
+        for want in wants
+        for bound in workspace.bounds.get(want.uuid)
+        or [each for project in workspace.projects for each in project.bounds()]
+        if bound.uuid == want.uuid
+        and (bound.file, bound.name) in entries
+        and not bound.allowed.admits(want.version)
+    ]
+
+
 def with_edits(problem: Problem, edits: Iterable[Edit]) -> Problem:
     new = {(edit.file, edit.name): edit.new for edit in edits}
     bounds = (

@@ -8,7 +8,7 @@ from typing import Self
 
 from backline.compat import wording
 from backline.compat.consistency import find_inconsistency
-from backline.compat.findings import Finding, Kind, LinePlan, Plan, State
+from backline.compat.findings import Asked, Finding, Kind, LinePlan, Plan, State
 from backline.compat.packages import LineJudge
 from backline.compat.port_history import PortFinder
 from backline.compat.prover import Prover
@@ -47,6 +47,11 @@ class Query:
             # Mending a side package is no answer while the one that was asked about is blocked.
             return found if not refusals(found) else [f for f in found if not f.edits]
         return [finding for finding in plan.findings if finding.kind is Kind.INCONSISTENT]
+
+    def satisfied(self, plan: LinePlan) -> Asked | None:
+        """Set if the package that is asked about needs no edit."""
+        has_own = any(not finding.is_secondary for finding in self.answers(plan))
+        return plan.asked if plan.asked and plan.asked.works_on and not has_own else None
 
 
 def refusals(answers: Iterable[Finding]) -> list[Finding]:
@@ -148,7 +153,7 @@ class Planner:
             active=False,
             activity="cannot be read",
             closure=frozenset({*workspace.siblings, *workspace.dependencies} if workspace else ()),
-            notes=() if workspace else ("It holds no Julia package.",),
+            notes=() if workspace else ("No Project.toml on it names a Julia package.",),
         )
         if line.error:
             return replace(plan, error=line.error, notes=())
@@ -223,7 +228,7 @@ class Planner:
     def _in_depth(self, finding: Finding, line: Line, branch: Workspace, *, asked: bool) -> Finding:
         """The dearer analysis, for what is needed or was asked about."""
         ours = branch.part(p for p in branch.packages if p.name == finding.package)
-        if finding.kind is Kind.STRANDED:
+        if finding.kind is Kind.STRANDED and finding.impact:
             finding = replace(finding, waiting=find_waiting(self.catalog, ours, finding))
         if finding.edits and (asked or finding.state is State.NEEDED):
             wants = [want for want in finding.wants if want.uuid in branch.dependencies]

@@ -128,6 +128,8 @@ class UpstreamJudge:
     def _impact(
         self, version: Version, julias: Sequence[Julia], *, is_last: bool
     ) -> tuple[str, ...]:
+        if not self._where_it_matters(julias):
+            return ()
         ours = self._prover.package.version
         line = " ".join([self._prover.name, *([dotted(ours.line)] if ours else [])])
         anything = Pin(self._upstream.name, self._upstream.uuid, ANY)
@@ -149,11 +151,7 @@ class UpstreamJudge:
         newer = [v for v in above if v.is_release and self._is_newer_series(v)]
         usable = [v for v in newer if self._supported(v, self._prover.working)]
         if not usable:
-            return (
-                self._out_of_reach(newer[-1], State.OPTIONAL, self._prover.working)
-                if newer
-                else None
-            )
+            return self._behind_on_other_julias(newer[-1]) if newer else None
         # The newest release can follow the default branch unasked, so aim where that has gone.
         followed = [v for v in usable if self._default_admits(self._upstream.uuid, v)]
         aims = followed if followed and self._around.activity.holds_newest_release else usable
@@ -161,6 +159,12 @@ class UpstreamJudge:
         if not finding.edits and (nearer := self._newest_within_reach(aims[:-1])):
             return self._behind_on(nearer, self._supported(nearer, self._prover.working))
         return finding
+
+    def _behind_on_other_julias(self, version: Version) -> Finding:
+        """The edits, if any, are those that asking for this version would make."""
+        summary = wording.summary(Kind.BEHIND, self._prover.name, self._want(version))
+        finding = self._on_a_broken_julia(version)
+        return replace(finding, kind=Kind.BEHIND, state=State.OPTIONAL, summary=summary)
 
     def _behind_on(self, version: Version, julias: list[Julia]) -> Finding:
         pin, excluding = self._pin(version), self._excluding_outside_deps(version)
@@ -228,7 +232,7 @@ class UpstreamJudge:
         claimed = list(self._prover.problems)
         julias = self._supported_at_all(version, claimed)
         if not julias:
-            return self._out_of_reach(version, State.BLOCKED, claimed)
+            return self._out_of_reach(version, claimed)
         remedy = self._prover.remedy(julias, self._pin(version))
         excluding = self._excluding_outside_deps(version)
         if remedy.edits and any(version.triple < bound.allowed.floor for bound in excluding):
@@ -238,7 +242,7 @@ class UpstreamJudge:
         state = State.OPTIONAL if remedy.edits else State.BLOCKED
         return self._finding(Kind.UNINSTALLABLE, state, version, remedy, [])
 
-    def _out_of_reach(self, version: Version, state: State, julias: Sequence[Julia]) -> Finding:
+    def _out_of_reach(self, version: Version, julias: Sequence[Julia]) -> Finding:
         """The version supports none of these Julias."""
         package, target = self._prover.name, self._want(version)
         kind = Kind.STRANDED if self._admitted.admits(version) else Kind.BEHIND
@@ -247,7 +251,7 @@ class UpstreamJudge:
         unsupported = [julia.label for julia in julias if not supported.admits(julia.version)]
         return Finding(
             kind,
-            state,
+            State.BLOCKED,
             summary if self._is_dependency else wording.not_together(package, target),
             target,
             package=package,

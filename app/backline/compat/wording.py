@@ -35,7 +35,7 @@ def uninstallable(package: str, julias: Sequence[str]) -> str:
 
 
 def likewise(packages: Sequence[str]) -> str:
-    return f"The same goes for {listed(packages)}."
+    return f"This affects {listed(packages)} too."
 
 
 def last_line(line: str, target: Want, *, on_series: bool) -> str:
@@ -95,4 +95,4 @@ def obstacles(
             f"{n} (in its old {old_series[n]} series)" if n in old_series else n for n in blockers
         ]
         return [*sentences, f"No edit of ours can help until {listed(names)} {verb}."]
-    return [*sentences, "Widening our bounds cannot help."]
+    return sentences if beyond_edits else [*sentences, "Widening our bounds cannot help."]

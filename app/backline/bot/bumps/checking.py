@@ -15,7 +15,8 @@ from backline.bot.pending.overlay import Pending, load_pending, with_pending
 from backline.bot.repo import Repo
 from backline.bot.signals import PendingChanged, PullChanged, RegistryMoved
 from backline.bot.wording import render
-from backline.compat.findings import Want
+from backline.compat.edits import still_excluding
+from backline.compat.findings import Edit, Want
 from backline.compat.prover import Prover
 from backline.compat.review import Review, changes_bounds, review_change
 from backline.compat.survey import WorkspaceReader
@@ -92,15 +93,17 @@ def check(repo: Repo, number: int) -> None:
         session.merge(row)
 
 
-def pull_admitting(repo: Repo, branch: str, wants: Sequence[Want]) -> int | None:
-    """The oldest open pull request to `branch` whose bounds take all of these."""
+def pull_admitting(
+    repo: Repo, branch: str, wants: Sequence[Want], edits: Sequence[Edit]
+) -> int | None:
+    """The oldest open pull request to `branch` that makes these edits needless."""
     bumps = _open_bumps().where(PullRow.repository_id == repo.id, PullRow.base == branch)
     with repo.context.database.read() as session:
         pulls = session.scalars(bumps.order_by(PullRow.number)).all()
     for pull in pulls:
         with suppress(InputError):
             after = WorkspaceReader(repo.git).at(pull.head_sha) if _fetch_head(repo, pull) else None
-            if after and all(after.admitted(want.uuid).admits(want.version) for want in wants):
+            if after and not still_excluding(after, wants, edits):
                 return pull.number
     return None
 

@@ -88,7 +88,7 @@ def _nothing_to_do(outlook: Outlook, plan: LinePlan, ask: Ask, answers: list[Fin
     listed = plan.findings if ask.is_bare else answers
     early = outlook.early_findings(plan) if ask.is_bare else []
     plan, pending = (plan, []) if ask.is_bare else outlook.asked_about(plan, ask.query)
-    works = plan.asked if plan.asked and plan.asked.works_on and not refusals(answers) else None
+    works = ask.query.satisfied(plan)
     return render(
         "compat/nothing.md",
         plan=plan,

@@ -107,7 +107,11 @@ class Reconciler:
     def _apply(self, plan: LinePlan | None, wish: Wish | None, known: str | None) -> Outcome:
         row = self._row
         is_unprompted = row.number is None and not row.asks
-        other = pull_admitting(self._repo, row.line, wish.wants) if wish and is_unprompted else None
+        other = (
+            pull_admitting(self._repo, row.line, wish.wants, wish.bump.edits)
+            if wish and is_unprompted
+            else None
+        )
         situation = Situation(
             wanted=wish is not None,
             asked=bool(row.asks),

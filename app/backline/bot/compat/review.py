@@ -102,6 +102,7 @@ def _early_warning(answer: Answer) -> str:
 
 def _why_nothing(repo: Repo, finding: Finding) -> str | None:
     subject = f"{finding.upstream} {finding.version}"
+    subject += f", for {finding.package}," if finding.is_secondary and finding.blockers else ""
     if finding.state is State.NEEDED and repo.is_watched:
         return f"would open a pull request for {subject}."
     if finding.state is State.NEEDED:

@@ -14,6 +14,7 @@ from backline.bot.digests import digest
 from backline.bot.repo import Repo
 from backline.bot.wording import render
 from backline.compat.bump import Bump, commit_bump, plan_bump
+from backline.compat.confirmation import confirmed
 from backline.compat.findings import Finding, LinePlan, Want
 from backline.compat.planner import Planner, Query
 from backline.errors import InputError
@@ -63,11 +64,14 @@ def make_wish(
     planner = planning.outlook.planner_with(pending)
     move = repo.config(CompatConfig).move or any(ask.move for ask in asks)
     bump = plan_bump(planner, branch, findings, move=move, port_as=repo.identity)
+    commit = commit_bump(repo.git, bump, repo.identity)
+    committed = planner.survey.reader.at(commit)
     follow_ups = (each for f in findings for each in planning.follow_ups.of(planner, branch, f))
     body = render(
         "compat/pull_request.md",
         bump=bump,
         findings=findings,
+        proofs=[confirmed(planner.resolver, committed, f) for f in findings if committed],
         pending=pending,
         caveats=planning.plan_of(branch).notes,
         follow_ups=list({each["upstream"]: each for each in follow_ups}.values()),
@@ -79,7 +83,7 @@ def make_wish(
         [Subject.of(finding) for finding in findings],
         [want for finding in findings for want in finding.wants],
         bump,
-        commit_bump(repo.git, bump, repo.identity),
+        commit,
         markdown.title(f"[{bump.branch}] {bump.title}"),
         markdown.body(body),
     )

@@ -110,6 +110,6 @@ def _show_left_as_is(plan: LinePlan, findings: list[Finding]) -> None:
 
 
 def _show_nothing(plan: LinePlan, query: Query) -> None:
-    if plan.asked and plan.asked.works_on and not refusals(query.answers(plan)):
-        say(wording.already_works(plan.asked, plan.branch))
+    if satisfied := query.satisfied(plan):
+        say(wording.already_works(satisfied, plan.branch))
     say("No branch was created.")

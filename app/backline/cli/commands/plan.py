@@ -10,6 +10,7 @@ from backline.cli.output import BAD_INPUT, JsonFlag, complain, print_json, say
 from backline.cli.planning import planning, show_finding
 from backline.cli.registries import RegistryOption
 from backline.cli.repositories import RepoArgument, branch_named
+from backline.compat import wording
 from backline.compat.findings import LinePlan, Plan, State
 from backline.compat.planner import Query
 from backline.errors import InputError
@@ -57,7 +58,7 @@ def command(
     if as_json:
         print_json(_as_json(plan, follow_ups))
     else:
-        _show(plan, follow_ups, in_full=in_full)
+        _show(plan, query, follow_ups, in_full=in_full)
     if plan.lines and all(line.error for line in plan.lines):
         raise typer.Exit(BAD_INPUT)
 
@@ -70,12 +71,12 @@ def _as_json(plan: Plan, follow_ups: Found) -> dict[str, Any]:
     return shown
 
 
-def _show(plan: Plan, follow_ups: Found, *, in_full: bool) -> None:
+def _show(plan: Plan, query: Query, follow_ups: Found, *, in_full: bool) -> None:
     if not plan.lines:
         say(NO_LINES)
         return
     for line in plan.lines:
-        _show_line(line, follow_ups, in_full)
+        _show_line(line, query, follow_ups, in_full)
     states = Counter(finding.state for line in plan.lines for finding in line.findings)
     tally = ", ".join(f"{states[state]} {state}" for state in State)
     say(f"{counted(len(plan.lines), 'line')}: {tally}.", bold=True)
@@ -83,12 +84,14 @@ def _show(plan: Plan, follow_ups: Found, *, in_full: bool) -> None:
         say("Add --branch BRANCH to see a line's optional findings in full.")
 
 
-def _show_line(line: LinePlan, follow_ups: Found, in_full: bool) -> None:
+def _show_line(line: LinePlan, query: Query, follow_ups: Found, in_full: bool) -> None:
     name = " ".join(str(part) for part in (line.package, line.version) if part)
     activity = f"{'active' if line.active else 'retired'}: {line.activity}"
     say(f"{line.branch}  {name}  ({activity})", bold=True)
     for note in (*line.notes, *([f"Stopped: {line.error}"] if line.error else ())):
         say(f"  {note}")
+    if satisfied := query.satisfied(line):
+        say(f"  {wording.already_works(satisfied, line.branch)}")
     for finding in line.findings:
         show_finding(finding, in_full=in_full or finding.state is not State.OPTIONAL)
         show_follow_ups(follow_ups.get((line.branch, finding.key), []))

@@ -207,7 +207,8 @@ class _Narrator:
     def _conclusion(self, uuid: str) -> str:
         node, julia = self._universe.node(uuid), self._problem.julia
         if uuid in julia.stdlibs:
-            return f"But Julia {julia.version} comes with {node.name} {node.versions[0]}."
+            but = "But " if any(step.sentence for step in self._steps) else ""
+            return f"{but}Julia {julia.version} comes with {node.name} {node.versions[0]}."
         if not node.versions and node.package and node.package.releases:
             return f"Every version of {node.name} is yanked."
         if not node.versions:
