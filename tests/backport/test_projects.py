@@ -86,6 +86,13 @@ def test_compat_is_created():
     assert merged(project(A="0.7"), project(), project(A="0.8")) == project(A="0.8")
 
 
+def test_a_file_in_which_no_key_differs_gets_no_note_for_review():
+    line, source = project(A="2") + "# Ours\n", project(A="2")
+    versions = Versions(*(text.encode() for text in (project(A="1"), line, source)))
+    result = merge_project(versions, {})
+    assert (result.content, result.notes) == (line.encode(), ())
+
+
 def test_no_bound_is_left_without_its_dependency():
     assert merged(project(A="1"), project(deps="C"), project(A="2")) == project(deps="C")
     line = project(A="1", C="1")
