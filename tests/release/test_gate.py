@@ -111,6 +111,7 @@ def test_upper_bounds_as_automerge_reads_them(entries, is_refused):
         ("1.6.0-1", "1.6.1", True),
         ("1.6-1", "1.6", True),
         ("*", "1", True),
+        ("1", "1.7 - 1.0", False),
         (["0.7", "1"], "0.7, 1", False),
         ("1", "0.7, 1", True),
     ],

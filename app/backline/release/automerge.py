@@ -102,7 +102,8 @@ def narrowing_faults(package: PlannedPackage, catalog: Catalog) -> Iterator[str 
 
 def narrows(old: Sequence[Range], new: Sequence[Range]) -> bool:
     """Unless nothing changes, AutoMerge wants every new range to contain every old one."""
-    holds_all = old and new and all(each.contains(other) for each in new for other in old)
+    old, new = (ranges or read_ranges("*") for ranges in (old, new))
+    holds_all = all(each.contains(other) for each in new for other in old)
     return set(old) != set(new) and not holds_all
 
 
