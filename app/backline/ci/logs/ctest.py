@@ -37,7 +37,7 @@ class _Run:
 
 
 class CTestReader:
-    cues = (b"...   Passed", b"...***", b"% tests passed", *googletest.CUES)
+    cues = (b"...   Passed", b"...***", b"tests passed", *googletest.CUES)
 
     def __init__(self) -> None:
         self._run = _Run()

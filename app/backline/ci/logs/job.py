@@ -23,8 +23,8 @@ _ENDED = re.compile(
 
 class JobReader:
     cues = (
-        *(b"shutdown signal", b"lost communication", b"xited with status", b"with exit code"),
-        *(b"was canceled", b"has timed out", b"maximum execution", b"cancellation signal"),
+        *(b"signal", b"lost communication", b"xited with status", b"with exit code"),
+        *(b"cancel", b"has timed out", b"maximum execution"),
     )
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ _BY_UV = re.compile(rf" ([-+~]) ([\w.-]{{1,100}})=={_VERSION}")
 
 
 class PipReader:
-    cues = (b"Successfully installed ", b"Installed ")
+    cues = (b"nstalled ",)
 
     def __init__(self) -> None:
         self._versions: dict[str, str] = {}

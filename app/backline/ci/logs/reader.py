@@ -6,6 +6,7 @@ only the lines that hold one, and those that continue them, are ever decoded.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import TypeVar
 
 from backline.ci.logs.ctest import CTestReader
@@ -43,8 +44,10 @@ def read_log(chunks: Iterable[bytes]) -> LogSummary:
     blocks = Blocks(chunks, MAX_LOG_BYTES)
     feeds = [_Feed(make()) for make in READERS]
     for block in blocks:
+        # Readers share many cues, and searching is most of the work.
+        lines_with = cache(partial(_lines_with, block))
         for feed in feeds:
-            feed.read(block)
+            feed.read(block, {start for cue in feed.reader.cues for start in lines_with(cue)})
     return _combined([feed.reader.summary() for feed in feeds], blocks.was_cut)
 
 
@@ -55,9 +58,9 @@ class _Feed:
         self.reader = reader
         self._wants_next = False
 
-    def read(self, block: bytes) -> None:
+    def read(self, block: bytes, cued_lines: set[int]) -> None:
         place = self._read_on(block, 0)
-        for start in _cued_lines(block, place, self.reader.cues):
+        for start in sorted(cued_lines):
             if start >= place:
                 place = self._read_on(block, self._read_line(block, start))
 
@@ -75,14 +78,14 @@ class _Feed:
         return end + 1
 
 
-def _cued_lines(block: bytes, begin: int, cues: Sequence[bytes]) -> list[int]:
-    starts = set()
-    for cue in cues:
-        place = block.find(cue, begin)
-        while place >= 0:
-            starts.add(block.rfind(b"\n", 0, place) + 1)
-            place = block.find(cue, block.index(b"\n", place))
-    return sorted(starts)
+def _lines_with(block: bytes, cue: bytes) -> list[int]:
+    """Where each starts."""
+    starts = []
+    place = block.find(cue)
+    while place >= 0:
+        starts.append(block.rfind(b"\n", 0, place) + 1)
+        place = block.find(cue, block.index(b"\n", place))
+    return starts
 
 
 def _combined(parts: Sequence[LogSummary], was_cut: bool) -> LogSummary:

@@ -9,6 +9,7 @@ from backline.ci.logs.summary import MAX_REPORTS, Failure, LogSummary
 RUNNER = "Documenter"
 _PAGE = re.compile(r"(?:.*[/\\])?(?:src|ext)[/\\](\S+?\.(?:md|jl))\b")
 _ORIGIN = re.compile(r"└ @ Documenter\b")
+_MAX_HEADING = 500
 _FAILED = "`makedocs` encountered"
 
 
@@ -16,7 +17,7 @@ class _Message:
     """One `@error`, from its `┌` to its `└`."""
 
     def __init__(self, first_line: str) -> None:
-        page = _PAGE.match(first_line)
+        page = _PAGE.match(first_line[:_MAX_HEADING])
         self.test = (RUNNER, short_name(page[1].replace("\\", "/"))) if page else (RUNNER,)
         self.is_wrapper = first_line == "Doctesting failed"
         self.fingerprint = Fingerprint()

@@ -23,15 +23,14 @@ _CRASHED_TEST = re.compile(r"(?:(.*\S) +\(\d+\) [│|].*|(\S+) +)crashed at \d")
 _FAIL_FAST = re.compile(r"Fail-fast enabled: |\[ Fail Fast: (?!(\d+)/\1 )\d")
 _THROWN = "Some tests did not pass"
 _MAX_INCLUDES = 20
+_REPORT_CUES = (b"Test Failed", b"Error During Test", b"Error in testset", b"Captured Logs")
+_OTHER_CUES = (
+    *(b"Test Summary:", b"crashed at", b"died running", b"Fail-fast", b"Fail Fast"),
+    *(_THROWN.encode(), *aqua.CUES),
+)
 
 
 class TestSetReader:
-    cues = (
-        *(b"Test Failed", b"Error During Test", b"Error in testset", b"Test Summary:"),
-        *(b"crashed at", b"Captured Logs", b"died running", b"Fail-fast", b"Fail Fast"),
-        *(_THROWN.encode(), *aqua.CUES),
-    )
-
     def __init__(self) -> None:
         self._tables = Tables()
         self._aqua = aqua.Findings()
@@ -46,7 +45,11 @@ class TestSetReader:
         """ParallelTestRunner draws a line down the side of what a test printed."""
         self._recap_of: str | None = None
         self._item: str | None = None
-        self._in_table = self._follows_throw = self._failed_fast = False
+        self._in_table = self._follows_throw = self._failed_fast = self._is_full = False
+
+    @property
+    def cues(self) -> tuple[bytes, ...]:
+        return _OTHER_CUES if self._is_full else (*_REPORT_CUES, *_OTHER_CUES)
 
     def read(self, line: str) -> bool:
         if self._in_table:
@@ -89,7 +92,7 @@ class TestSetReader:
         return True
 
     def _note_runner(self, line: str) -> bool:
-        if item_line := _ITEM.match(line):
+        if not self._is_full and (item_line := _ITEM.match(line)):
             self._item = _unquoted(item_line[1])
             # If this is another try of the item, only the last one counts.
             if self._item in self._failed_items:
@@ -112,10 +115,10 @@ class TestSetReader:
         return True
 
     def _add(self, report: Report) -> None:
-        if len(self._reports) < MAX_REPORTS:
+        if not self._is_full:
             report.is_vague = not self._aqua.complete(report.location, report.fingerprint)
             self._reports.append(report)
-            self._open = report
+            self._open, self._is_full = report, len(self._reports) >= MAX_REPORTS
             self._failed_items.add(report.item)
 
     def summary(self) -> LogSummary:
@@ -131,7 +134,7 @@ class TestSetReader:
             failures=found,
             passed=tuple(self._tables.passed),
             interrupted=interrupted,
-            cut=self._tables.overflowed or (len(self._reports) >= MAX_REPORTS and not placed),
+            cut=self._tables.overflowed or (self._is_full and not placed),
             stopped=certain or self._why_it_likely_stopped(),
             thrown_at=tuple(self._thrown_at) if placed and not certain else (),
         )
