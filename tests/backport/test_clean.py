@@ -105,6 +105,21 @@ def test_a_heading_of_another_line_that_is_left_as_git_has_it_is_warned_of(scene
     assert ["another line" in warning.reason for warning in backport.warnings] == [True]
 
 
+def test_an_entry_that_the_source_itself_put_under_a_past_release_is_warned_of(scene):
+    log = f"## 1.0.1\n\n- a\n\n{PAST}"
+    backport = scene.pick(*fork(scene, "NEWS.md", log, log, f"{log}- fix\n", shared={}))
+    assert [each.reason for each in backport.warnings] == [
+        'the entry is under "1.0.0", a past release'
+    ]
+
+
+def test_the_line_keeps_its_version_along_with_its_changelog(scene):
+    base = {"NEWS.md": PAST, "Project.toml": PROJECT.format("1.0.0")}
+    source = {"NEWS.md": f"## 1.1.0\n\n- fix\n\n{PAST}", "Project.toml": PROJECT.format("1.1.0")}
+    backport = scene.pick(*scene.fork(base, {"line": "1"}, source))
+    assert scene.text(backport.commit, "Project.toml") == PROJECT.format("1.0.0")
+
+
 def test_code_that_is_in_place_is_there_whatever_the_changelog_calls_it(scene):
     root = scene.add(None, {"a": "1\n", "b": "1\n", "NEWS.md": PAST})
     source = scene.add(root, {"a": "2\n", "b": "2\n", "NEWS.md": f"## 2.0.0\n\n- fix\n\n{PAST}"})

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from backline.backport.changes import Change
 from backline.backport.patches import is_bookkeeping
-from backline.backport.presence import History, Trial
+from backline.backport.presence import History
 from backline.backport.reconcile import reconcile
 from backline.backport.results import Evidence, Outcome, Pick, Rule, Sign
 from backline.vcs.commits import Commit
@@ -39,13 +39,11 @@ class Line:
         return steps
 
     def _step(self, change: Change, tree: str, history: History) -> Step:
-        trees = change.trees(self._sandbox, tree)
-        merge = self._merger.merge(trees)
-        strict = self._merger.merge(trees, union=False) if merge.has_union else merge
+        trial = history.trial(change, tree)
+        trees, merge, strict = trial.trees, trial.as_git, trial.merge
         # Keeping both sides may come to dropping the change, as when it only removes lines.
         if merge.is_clean and merge.tree == tree:
             merge = strict
-        trial = Trial(self._sandbox, change, tree, strict)
         evidence = history.find(trial)
         pick = Pick(change.commit.sha, change.commit.subject, Outcome.ALREADY, evidence=evidence)
         if evidence and not history.is_lost(trial, str(evidence.commit)):

@@ -70,6 +70,12 @@ def lists_revert_of(message: str, subject: str) -> bool:
     return is_reverted
 
 
+def headline(message: str) -> str:
+    """Its subject; but GitHub puts a merged pull request's title in the merge commit's body."""
+    subject, *body = [row.strip() for row in message.splitlines() if row.strip()] or [""]
+    return body[0] if subject.startswith("Merge pull request #") and body else subject
+
+
 def pull_number(subject: str) -> int | None:
     """The pull request that GitHub's wording of a squash or merge names."""
     found = re.match(r"Merge pull request #(\d{1,9})\b", subject)

@@ -9,7 +9,7 @@ from backline.backport.by_hand import recipe
 from backline.backport.changes import Change, MergedPull, Series
 from backline.backport.consequences import with_consequences
 from backline.backport.line import Line, Step
-from backline.backport.messages import backport_message
+from backline.backport.messages import backport_message, headline
 from backline.backport.prerequisites import Search
 from backline.backport.results import Backport, Outcome, Pick, Prerequisite
 from backline.vcs.commits import Commit, read_commit
@@ -120,7 +120,7 @@ class Picker:
         return tuple(
             Prerequisite(
                 change.commit.sha,
-                change.commit.subject,
+                headline(change.commit.message),
                 change.pull,
                 search.suitability.size(change),
             )

@@ -120,6 +120,19 @@ class Placement:
                 return f'git put the entry under "{landed.text}", which the line has released'
         return None
 
+    def past_release_amended(self) -> Heading | None:
+        """One that the source itself adds an entry to, although the line has made a later one."""
+        for name in dict.fromkeys(entry.release for entry in self.added):
+            heading = self.line.releases.get(name or "")
+            if heading and heading.version and _numbers(heading.version) < self._newest:
+                before, after = (
+                    sum(entry.release == name for entry in side.entries.elements())
+                    for side in (self.base, self.source)
+                )
+                if after > before:
+                    return heading
+        return None
+
     def _fits(self, landed: Heading, release: str | None) -> bool:
         heading = self.source.releases.get(release or "")
         if landed.is_unreleased:

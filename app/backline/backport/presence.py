@@ -4,19 +4,16 @@ Two things are evidence: the change's content at the same paths, and a reference
 change. A title, a date or a file's name is only a reason to compare the content.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from backline.backport import messages
-from backline.backport.adjacent import left_to_do
 from backline.backport.changes import Change, change_of
-from backline.backport.patches import Patch, PatchLine, count_lines, substantive, weight
+from backline.backport.patches import Patch, substantive
 from backline.backport.results import Evidence, Sign
+from backline.backport.trial import Patches, Trial
 from backline.vcs.commits import Commit, changed_paths, parse_author
-from backline.vcs.diffs import edits_between, hunks_between, renames_between, split_lines
-from backline.vcs.merge import Merge, Merger, Trees
+from backline.vcs.merge import Merger, Trees
 from backline.vcs.sandbox import Sandbox
 
 #: How many of the line's own commits are looked at, newest first.
@@ -31,65 +28,6 @@ class _Landed:
 
     commit: Commit
     paths: frozenset[str]
-
-
-class _Patches:
-    """Each is read once."""
-
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
-        self._known: dict[tuple[str, str], Patch] = {}
-
-    def between(self, old: str, new: str) -> Patch:
-        if (old, new) not in self._known:
-            self._known[old, new] = Patch.of(hunks_between(self._sandbox, old, new))
-        return self._known[old, new]
-
-    def of(self, change: Change) -> Patch:
-        trees = change.trees(self._sandbox, "")
-        return self.between(trees.base, trees.theirs)
-
-
-class Trial:
-    """A change, and what git made of picking it onto `tree`."""
-
-    def __init__(self, sandbox: Sandbox, change: Change, tree: str, merge: Merge) -> None:
-        self._sandbox, self.change, self.merge = sandbox, change, merge
-        self.trees = change.trees(sandbox, tree)
-
-    @cached_property
-    def source_paths(self) -> set[str]:
-        return substantive(changed_paths(self._sandbox, self.trees.base, self.trees.theirs))
-
-    @cached_property
-    def renames(self) -> dict[str, str]:
-        """The line's name for each of the change's files that it keeps elsewhere."""
-        base, line = self.trees.base, self.trees.ours
-        read = self._sandbox.objects.read
-        if all(read(f"{line}:{path}") or not read(f"{base}:{path}") for path in self.source_paths):
-            return {}
-        moved = renames_between(self._sandbox, base, line)
-        return {path: moved[path] for path in self.source_paths & moved.keys()}
-
-    @cached_property
-    def paths(self) -> set[str]:
-        """The change's files, as the line calls them."""
-        return self.on_line(self.source_paths)
-
-    @cached_property
-    def conflicts(self) -> set[str]:
-        """Without a changelog or a version line, which conflict whether or not the fix is there."""
-        unmerged = {file.path for file in self.merge.unmerged}
-        return unmerged & substantive(unmerged | self.source_paths)
-
-    @cached_property
-    def applies(self) -> bool:
-        """git has work to do in the change's own files, and does it without a conflict."""
-        edited = set(changed_paths(self._sandbox, self.trees.ours, self.merge.tree))
-        return not self.conflicts and bool(edited & substantive(edited | self.source_paths))
-
-    def on_line(self, paths: Collection[str]) -> set[str]:
-        return {self.renames.get(path, path) for path in paths}
 
 
 class History:
@@ -108,7 +46,10 @@ class History:
     ) -> None:
         self._sandbox, self._merger, self._tip, self._claimed = sandbox, merger, tip, claimed
         self._landed = _read_log(sandbox, tip.sha, source)
-        self._patches = _Patches(sandbox)
+        self._patches = Patches(sandbox)
+
+    def trial(self, change: Change, tree: str) -> Trial:
+        return Trial(self._sandbox, self._merger, self._patches, change, tree)
 
     def find(self, trial: Trial) -> Evidence | None:
         """The commit that brought the change, unless that was reverted."""
@@ -127,18 +68,18 @@ class History:
             return False
         landed = change_of(self._sandbox, commit)
         # A squash keeps the trailer of a commit that was taken out again.
-        if trial.applies and not self._share_anywhere(trial, self._patches.of(landed)):
-            return not self._is_partly_in_place(trial)
+        if trial.applies and not trial.share_anywhere(self._patches.of(landed)):
+            return not trial.is_partly_in_place()
         edited_since = set(changed_paths(self._sandbox, landed.commit.tree, self._tip.tree))
         # Files that nobody has touched since that backport are as its author meant them to be.
         if not edited_since:
             return False
         if trial.merge.is_clean and commit != trial.change.commit.sha:
             restored = changed_paths(self._sandbox, trial.trees.ours, trial.merge.tree)
-            if not edited_since.isdisjoint(restored) and self._is_partly_in_place(trial):
+            if not edited_since.isdisjoint(restored) and trial.is_partly_in_place():
                 return True
-        return not trial.on_line(edited_since).isdisjoint(trial.paths) and self._is_as_before(
-            trial, landed
+        return not trial.on_line(edited_since).isdisjoint(trial.paths) and trial.is_as_before(
+            landed
         )
 
     def _reference(self, change: Change, landed: _Landed) -> Sign | None:
@@ -180,94 +121,28 @@ class History:
         """For a commit that all else identifies. The line may keep that code in another file."""
         found = self._found(trial, landed)
         if trial.applies:
-            return self._wanted(trial).share_in(found) >= _ADAPTED_SHARE
-        return self._share_anywhere(trial, found) >= _ADAPTED_SHARE
-
-    def _share_anywhere(self, trial: Trial, found: Patch) -> float:
-        wanted = self._wanted(trial)
-        anywhere = dict.fromkeys(wanted.paths | found.paths, "")
-        return wanted.renamed(anywhere).share_in(found.renamed(anywhere))
+            return trial.patch.share_in(found) >= _ADAPTED_SHARE
+        return trial.share_anywhere(found) >= _ADAPTED_SHARE
 
     def _is_adapted(
         self, trial: Trial, landed: _Landed, needed: float, *, is_declared: bool
     ) -> bool:
         """`is_declared`: the commit says that it is this change, and does not only mention it."""
-        if trial.applies and not self._is_partly_in_place(trial):
+        if trial.applies and not trial.is_partly_in_place():
             return False
         if is_declared and not trial.conflicts.isdisjoint(trial.on_line(landed.paths)):
             return True
-        if self._wanted(trial).share_in(self._found(trial, landed)) < needed:
+        if trial.patch.share_in(self._found(trial, landed)) < needed:
             return False
-        return is_declared or self._share_in_place(trial, landed) >= needed
+        return is_declared or trial.share_in_place(landed.commit) >= needed
 
     def _is_same_patch(self, trial: Trial, landed: _Landed) -> bool:
         """The same lines, in the same places of the same files."""
         if trial.applies or trial.on_line(substantive(landed.paths)) != trial.paths:
             return False
-        if not self._wanted(trial).has_lines_of(self._found(trial, landed).only(trial.paths)):
+        if not trial.patch.has_lines_of(self._found(trial, landed).only(trial.paths)):
             return False
-        return self._share_in_place(trial, landed) == 1
-
-    def _share_in_place(self, trial: Trial, landed: _Landed) -> float:
-        """How much of the change was where it belongs, just after `landed`."""
-        wanted, tree = self._wanted(trial), landed.commit.tree
-        merge = self._merger.merge(trial.change.trees(self._sandbox, tree), union=False)
-        unmerged = trial.on_line({file.path for file in merge.unmerged})
-        undone = self._patches.between(tree, merge.tree).renamed(trial.renames)
-        undone = undone.only(trial.paths - unmerged)
-        added, removed = undone.added.copy(), undone.removed.copy()
-        # git also stops where the line has the edit, and differs next to it.
-        texts = {
-            trial.renames.get(file.path, file.path): blobs
-            for file in merge.unmerged
-            if (blobs := file.blobs)
-        }
-        pairs = [(base, side) for base, *sides in texts.values() for side in sides]
-        edits = iter(edits_between(self._sandbox, pairs))
-        for (path, (base, *_)), made, asked in zip(texts.items(), edits, edits, strict=True):
-            old = self._sandbox.objects.read(base) if base else None
-            lines = split_lines(old.content if old else b"")
-            unadded, unremoved = left_to_do(lines, made, asked)
-            added.update(count_lines(path, unadded))
-            removed.update(count_lines(path, unremoved))
-        others = wanted.only(unmerged - texts.keys())
-        lines_wanted = wanted.added or wanted.removed
-        left = added + others.added if wanted.added else removed + others.removed
-        return 1 - weight(left & lines_wanted) / weight(lines_wanted) if lines_wanted else 0.0
-
-    def _is_partly_in_place(self, trial: Trial) -> bool:
-        """Whether git had less to do than the change does."""
-        done = self._patches.between(trial.trees.ours, trial.merge.tree)
-        return done.only(substantive(done.paths)).size < self._wanted(trial).size
-
-    def _is_as_before(self, trial: Trial, landed: Change) -> bool:
-        """Whether the lines that `landed` shares with the change are all as they were before it."""
-        wanted = self._wanted(trial)
-        found = self._patches.of(landed).renamed(trial.renames).only(trial.paths)
-        added, removed = wanted.added & found.added, wanted.removed & found.removed
-        # A line that only moved, or was indented, says nothing either way.
-        added, removed = added - removed, removed - added
-        before = self._lines(trial, landed.trees(self._sandbox, "").base)
-        now = self._lines(trial, trial.trees.ours)
-        if any(now[line] > before[line] for line in added if line.text[:1] != b"\0"):
-            return False
-        if removed:
-            return all(now[line] >= before[line] for line in removed)
-        # Added lines may have been rewritten since. They are gone if nothing is in their place.
-        return bool(added) and all(
-            b"\n".join(line[1:] for line in hunk.lines if line[:1] != b"+")
-            in (self._sandbox.read_file(trial.trees.ours, hunk.path) or b"")
-            and (trial.applies or any(line[:1] == b" " for line in hunk.lines))
-            for hunk in found.hunks
-        )
-
-    def _lines(self, trial: Trial, tree: str) -> Counter[PatchLine]:
-        lines: Counter[PatchLine] = Counter()
-        for path in trial.source_paths:
-            name = trial.renames.get(path, path)
-            content = self._sandbox.read_file(tree, name) or self._sandbox.read_file(tree, path)
-            lines.update(count_lines(name, split_lines(content or b"")))
-        return lines
+        return trial.share_in_place(landed.commit) == 1
 
     def _find_parts(self, trial: Trial) -> Evidence | None:
         """A person may have picked a merged branch commit by commit. Gives the last to land."""
@@ -276,8 +151,7 @@ class History:
         unexplained, found = self._patches.of(trial.change).added.copy(), {}
         for sha in self._sandbox.run("rev-list", "--no-merges", span).text.split():
             part = change_of(self._sandbox, sha)
-            picked = self._merger.merge(part.trees(self._sandbox, trial.trees.ours), union=False)
-            attempt = Trial(self._sandbox, part, trial.trees.ours, picked)
+            attempt = self.trial(part, trial.trees.ours)
             evidence = self.find(attempt)
             if not evidence or self.is_lost(attempt, str(evidence.commit)):
                 return None
@@ -321,9 +195,6 @@ class History:
     def _is_inverse(self, later: _Landed, change: Change) -> bool:
         undoing = self._patches.of(change_of(self._sandbox, later.commit.sha))
         return undoing.undoes(self._patches.of(change))
-
-    def _wanted(self, trial: Trial) -> Patch:
-        return self._patches.of(trial.change).only(trial.source_paths).renamed(trial.renames)
 
     def _found(self, trial: Trial, landed: _Landed) -> Patch:
         return self._patches.of(change_of(self._sandbox, landed.commit.sha)).renamed(trial.renames)

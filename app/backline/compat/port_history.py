@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from backline.backport.messages import pull_number
+from backline.backport.messages import headline, pull_number
 from backline.backport.picker import Options, Picker
 from backline.backport.results import Backport
 from backline.compat.findings import Want
@@ -132,8 +132,4 @@ def _moved(before: Workspace | None, after: Workspace, uuid: str) -> bool:
 
 
 def _title(message: str) -> str:
-    """GitHub puts a merged pull request's title in the merge commit's body."""
-    subject, *body = [row for row in message.splitlines() if row.strip()] or [""]
-    if subject.startswith("Merge pull request #") and body:
-        return body[0]
-    return re.sub(r" \(#\d+\)$", "", subject)
+    return re.sub(r" \(#\d+\)$", "", headline(message))

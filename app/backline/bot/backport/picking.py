@@ -67,9 +67,9 @@ def report(work: Work, row: BackportRow, result: Backport, start: str | None = N
     tracking = f"+refs/heads/{start}:refs/remotes/origin/{start}"
     included = (work.sources.included(name).changes[-1].commit.sha for name in row.including)
     fetch = [tracking, source.merge_commit or f"pull/{source.number}/head", *included]
-    steps = by_hand.commands(
-        result, start=f"origin/{start}", branch=f"manual-{row.number}-to-{row.target}", fetch=fetch
-    )
+    branch = f"manual-{row.number}-to-{row.target}"
+    steps = by_hand.commands(result, start=f"origin/{start}", branch=branch, fetch=fetch)
+    steps.append(f"# Then push the branch, and open a pull request against {start}.")
     return {
         "outcome": result.outcome,
         "onto": result.onto,
