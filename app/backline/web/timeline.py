@@ -210,6 +210,8 @@ def _backport(history: History, backport: Backport) -> Step:
         detail = row.problem or (f"It conflicts in {listed(conflicts)}." if conflicts else None)
         advice = next_steps.fields_of(next_steps.for_backport(row, branch, pull))
         return replace(step, detail=detail, conflicts=conflicts, **advice)
+    if row.report.get("is_moot"):
+        return replace(step, status="nothing", title=f"Backport to {row.target}: nothing to do")
     release = _release(history, row.target, pull, [row])
     if release.status == "released":
         title = f"Backport to {row.target}: {release.title[0].lower()}{release.title[1:]}"

@@ -78,7 +78,7 @@ def ci_summary(pull: PullRow, head: HeadRow | None) -> CiSummary:
     if head is None:
         return CiSummary("none", None)
     if pull.state != "open" and head.state == "none":
-        return CiSummary("none", "No check was seen on its last commit")
+        return CiSummary("none", "No check has tested this commit")
     if head.state == "pending" and head.verdict and head.verdict["state"] in STALLED:
         return CiSummary("incomplete", head.summary)
     if head.state == "pending" and pull.state != "open":
