@@ -94,9 +94,10 @@ class UpstreamJudge:
 
     def _stranded(self, version: Version) -> Finding | None:
         julias, pin = self._supported(version, self._prover.working), self._pin(version)
-        if not julias or any(self._prover.ask(j, pin).resolves() for j in reversed(julias)):
+        # Most versions have a successor, and finding one is cheaper than resolving.
+        if not julias or self._successor(pin.allowed):
             return None
-        if self._successor(pin.allowed):
+        if any(self._prover.ask(julia, pin).resolves() for julia in reversed(julias)):
             return None
         return self._stranded_on(version, julias, None, quiet=True)
 
