@@ -20,6 +20,7 @@ HEADER = """\
 #
 # Each [julia."X"] lists what changed since the one before, as NAME = "VERSION: DEPENDENCIES".
 # The version "julia" means Julia's own. NAME = false: gone, or now upgradable from the registry.
+# Rows after newest_release are of prereleases.
 """
 
 # Pkg is asked which libraries it holds fixed, as that differs from what lies in the folder.
@@ -40,18 +41,19 @@ end
 Rows = dict[str, str]
 
 
-def read_table(path: Path) -> tuple[Rows, dict[str, Rows]]:
+def read_table(path: Path) -> tuple[str, Rows, dict[str, Rows]]:
     document = rtoml.load(path)
     table: dict[str, Rows] = {}
     current: Rows = {}
     for julia in sorted(document["julia"], key=parse_version):
         changed = current | document["julia"][julia]
         table[julia] = current = {name: row for name, row in changed.items() if row}
-    return document["uuids"], table
+    return document["newest_release"], document["uuids"], table
 
 
-def write_table(path: Path, uuids: Rows, table: dict[str, Rows]) -> None:
-    lines = [HEADER, "[uuids]", *(f'{name} = "{uuids[name]}"' for name in sorted(uuids))]
+def write_table(path: Path, newest_release: str, uuids: Rows, table: dict[str, Rows]) -> None:
+    lines = [HEADER, f'newest_release = "{newest_release}"', "", "[uuids]"]
+    lines += [f'{name} = "{uuids[name]}"' for name in sorted(uuids)]
     before: Rows = {}
     for julia in sorted(table, key=parse_version):
         rows = table[julia]
@@ -80,7 +82,7 @@ def ask(executable: str) -> tuple[str, Rows, Rows]:
         uuids[name] = uuid
         if is_fixed == "true":
             rows[name] = format_row(version, deps)
-    return julia.partition("-")[0], uuids, rows
+    return julia, uuids, rows
 
 
 def main() -> None:
@@ -88,13 +90,16 @@ def main() -> None:
     parser.add_argument("executables", nargs="+")
     parser.add_argument("--table", type=Path, default=TABLE_FILE)
     arguments = parser.parse_args()
-    uuids, table = read_table(arguments.table)
+    newest_release, uuids, table = read_table(arguments.table)
     for executable in arguments.executables:
-        julia, names, rows = ask(executable)
+        version, names, rows = ask(executable)
+        julia, _, prerelease = version.partition("-")
+        if not prerelease:
+            newest_release = max(newest_release, julia, key=parse_version)
         print(f"Julia {julia}: {'unchanged' if table.get(julia) == rows else 'updated'}")
         uuids |= names
         table[julia] = rows
-    write_table(arguments.table, uuids, table)
+    write_table(arguments.table, newest_release, uuids, table)
 
 
 if __name__ == "__main__":

@@ -115,7 +115,9 @@ def test_the_table_agrees_with_the_recorded_one():
 @pytest.mark.full
 def test_the_refresh_script_restores_a_row_from_a_real_julia(tmp_path):
     table = tmp_path / "stdlibs.toml"
-    table.write_text(TABLE_FILE.read_text().partition('[julia."1.12.0"]')[0])
+    rows = TABLE_FILE.read_text().partition('[julia."1.12.0"]')[0].partition("[uuids]")[2]
+    table.write_text(f'newest_release = "1.11.5"\n[uuids]{rows}')
     script = TABLE_FILE.parents[3] / "scripts/refresh_stdlibs.py"
     subprocess.run([sys.executable, script, program("julia"), "--table", table], check=True)
     assert "JuliaSyntaxHighlighting = " in table.read_text().partition('[julia."1.12.')[2]
+    assert 'newest_release = "1.12.' in table.read_text()

@@ -82,6 +82,12 @@ def known_julias() -> tuple[Julia, ...]:
 
 
 @cache
+def newest_release() -> Version:
+    """Later rows of the table are of prereleases."""
+    return parse_version(_document()["newest_release"])
+
+
+@cache
 def stdlib_names() -> Mapping[str, str]:
     """By UUID, everything that any known Julia ships, upgradable or not."""
     return {uuid: name for name, uuid in _document()["uuids"].items()}
