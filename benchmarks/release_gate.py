@@ -107,8 +107,13 @@ def gate_failures(repository: Repository, commit: str, registry: Path) -> set[st
     repository.run("update-ref", "refs/heads/main", commit)
     found, catalog = survey(repository, "main"), open_catalog([str(registry)])
     location = OnGitHub("https://github.com", "acme/Top.jl", is_private=False)
-    items = check_plan(found, catalog, plan_release(found, catalog, "main"), location)
-    return {item.key for item in items if item.state == "failed"} & COMPARED
+    plan = plan_release(found, catalog, "main")
+    items = check_plan(found, catalog, plan, location)
+    failed = {item.key for item in items if item.state == "failed"} & COMPARED
+    # On purpose, the gate also refuses to drop a Julia where AutoMerge does not look.
+    latest = max(plan.headline.standing.registered)
+    is_judged = latest.major >= 1 and latest.line == plan.headline.version.line
+    return failed if is_judged else failed - {"julia"}
 
 
 def main() -> int:

@@ -15,6 +15,14 @@ def changed_lines(world):
     return [row for row in diff if row.startswith("+") and not row.startswith("+++")]
 
 
+def test_no_version_is_set_outside_the_line(world):
+    world.strand().register("Ours", "1.1.0")
+    world.line("release-1.0", "1.1.0", {"Compiler": "1", "Kernel": "1"})
+    result = bump(world).json
+    assert (changed_lines(world), result["versions"]) == (['+Kernel = "1, 2"'], {})
+    assert "says 1.1.0, but release-1.0 is the 1.0 line" in result["notes"][0]
+
+
 def test_changes_only_the_meant_bytes_and_nothing_in_the_clone(world):
     def project(version, kernel):
         return (

@@ -39,6 +39,11 @@ PASSED, FAILED, PENDING = ItemState
         ({"LICENSE": "\n"}, "licence", "Top has none"),
         ({"LICENSE": "Creative Commons Legal Code\nCC0 1.0"}, "licence", "not OSI-approved"),
         ({"LICENSE": None}, "licence", "Top has none"),
+        (
+            {"LICENSE": None, "README.md": "Dep has the Apache License, Version 2.0."},
+            "licence",
+            "none",
+        ),
         (package("Top", "1.2.2", {"Dep": "2"}), "resolves:1", "Dep"),
     ],
 )
@@ -57,6 +62,7 @@ def test_a_failing_item_is_shown_and_the_plan_still_committed(single, files, key
     ("files", "caveat"),
     [
         ({"LICENSE": None, "README.md": f"# Top\n\n{MIT}"}, None),
+        ({"LICENSE": None, "GPL-3.0.txt": "GNU GENERAL PUBLIC LICENSE\nVersion 3"}, None),
         ({"LICENSE": "Ask us first."}, "LICENSE was not recognised"),
         (package("Top", "1.2.2", {"Printf": None, "Dep_jll": ">= 1"}), None),
         (package("Top", "1.2.2", {"Dep_jll": "1"}, julia="1.3"), "not checked for Julia 1.3"),
@@ -140,12 +146,32 @@ def test_a_version_must_follow_a_registered_one(single, version, fault):
     assert fault in failures(single.plan(branch="main"))["sequential"]
 
 
-def test_an_older_line_may_drop_a_julia_and_is_told_so(single):
-    single.registry.register("Top", "1.3.0")
-    single.commit("Narrow", package("Top", "1.2.2", julia="1.11"))
-    plan = single.plan()
-    assert failures(plan) == {}
-    assert any("supports Julia 1.10.x" in each for each in caveats(plan))
+@pytest.mark.parametrize(("version", "newer"), [("1.2.2", "1.3.0"), ("0.4.1", "0.3.0")])
+def test_a_patch_may_not_drop_a_julia_even_where_automerge_allows_it(line, version, newer):
+    line.registry.register("Top", newer)
+    line.released(package("Top", version), Top=version)
+    line.commit("Narrow", package("Top", version, julia="1.11"))
+    failed = failures(line.plan())
+    assert list(failed) == ["julia"]
+    assert "supports Julia 1.10.x" in failed["julia"]
+
+
+@pytest.mark.parametrize(
+    ("julia", "is_newest_line", "failed"),
+    [("1.11", False, []), ("1.12", False, ["julia"]), ("1.11", True, ["julia"])],
+)
+def test_an_older_line_may_drop_a_julia_on_which_it_does_not_install(
+    line, julia, is_newest_line, failed
+):
+    line.registry.register("New", "1.0.0", julia="1.11-1")
+    line.commit("Start", package("Top", "1.2.2", {"New": "1"}))
+    line.register("Top", "1.2.2", {"New": "1"})
+    if not is_newest_line:
+        line.registry.register("Top", "1.3.0")
+    line.commit("Narrow", package("Top", "1.2.2", {"New": "1"}, julia=julia))
+    plan = line.plan()
+    assert list(failures(plan)) == failed
+    assert any("on Julia 1.10 anyway" in each for each in caveats(plan)) == (julia == "1.11")
 
 
 def test_an_old_fault_fails_only_where_automerge_is_known_to_run(line):

@@ -3,9 +3,9 @@
 import pytest
 
 from backline.cli.registries import open_catalog
+from backline.compat.history import History
+from backline.compat.standing import find_standing, last_clean_release
 from backline.compat.survey import survey
-from backline.release.history import History
-from backline.release.standing import find_standing, last_clean_release
 from backline.vcs.repository import Repository
 from tests.release.support import BRANCH, package
 

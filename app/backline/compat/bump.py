@@ -7,10 +7,13 @@ from functools import partial
 
 from backline.compat.edits import plan_edits
 from backline.compat.findings import Edit, Finding, Kind, Want
+from backline.compat.history import History
+from backline.compat.line_mismatch import line_mismatch
 from backline.compat.planner import Planner
 from backline.compat.port import Port
 from backline.compat.porting import Ported, Remainder, apply_what_fits, objection_to, remainder_of
 from backline.compat.prover import Prover
+from backline.compat.standing import find_standing
 from backline.compat.versioning import VersionChange, Versioning, plan_versions, rewrite
 from backline.errors import InputError
 from backline.julia.manifest import StaleManifest, is_manifest_file, stale_manifests
@@ -46,6 +49,8 @@ class Bump:
     stale_manifests: tuple[StaleManifest, ...] = ()
     remainder: Remainder | None = None
     """For a draft that lacks some of its port."""
+    is_outside_line: bool = False
+    """The branch says a version of another line, so none is set. A note explains."""
 
     @property
     def versions(self) -> tuple[VersionChange, ...]:
@@ -99,6 +104,10 @@ def plan_bump(
     repository = planner.survey.repository
     changed = [*changed_paths(repository, *_trees(repository, line.commit, base)), *files]
     versioning = plan_versions(workspace, _to_release(workspace, changed), planner.releases)
+    mismatch = _outside_line(planner, branch, original, line.commit) if versioning.changes else None
+    if mismatch:
+        versioning = Versioning((), (), ())
+        notes.append(f"The versions are left alone. {mismatch}.")
     title = _title(wants, targets, findings, move or (ported is not None and port.applies))
     commits = [PlannedCommit(_message(title, findings), files)] if files else []
     if versioning.changes:
@@ -108,6 +117,7 @@ def plan_bump(
     bump = Bump(
         branch, base, title, net_edits, versioning, (*commits,), port, ported, (*notes,), manifests
     )
+    bump = replace(bump, is_outside_line=mismatch is not None)
     if not (port_as and may_be_draft and bump.lacks_port):
         return bump
     tree = repository.write_tree(base, {k: v for each in commits for k, v in each.files.items()})
@@ -152,6 +162,16 @@ def _unproved(
     except InputError:
         return "With it, the line cannot install what was asked for."
     return None
+
+
+def _outside_line(
+    planner: Planner, branch: str, workspace: Workspace, commit: str
+) -> InputError | None:
+    if workspace.primary.version is None:
+        return None
+    history = History(planner.survey.repository, commit)
+    standing = find_standing(workspace.primary, history, planner.catalog, planner.survey.tags)
+    return line_mismatch(planner.survey, branch, standing, history)
 
 
 def _trees(repository: Repository, *commits: str) -> list[str]:

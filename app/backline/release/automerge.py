@@ -76,28 +76,28 @@ def jll_faults(project: Project) -> Iterator[str]:
 
 
 def narrowing_faults(package: PlannedPackage, catalog: Catalog) -> Iterator[str | Caveat]:
-    """AutoMerge minds only a patch to the newest line, from 1.0 on. Other losses are caveats."""
-    project, standing = package.project, package.standing
-    if not standing.registered or "julia" not in project.compat:
+    """AutoMerge minds only a patch to the newest line, from 1.0 on."""
+    project, latest = package.project, max(package.standing.registered, default=None)
+    if latest is None or latest.line != package.version.line or latest.major == 0:
         return
-    latest = max(standing.registered)
-    is_judged = latest.line == package.version.line and latest.major >= 1
-    if (previous := latest if is_judged else standing.newest) is None:
+    if "julia" not in project.compat:
         return
-    old = _registered_julias(catalog, str(project.uuid), previous)
+    old = _registered_julias(catalog, str(project.uuid), latest)
     new = registered_ranges(project.compat["julia"])
-    lost = parse_ranges(list(map(str, old))).intersection(_JULIA_ONE)
-    lost = lost.intersection(_complement(project.julia))
-    loss = f"{package.name} {previous} supports Julia {lost}; {package.version} would not."
-    if not is_judged:
-        if not lost.is_empty:
-            yield Caveat(f"{loss} AutoMerge allows that before 1.0 and on older lines.")
-    elif narrows(old, new):
-        spelled = (
-            f"{package.name} {previous} is registered for Julia {_spelled(old)}, and "
+    if narrows(old, new):
+        fault = (
+            f"{package.name} {latest} is registered for Julia {_spelled(old)}, and "
             f"{package.version} would be for {_spelled(new)}. AutoMerge takes that for narrower."
         )
-        yield if_in_general(spelled, package, catalog) if lost.is_empty else loss
+        is_only_spelling = lost_julias(package, latest, catalog).is_empty
+        yield if_in_general(fault, package, catalog) if is_only_spelling else fault
+
+
+def lost_julias(package: PlannedPackage, previous: Version, catalog: Catalog) -> VersionSet:
+    """The Julia 1.x versions that `previous` is registered for and the planned version is not."""
+    old = _registered_julias(catalog, str(package.project.uuid), previous)
+    supported = parse_ranges(list(map(str, old))).intersection(_JULIA_ONE)
+    return supported.intersection(_complement(package.project.julia))
 
 
 def narrows(old: Sequence[Range], new: Sequence[Range]) -> bool:

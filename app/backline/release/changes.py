@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from backline.backport import messages
 from backline.backport.headings import is_changelog
+from backline.compat.history import History
+from backline.compat.standing import LastRelease, Standing
 from backline.compat.survey import Survey
 from backline.errors import InputError
 from backline.julia.manifest import is_manifest_file
 from backline.julia.project import is_project_file
 from backline.julia.workspace import Workspace
 from backline.release.attribution import Attribution
-from backline.release.history import History
 from backline.release.notes import Change, Notes, compat_changes, joined
 from backline.release.registrator import tag_names
-from backline.release.standing import LastRelease, Standing
 from backline.vcs.commits import Commit, changed_paths, read_commit
 from backline.vcs.repository import Repository
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from backline.compat.history import History
 from backline.compat.survey import Survey
 from backline.julia.registry.catalog import Catalog
 from backline.release import automerge
 from backline.release.gate import Caveat, Item, judged
-from backline.release.history import History
-from backline.release.installability import install_items
+from backline.release.installability import dropped_julia_faults, install_items
 from backline.release.licence import licence_faults
 from backline.release.location import Location
 from backline.release.plan import PlannedPackage, ReleasePlan
@@ -60,8 +60,13 @@ def check_plan(
         ),
         judged(
             "julia",
-            "AutoMerge accepts the change in supported Julias, if any",
-            each(lambda p: automerge.narrowing_faults(p, catalog)),
+            "No Julia version loses support",
+            each(
+                lambda p: (
+                    *dropped_julia_faults(p, catalog),
+                    *automerge.narrowing_faults(p, catalog),
+                )
+            ),
         ),
         _history_item(plan, History(repository, plan.commit)),
         *install_items(plan, catalog),

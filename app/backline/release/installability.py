@@ -7,17 +7,15 @@ from backline.julia.registry.catalog import Catalog
 from backline.julia.resolver.explain import explain
 from backline.julia.resolver.problem import Pin, Problem
 from backline.julia.resolver.resolver import Question, Resolver
-from backline.julia.stdlibs import Julia, find_julia, known_julias
+from backline.julia.stdlibs import Julia, find_julia, known_julias, newest_release
 from backline.julia.version import Version
 from backline.phrases import listed
+from backline.release.automerge import lost_julias
 from backline.release.gate import Caveat, Item, ItemState, judged
 from backline.release.overlay import with_registered
 from backline.release.plan import PlannedPackage, ReleasePlan
 
 RESOLVES = "resolves"
-
-NEWEST_RELEASED_JULIA = (1, 12)
-"""Later rows of `stdlibs.toml` are of prereleases. Raise this when that table is refreshed."""
 
 # The last patches of the Julias that AutoMerge tries and `stdlibs.toml` does not cover.
 _EARLY_JULIAS = (
@@ -53,10 +51,35 @@ def install_items(plan: ReleasePlan, catalog: Catalog) -> list[Item]:
     return items
 
 
+def dropped_julia_faults(package: PlannedPackage, catalog: Catalog) -> Iterator[str | Caveat]:
+    """A patch that drops a Julia strands its users there, also where AutoMerge allows it.
+
+    A Julia on which the last release does not install has no users, and `installs` may demand
+    that it be dropped.
+    """
+    if (previous := package.standing.newest) is None:
+        return
+    if (lost := lost_julias(package, previous, catalog)).is_empty:
+        return
+    loss = f"{package.name} {previous} supports Julia {lost}; {package.version} would not."
+    pin = Pin.exactly(package.name, str(package.project.uuid), previous)
+    julias = _claimed_julias(lost)
+    with Resolver(catalog) as resolver:
+        may_have_users = not julias or any(
+            pin.uuid in julia.stdlibs or resolver.ask(Problem(julia, {}, (), ()), pin).resolves()
+            for julia in julias
+        )
+    if may_have_users:
+        yield loss
+    else:
+        labels = listed([julia.label for julia in julias])
+        yield Caveat(f"{loss} But {previous} does not install on Julia {labels} anyway.")
+
+
 def tested_julias(claim: VersionSet) -> list[Julia]:
     """The lowest and the highest. A prerelease is the highest only if no release is claimed."""
     claimed = _claimed_julias(claim)
-    released = [each for each in claimed if each.version.line <= NEWEST_RELEASED_JULIA]
+    released = [each for each in claimed if each.version.line <= newest_release().line]
     return list(dict.fromkeys([*claimed[:1], *(released or claimed)[-1:]]))
 
 

@@ -21,20 +21,25 @@ _USUAL_NAME = re.compile(
     r"(\.(md|txt|rst))?"
 )
 # Phrases are matched in lower case, with single spaces in place of all punctuation.
-_APPROVED = (
+_APPROVED_TEXTS = (
     "permission is hereby granted free of charge to any person",  # MIT, NCSA, Boost
     "redistribution and use in source and binary forms",  # BSD
     "distribute this software for any purpose with or without fee",  # ISC, 0BSD
+    "you may not use this file except in compliance with the license",  # Apache
+    "general public license as published by the free software foundation",
+    "subject to the terms of the mozilla public license",
+    "free and unencumbered software released into the public domain",  # Unlicense
+    "altered source versions must be plainly marked as such",  # zlib
+)
+# These count only in a licence file: elsewhere they may be mere mentions.
+_APPROVED_TITLES = (
     "apache license version 2 0",
     "general public license version 2",
     "general public license version 3",
-    "general public license as published by the free software foundation",
     "mozilla public license version 2 0",
     "mozilla public license v 2 0",
     "eclipse public license v",
     "european union public licence v",
-    "free and unencumbered software released into the public domain",  # Unlicense
-    "altered source versions must be plainly marked as such",  # zlib
 )
 _NOT_APPROVED = {
     "creative commons": "a Creative Commons licence",
@@ -49,7 +54,7 @@ def licence_faults(
 ) -> Iterator[str | Caveat]:
     standing = package.standing
     texts = _candidate_texts(repository, standing.tree)
-    if any(phrase in text for text in texts.values() for phrase in _APPROVED):
+    if any(_is_approved(name, text) for name, text in texts.items()):
         return
     named = {name: text for name, text in texts.items() if text and _LICENCE_FILE.fullmatch(name)}
     if not named:
@@ -66,6 +71,12 @@ def licence_faults(
             yield if_in_general(fault, package, catalog) if is_as_registered else fault
         elif licence is None and not is_as_registered:
             yield Caveat(f"{path} was not recognised. AutoMerge needs an OSI-approved text.")
+
+
+def _is_approved(name: str, text: str) -> bool:
+    is_licence_file = _LICENCE_FILE.fullmatch(name) or _USUAL_NAME.fullmatch(name)
+    phrases = (*_APPROVED_TEXTS, *(_APPROVED_TITLES if is_licence_file else ()))
+    return any(phrase in text for phrase in phrases)
 
 
 def _refused_licence(text: str) -> str | None:

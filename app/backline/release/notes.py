@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from backline.compat.history import is_within
 from backline.julia.workspace import Workspace
 from backline.phrases import counted, listed
-from backline.release.history import is_within
 from backline.release.quoting import for_comment
 
 MAX_NOTES_BYTES = 20_000

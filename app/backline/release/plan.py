@@ -11,6 +11,9 @@ from datetime import date
 from backline.backport.headings import LINK, is_changelog, read_lines
 from backline.compat.bump import version_commit
 from backline.compat.findings import Edit
+from backline.compat.history import History
+from backline.compat.line_mismatch import line_mismatch
+from backline.compat.standing import Standing, find_standing
 from backline.compat.survey import Survey
 from backline.compat.versioning import VersionChange, Versioning
 from backline.errors import InputError
@@ -20,11 +23,8 @@ from backline.julia.version import Version
 from backline.julia.workspace import Workspace
 from backline.release.changelog import MAX_CHANGELOG_BYTES, add_release
 from backline.release.changes import read_notes
-from backline.release.history import History
-from backline.release.line import check_line
 from backline.release.notes import Notes
 from backline.release.selection import Selection, Selector, order_waves
-from backline.release.standing import Standing, find_standing
 from backline.vcs.commits import read_folder
 from backline.vcs.repository import Identity, Repository
 
@@ -96,7 +96,8 @@ def plan_release(
     chosen = Selector(workspace, standings, history, leave_out).select()
     if not chosen.reasons:
         return ReleasePlan(branch, history.head, remarks=chosen.remarks)
-    check_line(survey, branch, standings[workspace.primary], history)
+    if mismatch := line_mismatch(survey, branch, standings[workspace.primary], history):
+        raise mismatch
     releasing = [each for package, each in standings.items() if package in chosen.reasons]
     plan = _with_versions(ReleasePlan(branch, history.head), workspace, releasing, chosen)
     warnings = (warning for each in releasing for warning in each.project.warnings())

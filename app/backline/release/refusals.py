@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from backline.compat.history import History
 from backline.compat.survey import Survey
 from backline.julia.project import Project
 from backline.julia.registry.catalog import Catalog
@@ -9,7 +10,6 @@ from backline.julia.stdlibs import stdlib_names
 from backline.julia.version import Version
 from backline.phrases import listed
 from backline.release.gate import Caveat
-from backline.release.history import History
 from backline.release.location import Location
 from backline.release.plan import PlannedPackage, ReleasePlan
 from backline.release.registrator import can_name, tag_names

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from backline.compat import entries
 from backline.compat.findings import Edit
+from backline.compat.history import History, is_within
+from backline.compat.standing import Standing
 from backline.compat.versioning import lockstep_groups
 from backline.julia.bounds import split_items
 from backline.julia.project import Bound, Project
 from backline.julia.version import Version, dotted
 from backline.julia.workspace import Workspace
-from backline.release.history import History, is_within
-from backline.release.standing import Standing
 
 
 @dataclass(frozen=True)

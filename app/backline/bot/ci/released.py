@@ -18,10 +18,10 @@ from backline.bot.core.polling import snapshot
 from backline.bot.registries import RegistryUnavailableError
 from backline.bot.repo import Repo
 from backline.ci.checks import Attempt
+from backline.compat.history import History
+from backline.compat.standing import find_standing, last_clean_release
 from backline.compat.survey import survey
 from backline.errors import InputError
-from backline.release.history import History
-from backline.release.standing import find_standing, last_clean_release
 from backline.release.tags import plan_tag
 from backline.store.base import Json
 from backline.store.tables.ci import ControlRow, HeadRow

@@ -7,6 +7,7 @@ from backline.bot.core.polling import snapshot
 from backline.bot.release.records import AGREED, PULLS, attempt_of
 from backline.bot.release.ways import machine_login
 from backline.bot.repo import Repo
+from backline.compat.history import History
 from backline.github.checks import latest_statuses
 from backline.github.client import Api
 from backline.github.comments import DatedComment, list_comments, list_commit_comments
@@ -14,7 +15,6 @@ from backline.github.errors import RefusedError
 from backline.github.installations import may_write
 from backline.github.pulls import Pull
 from backline.release.facts import Comment, Facts, RegistryPull, Status, Way, registered_in
-from backline.release.history import History
 from backline.release.machine import linked_pulls
 from backline.release.registrator import PullLink, mentions_registrator, tag_names
 from backline.store.tables.release import ReleaseRow

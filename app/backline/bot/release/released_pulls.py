@@ -9,9 +9,9 @@ from sqlalchemy import select, update
 from backline.bot.digests import digest
 from backline.bot.release.records import find_releases, name_of
 from backline.bot.repo import Repo
+from backline.compat.history import History
 from backline.compat.survey import Line, Survey
 from backline.julia.registry.catalog import Catalog
-from backline.release.history import History
 from backline.store.tables.core import PullRow
 from backline.store.tables.release import RELEASED, ReleaseRow
 from backline.vcs.repository import Repository

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from backline.compat.history import History
 from backline.compat.releases import Releases, find_releases
 from backline.julia.project import Project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.registry import Release
 from backline.julia.version import Version
-from backline.release.history import History
 from backline.vcs.repository import Ref
 
 

@@ -1,30 +1,32 @@
-"""Refusing a version that does not belong to its branch's line.
+"""Noticing a version that does not belong to its branch's line.
 
 A pick or a merge from a newer line can bring that line's version number along. Planning from it
 would publish this branch's code as a patch of the other line.
 """
 
 from backline.compat.branches import LineRules, number_in
+from backline.compat.history import History
+from backline.compat.standing import Standing
 from backline.compat.survey import Survey
 from backline.errors import InputError
 from backline.julia.version import dotted
-from backline.release.history import History
-from backline.release.standing import Standing
 
 
-def check_line(survey: Survey, branch: str, standing: Standing, history: History) -> None:
+def line_mismatch(
+    survey: Survey, branch: str, standing: Standing, history: History
+) -> InputError | None:
     """`standing` is the primary package's. The default branch moves from line to line."""
     if survey.default and branch == survey.default.branch:
-        return
+        return None
     line = _named_line(branch, standing) or _inherited_line(standing, history)
     if standing.version.line[: len(line)] == line or _was_released_here(survey, standing, history):
-        return
+        return None
     mend = (
         "If a commit from a newer line changed the version, revert that commit"
         if standing.version.line > line
         else f"Set a {dotted(line)} version first"
     )
-    raise InputError(
+    return InputError(
         standing.project.file,
         f"says {standing.version}, but {branch} is the {dotted(line)} line. {mend}. "
         f"To release {dotted(standing.version.line)}, use a branch that is named for it",
