@@ -52,6 +52,9 @@ PREAMBLES = {
     "<!-- never closed\n\n": "markup",
     "<blockquote>\n\n": "markup",
     "[a]:\n": "markup",
+    "<details><summary>Log</summary>\n```\nboom\n```\n</details>\n": None,
+    "<details><summary>What I tried</summary>\n```\n": "markup",
+    "<img src=a.png>\n> Can we have it?\n": "markup",
     "    ": "markup",
 }
 
@@ -60,6 +63,27 @@ PREAMBLES = {
 def test_a_line_that_begins_with_a_command_is_run_or_has_a_reason(before, obstacle):
     [call] = find_calls(f"{before}/backport", {"backport"})
     assert (str(call), call.obstacle) == ("/backport", obstacle)
+
+
+@pytest.mark.parametrize("mark", ["```", "~~~", "`"])
+def test_code_inside_an_html_block_is_never_run(mark):
+    comment = f"<details><summary>Tried</summary>\n{mark}\n/release 1.0\n{mark}\n</details>\n"
+    calls = parse(f"{comment}/backport `1.0`", {"backport", "release"})
+    assert list(map(str, calls)) == ["/backport 1.0"]
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_answered"),
+    [
+        *((f"Thanks\n/{name} 1.0", True) for name in ("backprot", "Relase", "compta", "bakport")),
+        *((f"/{name} 1.0", False) for name in ("rebase", "compare", "releases", "release-note")),
+        ("```\n/backprot 1.0\n```", False),
+        ("> Quoted\n/backprot 1.0", False),
+    ],
+)
+def test_a_misspelt_command_is_answered_and_another_bots_is_not(comment, is_answered):
+    calls = find_calls(comment, {"backport", "release", "compat", "backline"})
+    assert [call.obstacle for call in calls] == ["spelling"] * is_answered
 
 
 def test_stray_backticks_around_a_command_are_a_reason():

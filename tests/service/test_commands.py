@@ -58,19 +58,21 @@ def test_a_command_that_is_not_run_is_answered_with_the_reason(world):
     assert len(thread.app_comments) == 1
 
     mistyped = thread.comment("/compta 1.0 Compiler@2")
+    service.settle()
+    assert "did you mean `/compat`?" in thread.app_comments[-1].body
     mistyped.edit("/compat 1.0 Compiler@2")
     mistyped.edit("/compat 1.0 Compiler@2\n\nThanks!")
     service.settle()
-    [_, answer] = thread.app_comments
+    [_, _, answer] = thread.app_comments
     assert "editing a comment runs no command" in answer.body
     assert world.repo.pulls == [thread]
 
 
 def test_no_command_takes_a_number_for_a_topic_branch(world):
-    for branch in ("issue-2", "bump-6.2", "branch-0.9"):
+    for branch in ("issue-2", "bump-6.2", "cuda-0.9"):
         world.repo.create_branch(branch, LINE)
     world.repo.tag("v6.2.0", LINE)
-    service, fix = world.install('[lines]\nadd = ["branch-*"]'), world.thread()
+    service, fix = world.install('[lines]\nadd = ["cuda-*"]'), world.thread()
     fix.merge("squash")
     for command in ("/compat 2 Compiler@2", "/release 6.2", "/backline baseline 2"):
         assert "there is no such branch" in service.ask(fix, command)
@@ -78,4 +80,4 @@ def test_no_command_takes_a_number_for_a_topic_branch(world):
     assert "`/backport 6.2 --create`" in status
     fix.label("backport 2")
     service.settle()
-    assert [pull.base for pull in world.repo.open_pulls] == ["branch-0.9"]
+    assert [pull.base for pull in world.repo.open_pulls] == ["cuda-0.9"]

@@ -7,8 +7,9 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select, update
 
-from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, find_calls, parse
+from backline.bot.commands.parser import MAX_CALLS, UNREAD, Call, Obstacle, find_calls, parse
 from backline.bot.commands.request import Request, calls_of
+from backline.bot.commands.spelling import name_meant
 from backline.bot.comments import say_if_allowed
 from backline.bot.context import Transaction
 from backline.bot.feature import Command, CommandResult, Features, Permission
@@ -54,7 +55,7 @@ def on_comment(tx: Transaction, event: Event, repository: RepositoryRow) -> None
 
 def _notice_edit(tx: Transaction, thread: Thread, comment: Comment, old_body: str) -> None:
     """An edit runs nothing, but an author who corrects a command is waiting for an answer."""
-    body, names = comment.body or "", _command_names(tx)
+    body, names = comment.body or "", _command_names(tx.context.features)
     old = parse(old_body or body, names)
     if added := [call for call in parse(body, names) if call not in old and call != UNREAD]:
         about = {"comment_id": comment.id, "author": comment.author.login, "call": str(added[0])}
@@ -69,14 +70,16 @@ def answer_edit(repo: Repo, number: int, comment_id: int, author: str, call: str
         say_if_allowed(repo, number, f"edit {comment_id}", content)
 
 
-def _command_names(tx: Transaction) -> set[str]:
-    return {name.split()[0] for name in tx.context.features.commands}
+def _command_names(features: Features) -> set[str]:
+    return {name.split()[0] for name in features.commands}
 
 
 def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: datetime) -> None:
     """Take on the comment's commands, unless that has been done."""
     author = comment.author
-    calls = [] if author.is_bot else find_calls(comment.body or "", _command_names(tx))
+    calls = (
+        [] if author.is_bot else find_calls(comment.body or "", _command_names(tx.context.features))
+    )
     if not calls:
         return
     # By when they were written, so that a backlog after downtime is no flood.
@@ -146,9 +149,17 @@ def run(repo: Repo, comment_id: int) -> None:
         elif call.obstacle:
             # One answer for all of them.
             obstructed = [each for each in calls_of(row) if each.obstacle]
-            content = render("commands/not_run.md", author=row.author, calls=obstructed)
+            names = _command_names(repo.context.features)
+            meant = {each.name: name_meant(each.name, names) for each in obstructed}
+            content = render(
+                "commands/not_run.md", author=row.author, calls=obstructed, meant=meant
+            )
             _request(repo, row, f"not run {comment_id}").reply(content)
-            result = _refused("it reads as part of a quotation or of code.")
+            result = _refused(
+                "there is no such command."
+                if call.obstacle is Obstacle.SPELLING
+                else "it reads as part of a quotation or of code."
+            )
         elif position < MAX_CALLS:
             result = _carry_out(command, request, bool(row.may_write))
         else:

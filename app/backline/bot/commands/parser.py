@@ -8,6 +8,7 @@ from enum import StrEnum
 from markdown_it.token import Token
 
 from backline.bot.commands.mail import start_of_repeated_mail
+from backline.bot.commands.spelling import misspelt_names
 from backline.bot.commands.tokens import CUT, tokenise
 
 MAX_CALLS = 10
@@ -29,6 +30,9 @@ _HTML_QUOTATION = re.compile(
     r"<!--.*?(?:-->|(?P<open_comment>\Z))|<(?P<tag>blockquote|pre|code)\b.*?(?:</(?P=tag)|(?P<open>\Z))",
     re.IGNORECASE | re.DOTALL,
 )
+# Within an HTML block Markdown has no effect, but its author still means code or a quotation:
+# from a fence or backtick to its end, or from a `>` line to the end of the block.
+_MEANT_AS_QUOTATION = re.compile(r"(`++|~{3,}+).*?(?:\1|\Z)|^[ \t]*>.*", re.DOTALL | re.MULTILINE)
 # Inline tokens have no line numbers, so each line that begins with a command is tagged with its
 # own, between two private-use characters, before the Markdown is parsed.
 _LINE_TAG = re.compile("\ue000([0-9]+)\ue001")
@@ -40,6 +44,7 @@ class Obstacle(StrEnum):
 
     MAIL = "mail"
     MARKUP = "markup"
+    SPELLING = "spelling"
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,18 @@ def find_calls(comment: str, names: Collection[str]) -> list[Call]:
     A line that begins with a command is left out only if it is plainly quoted or shown as code.
     One past the limit is kept, so that it can be refused aloud.
     """
+    misspelt = misspelt_names(comment, names)
+    calls = _find_calls(comment, {*names, *misspelt})
+    known = [call for call in calls if call.name not in misspelt]
+    typos = [
+        replace(call, obstacle=Obstacle.SPELLING)
+        for call in calls
+        if call.name in misspelt and call.obstacle is None
+    ]
+    return [*known, *typos][: MAX_CALLS + 1]
+
+
+def _find_calls(comment: str, names: Collection[str]) -> list[Call]:
     mention = re.compile("|".join(f"/{re.escape(name)}" for name in names), re.IGNORECASE)
     if not mention.search(comment):
         return []
@@ -90,7 +107,7 @@ def find_calls(comment: str, names: Collection[str]) -> list[Call]:
         for call in _calls_in(lines[number], names)
         if call not in heard
     ]
-    return list(heard | dict.fromkeys(obstructed))[: MAX_CALLS + 1]
+    return list(heard | dict.fromkeys(obstructed))
 
 
 def _tagged(line: str, number: int, names: Collection[str]) -> str:
@@ -134,9 +151,14 @@ def _own_lines(tokens: list[Token]) -> Iterator[str]:
                     quoted = max(0, quoted + _quoting(piece))
                 elif not quoted:
                     said.append(piece)
-            yield from filter(_LINE_TAG.search, "".join(said).split("\n"))
+            yield from filter(_LINE_TAG.search, _without_quotations("".join(said)).split("\n"))
         elif token.type == "inline" and not quoted:
             yield from "".join(_spoken(token.children or [])).split("\n")
+
+
+def _without_quotations(html_text: str) -> str:
+    """Backticks around an argument stay."""
+    return _MEANT_AS_QUOTATION.sub(lambda found: "\n" if "\n" in found[0] else found[0], html_text)
 
 
 def _spoken(tokens: list[Token]) -> Iterator[str]:
