@@ -16,12 +16,15 @@ TOPICS = ["main", "issue-2", "bump-6.2", "fix/6.2", "pr-1234", "backport-1234", 
         ("6.2", ["v6.2.x", "release-6.20", "release-16.2"], "v6.2.x"),
         ("6.2", ["release-6.2", "6.2"], "6.2"),
         ("2", ["release-2", "2"], "release-2"),
-        ("3.5", ["branch-3.5"], "branch-3.5"),
+        ("3.5", ["branch-3.5", "branch-3"], "branch-3.5"),
+        ("3.5", ["branch-3.5", "release-3.5"], "release-3.5"),
+        ("2", ["series/2.x", "branch-2"], "series/2.x"),
+        ("12.1", ["cuda-12.1"], "cuda-12.1"),
         ("bump-6.2", ["release-6.2"], "bump-6.2"),
     ],
 )
 def test_a_number_selects_a_line_and_a_whole_name_any_branch(word, lines, meant):
-    assert find_branch(word, [*TOPICS, *lines], LineRules(add=("branch-*",))) == meant
+    assert find_branch(word, [*TOPICS, *lines], LineRules(add=("cuda-*",))) == meant
 
 
 @pytest.mark.parametrize(

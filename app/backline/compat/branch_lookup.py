@@ -1,6 +1,7 @@
 """From the word that a person typed to a branch. A version number selects only a release line."""
 
 import re
+import sys
 from collections.abc import Collection
 
 from backline.compat.branches import LineRules, number_in
@@ -10,6 +11,13 @@ from backline.phrases import did_you_mean, listed
 
 _LINE_NUMBER = re.compile(r"v?[0-9]{1,9}(?:\.[0-9]{1,9})?(?:\.x)?", re.IGNORECASE)
 _ANY_VERSION = re.compile(r"v?[0-9]+(?:\.[0-9]+)*(?:\.x)?", re.IGNORECASE)
+# Other ecosystems' names for a line, as Spark's branch-3.5. A number may select one, but it is
+# watched only if it is listed under [lines] add.
+_OTHER_LINE_NAME = re.compile(
+    r"(?:branch|branches|rel|series|line)"
+    r"[/_-]v?[0-9]{1,9}\.(?:[0-9]{1,9}(?:\.x)?|x)"
+)
+_LAST_RANK = sys.maxsize
 _LINES_SHOWN = 5
 
 
@@ -24,7 +32,7 @@ def find_branch(word: str, branches: Collection[str], rules: LineRules) -> str:
         return word
     if _LINE_NUMBER.fullmatch(word):
         fitting = [name for name in lines if number_in(name) == number_in(word)]
-        best = [name for name in fitting if rules.precedence(name) == rules.precedence(fitting[0])]
+        best = [name for name in fitting if _rank(name, rules) == _rank(fitting[0], rules)]
         if len(best) > 1:
             raise InputError(word, f"could mean {' or '.join(best)}")
         if best:
@@ -36,8 +44,13 @@ def find_branch(word: str, branches: Collection[str], rules: LineRules) -> str:
 
 def release_branches(branches: Collection[str], rules: LineRules) -> list[str]:
     """Newest line first, and within a line by precedence."""
-    ranked = [(rank, name) for name in branches if (rank := rules.precedence(name)) is not None]
+    ranked = [(rank, name) for name in branches if (rank := _rank(name, rules)) is not None]
     return sorted((name for _, name in sorted(ranked)), key=number_in, reverse=True)
+
+
+def _rank(branch: str, rules: LineRules) -> int | None:
+    rank = rules.precedence(branch)
+    return _LAST_RANK if rank is None and _OTHER_LINE_NAME.fullmatch(branch) else rank
 
 
 def newest_lines(lines: list[str]) -> str:
