@@ -31,6 +31,11 @@ def make_origin(folder, *options):
     return origin
 
 
+def follow_advice(origin, clone, complaint):
+    for command in re.search("`(git .*?)`", complaint)[1].split("&&"):
+        origin.git("-C", clone, *shlex.split(command)[1:])
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.setenv("BACKLINE_DATA_DIR", str(tmp_path / "data"))
@@ -63,9 +68,18 @@ def test_an_incomplete_clone_is_named_with_a_command_that_completes_it(
         origin.git("-C", clone, "branch", "mine")
     refusal = run(command, clone)
     assert refusal.status == 2 and cause in refusal.stderr and not refusal.stdout
-    origin.git("-C", clone, *shlex.split(re.search("`git (.*?)`", refusal.stderr)[1]))
+    follow_advice(origin, clone, refusal.stderr)
     result = run(command, clone)
     assert (result.status, result.stderr) == (0, "")
+
+
+def test_the_advice_also_settles_a_repository_that_has_only_one_branch(run, tmp_path):
+    origin, clone = make_origin(tmp_path), tmp_path / "clone"
+    origin.git("branch", "-D", "release-1.0", "bump-1.0")
+    origin.git("clone", "-q", "--depth=1", origin.path.as_uri(), clone)
+    follow_advice(origin, clone, run("plan", clone).stderr)
+    result = run("plan", clone)
+    assert (result.status, result.stderr) == (0, "") and "No branch is named" in result.stdout
 
 
 def test_a_partial_clone_whose_remote_is_gone_is_named(run, tmp_path):

@@ -7,7 +7,10 @@ from backline.errors import InputError
 from backline.vcs.command import GitError, GitTimeoutError
 from backline.vcs.repository import Repository
 
-_ALL_BRANCHES = "'+refs/heads/*:refs/remotes/origin/*'"
+# Recorded in the clone, so that later fetches keep the other branches current.
+_TRACK_ALL_BRANCHES = (
+    "git config --replace-all remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'"
+)
 _MISSING_OBJECT = re.compile(
     r"bad object|missing|promisor|(?:cannot|unable to|could not) (?:read|parse)", re.IGNORECASE
 )
@@ -23,13 +26,13 @@ class Gaps:
         """None for a complete clone."""
         if self.is_shallow and self.is_single_branch:
             cause = "is a shallow, single-branch clone, so older commits and other branches are"
-            return f"{cause} missing; run `git fetch --unshallow --tags origin {_ALL_BRANCHES}`"
+            return f"{cause} missing; run `{_TRACK_ALL_BRANCHES} && git fetch --unshallow --tags`"
         if self.is_shallow:
             cause = "is a shallow clone, so older commits are missing"
             return f"{cause}; run `git fetch --unshallow --tags`"
         if self.is_single_branch:
             cause = "is a single-branch clone, so other branches are missing"
-            return f"{cause}; run `git fetch --tags origin {_ALL_BRANCHES}`"
+            return f"{cause}; run `{_TRACK_ALL_BRANCHES} && git fetch --tags`"
         return None
 
 
