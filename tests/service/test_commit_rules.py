@@ -106,6 +106,7 @@ def test_rules_that_block_only_the_merge_are_explained_and_a_retry_meets_them(
     service.settle()
     assert "SIGNING_KEY_FILE" in notice(backport, "signed commits").replace("\\", "")
     assert "sign_off = true" in notice(backport, "Signed-off-by").replace("\\", "")
+    assert "1 check needs action" in notice(backport, "needs action")
     assert unruled.app_comments == []
     with pytest.raises(Refused, match="verified signatures"):
         backport.merge()

@@ -22,7 +22,7 @@ def is_advisory(name: str, situation: Situation) -> bool:
 
 def standing(history: tuple[Attempt, ...]) -> tuple[Attempt, ...]:
     """Up to the attempt that counts: one that was skipped or cancelled undoes no result."""
-    telling = [n for n, one in enumerate(history) if one.has_result]
+    telling = [n for n, one in enumerate(history) if one.has_result or one.needs_action]
     is_running = history[-1].outcome is Outcome.PENDING
     return history if is_running or not telling else history[: telling[-1] + 1]
 
@@ -43,10 +43,13 @@ def diagnose(
         return _with_rerun_under_way(diagnose_failure(history, situation, baseline), situation)
     if attempt.outcome is Outcome.SKIPPED and attempt.name not in situation.required:
         return Diagnosis(attempt.name, Cause.SKIPPED, ("It was skipped.",), attempt, blocks=False)
+    if attempt.needs_action:
+        evidence = ("It ran, and asks for an action that its own page describes.",)
+        return Diagnosis(attempt.name, Cause.NEEDS_ACTION, evidence, attempt)
     how = (
         "is required, but was skipped"
         if attempt.outcome is Outcome.SKIPPED
-        else "was cancelled, or awaits an action such as an approval or a sign-off"
+        else "was cancelled, or awaits approval"
     )
     return Diagnosis(attempt.name, Cause.NEVER_RAN, (f"It {how}.",), attempt)
 

@@ -59,6 +59,8 @@ class Attempt:
     can_rerun: bool = False
     is_control: bool = False
     """It ran on the unmodified line, in order to be compared with."""
+    needs_action: bool = False
+    """It ran and asks a person to act, as the DCO app does. Its outcome is `CANCELLED`."""
 
     @property
     def check(self) -> tuple[str, str]:

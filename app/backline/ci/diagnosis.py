@@ -20,6 +20,7 @@ class Cause(StrEnum):
     OLD_VERSION = "tested the old version"
     WAITING = "waiting on a registration"
     UNKNOWN = "unknown"
+    NEEDS_ACTION = "needs action"
     STUCK = "stuck"
     NEVER_RAN = "never ran"
     STOPPED_EARLY = "stopped early"

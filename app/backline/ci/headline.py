@@ -17,7 +17,7 @@ def headline(found: Sequence[Diagnosis], branch: str, *, flaky: int, passed: int
     awaited = ", ".join(map(str, sorted({each for one in waits for each in one.registrations})))
     has_merged = all(each.merged_at for one in waits for each in one.registrations)
     unresolved = checks[Cause.UNRESOLVABLE]
-    stopped = checks[Cause.STOPPED_EARLY]
+    stopped, asking = checks[Cause.STOPPED_EARLY], checks[Cause.NEEDS_ACTION]
     moved = list(dict.fromkeys(name for one in found for name in one.since_last_pass))
     parts = [
         (new, counted(new, "new failure")),
@@ -28,6 +28,7 @@ def headline(found: Sequence[Diagnosis], branch: str, *, flaky: int, passed: int
         (old, f"{old:,} also {'fails' if old == 1 else 'fail'} on {branch}"),
         (flaky, f"{flaky} flaky"),
         (unknown, f"{counted(unknown, 'failure')} of unknown cause"),
+        (asking, f"{_checks(asking)} {'needs' if asking == 1 else 'need'} action"),
         (checks[Cause.STUCK], f"{_checks(checks[Cause.STUCK])} stuck"),
         (checks[Cause.NEVER_RAN], f"{_checks(checks[Cause.NEVER_RAN])} never ran"),
         (stopped, f"{_checks(stopped)} stopped early, so later tests never ran"),

@@ -38,6 +38,7 @@ _STATES = {
     Cause.WAITING: State.WAITING,
     Cause.RUNNING: State.PENDING,
     Cause.UNKNOWN: State.UNKNOWN,
+    Cause.NEEDS_ACTION: State.INCOMPLETE,
     Cause.STUCK: State.INCOMPLETE,
     Cause.NEVER_RAN: State.INCOMPLETE,
     Cause.STOPPED_EARLY: State.INCOMPLETE,

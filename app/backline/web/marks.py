@@ -13,7 +13,7 @@ _STATES = {
     "good": "current, passing, passed, merged, already, done, registered, present, tested, "
     "released",
     "alert": "needed, drafted, stuck, unknown, never ran, tested the old version, missing, review, "
-    "old-julia, incomplete, untagged, stopped early",
+    "old-julia, incomplete, untagged, stopped early, needs action",
     "cross": "stopped, failed, failing, conflict, new, does not resolve, held up, suspended, "
     "uninstallable, inconsistent, refused, gate failed",
     "bar": "blocked",

@@ -23,7 +23,10 @@ def as_attempt(row: AttemptRow) -> Attempt:
         log = replace(log or LogSummary(), lost_runner="Buildkite lost the agent.")
     outcome = Outcome(row.outcome)
     about = (row.name, row.number, outcome, row.started_at, row.source, row.url, log)
-    return Attempt(*about, status_only=row.run is None)
+    # Actions says the same of a run that awaits approval, and that one has not run.
+    is_an_apps = row.kind == AttemptKind.CHECK_RUN and row.run is None
+    needs_action = is_an_apps and row.reported == "action_required"
+    return Attempt(*about, status_only=row.run is None, needs_action=needs_action)
 
 
 def latest(rows: Iterable[AttemptRow]) -> list[AttemptRow]:
