@@ -172,6 +172,19 @@ def test_a_clean_pick_with_a_warning_is_left_to_a_person(project):
     assert project.backports() == [backport]
 
 
+def test_an_entry_stays_out_of_a_release_that_is_made_while_its_pull_request_is_open(project):
+    log = "## Unreleased\n\n- one\n- two\n"
+    for branch in ("main", NEW):
+        project.repo.commit("Begin a changelog", {"NEWS.md": log}, branch=branch)
+    fix = project.merged("Fix", {"a.txt": text(l3="fixed"), "NEWS.md": f"{log}- fix\n"})
+    project.install()
+    backport = project.backport(fix)
+    released = log.replace("Unreleased", "2.0.1")
+    project.repo.commit("Release 2.0.1", {"NEWS.md": released}, branch=NEW)
+    assert "has places to review" in project.status(fix)
+    assert backport.read("NEWS.md") == f"## Unreleased\n\n- fix\n\n{released}"
+
+
 def test_a_backport_of_a_backport_has_one_prefix(project):
     fix = project.merged(f"[{NEW}] Fix", {"a.txt": text(l3="fixed")}, base=NEW)
     project.install()

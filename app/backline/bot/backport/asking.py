@@ -52,7 +52,8 @@ def ask(work: Work, source: SourceRow, target: str, wish: Ask) -> BackportRow:
     if wish.label and row.state in (*UNFINISHED, *LANDED):
         return row
     row.asked_by, row.including, row.allow_draft = wish.by, list(wish.including), wish.draft
-    if row.state == BackportState.MERGED and find_in(work, source, work.tip_of(target)):
+    merged = frozenset([str(row.landed)])
+    if row.state == BackportState.MERGED and find_in(work, source, work.tip_of(target), merged):
         return row
     branches.requeue(work, row)
     return row

@@ -3,13 +3,15 @@
 from dataclasses import asdict, replace
 
 from backline.backport import by_hand
+from backline.backport.headings import is_changelog
 from backline.backport.picker import Options, Picker
-from backline.backport.results import Backport, Outcome, Prerequisite
+from backline.backport.results import Backport, Outcome, Prerequisite, Rule
 from backline.bot.backport.work import Work
 from backline.bot.digests import digest
 from backline.github.pull_details import pulls_that_merged
 from backline.store.base import Json
 from backline.store.tables.backport import BackportRow, BackportState, SourceRow
+from backline.vcs.commits import changed_paths, read_commit
 
 
 def pick(work: Work, row: BackportRow, onto: str, *, markers: bool = False) -> Backport:
@@ -45,8 +47,20 @@ def attempt(source: SourceRow, *tips: str | None) -> str:
 
 
 def still_merges(work: Work, tip: str, target: str) -> bool:
+    """Without a conflict, and without putting an entry under a release that was made meanwhile."""
+    git = work.repo.git
     merge = ("merge-tree", "--write-tree", "--allow-unrelated-histories", tip, target)
-    return work.repo.git.run(*merge, accept=(0, 1)).status == 0
+    if git.run(*merge, accept=(0, 1)).status:
+        return False
+    if not (fork := git.merge_base(tip, target)):
+        return True
+    old, *sides = (read_commit(git, commit).tree for commit in (fork, tip, target))
+    if not all(any(map(is_changelog, changed_paths(git, old, side))) for side in sides):
+        return True
+    with Picker(git) as picker:
+        series = picker.open_pull(0, base=target, head=tip)
+        result = picker.pick(series, target, Options(search_seconds=0))
+    return not any(place.rule is Rule.CHANGELOG for place in result.places)
 
 
 def mark_already(row: BackportRow, result: Backport) -> None:
@@ -79,6 +93,7 @@ def report(work: Work, row: BackportRow, result: Backport, start: str | None = N
                 "subject": each.subject,
                 "outcome": each.outcome,
                 "earlier": each.evidence and each.evidence.commit,
+                "is_moot": each.outcome is Outcome.ALREADY and bool(each.places),
             }
             for each in result.picks
         ],

@@ -77,6 +77,9 @@ def _merge_if_due(work: Work, branch: BranchRow, pull: Pull) -> bool:
         return False
     if not _is_green(work, head) or _waits_for_slow_checks(work, branch, head):
         return False
+    # The line may have moved, and the job that rebuilds the branch may not have run yet.
+    if not picking.still_merges(work, head, work.tip_of(branch.target)):
+        return False
     method = work.config.merge_method
     try:
         merge_at(work.repo.api, pull.number, head, [method] if method else MERGE_METHODS)
