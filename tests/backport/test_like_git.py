@@ -8,6 +8,7 @@ import pytest
 from backline.backport.messages import defuse_ci_markers
 from backline.backport.picker import Picker
 from backline.backport.results import Outcome
+from backline.vcs import command
 from backline.vcs.repository import Identity, Repository
 from tests.backport.scenes import Scene, Special, numbered
 
@@ -201,3 +202,23 @@ def test_sha256(tmp_path):
     scene = Scene(tmp_path)
     source, onto = scene.fork({"a": TEXT}, {"a": EARLY}, {"a": LATE})
     assert scene.text(scene.pick(source, onto).commit, "a") == numbered(l2="early", l18="late")
+
+
+@pytest.mark.parametrize("line", ["l15", "l6", "l5"], ids=["clean", "reconciled", "conflict"])
+def test_more_files_need_no_more_processes(scene, monkeypatch, line):
+    started, start_git = [], command.start_git
+
+    def counting(*arguments, **options):
+        started.append(arguments)
+        return start_git(*arguments, **options)
+
+    def processes(count):
+        sides = ({}, {line: "the line's"}, {"l5": "the fix"})
+        files = ({f"{n}": numbered(name=n, **side) for n in range(count)} for side in sides)
+        commits = scene.fork(*files)
+        started.clear()
+        scene.pick(*commits, search_seconds=0)
+        return len(started)
+
+    monkeypatch.setattr(command, "start_git", counting)
+    assert processes(2) == processes(20) > 0
