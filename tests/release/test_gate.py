@@ -280,3 +280,8 @@ def test_a_tick_needs_write_access_and_this_commit():
     assert manual_items("new", ["Device"], ticks)[0].state is PENDING
     [item] = manual_items("old", ["Device"], ticks)
     assert (item.state, item.evidence) == (PASSED, ("Ticked by maintainer at old.",))
+
+
+def test_a_julia_bound_that_admits_nothing_is_not_also_called_a_loss(single):
+    single.commit("Mistype", package("Top", "1.2.2", julia="2 - 1.0"))
+    assert list(failures(single.plan())) == ["bounded", "resolves:1"]

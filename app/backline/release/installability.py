@@ -57,7 +57,8 @@ def dropped_julia_faults(package: PlannedPackage, catalog: Catalog) -> Iterator[
     A Julia on which the last release does not install has no users, and `installs` may demand
     that it be dropped.
     """
-    if (previous := package.standing.newest) is None:
+    # A bound that admits no Julia at all is reported by `bounded`.
+    if (previous := package.standing.newest) is None or package.project.julia.is_empty:
         return
     if (lost := lost_julias(package, previous, catalog)).is_empty:
         return
