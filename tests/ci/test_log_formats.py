@@ -1,6 +1,7 @@
 """Each format's real logs: what is found in them, and what is said never to have run."""
 
 import json
+import re
 
 import pytest
 
@@ -79,7 +80,9 @@ def by_innermost_name(summary):
 def test_every_failure_is_identified_and_unrun_tests_are_told(name, expected, unrun):
     summary = read_log([log(name)])
     assert by_innermost_name(summary) == expected
-    assert summary.is_understood and not any(one.unidentified for one in summary.failures)
+    # One of the forms is `@test_warn`, whose report does not show the call.
+    vague = sum(one.unidentified for one in summary.failures)
+    assert summary.is_understood and vague == (name == "test-forms")
     said = " ".join(never_ran(summary))
     assert unrun in said if unrun else not said
 
@@ -131,9 +134,26 @@ def test_pytest_failures_match_across_traceback_styles_and_workers(style):
 
 def test_two_runs_of_pytest_with_mocks_clocks_subtests_and_misleading_output_match():
     found = causes(log("pytest-noisy-1"), log("pytest-noisy-2"))
-    assert [(test[0], count, cause) for test, count, cause in found] == [
-        ("test_u.py", 1, "preexisting")
-    ] * 19
+    assert [(test[0], count) for test, count, _ in found] == [("test_u.py", 1)] * 19
+    # An exit status and a random number do not show that the failure is the same.
+    doubted = {test[-1]: cause for test, _, cause in found if cause != "preexisting"}
+    assert doubted == {"test_sub": "unknown", "test_rand": "unknown"}
+
+
+@pytest.mark.parametrize("name", ["gtest-set-up", "gtest-set-up-brief"])
+def test_a_suite_whose_set_up_failed_never_ran_and_no_other_test_is_blamed(name):
+    summary = read_log([log(name)])
+    assert by_innermost_name(summary) == {"outside any test": 1, "Z.Same": 1}
+    assert never_ran(summary)
+
+
+def test_a_skip_is_taken_for_fail_fast_only_after_a_sole_failure_and_without_a_reason():
+    stopped = log("gtest-failfast")
+    brief = re.sub(rb"(?m)^\[ *(?:RUN|OK|SKIPPED) *\].*\n", b"", stopped)
+    assert never_ran(read_log([brief]))
+    assert not never_ran(read_log([stopped.replace(b"Skipped\n", b"Skipped\nno GPU")]))
+    two_failed = stopped.replace(b"[       OK ]", b"[  FAILED  ]")
+    assert not never_ran(read_log([two_failed]))
 
 
 def test_a_test_that_the_base_never_reached_is_not_called_new():

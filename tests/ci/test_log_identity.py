@@ -11,7 +11,8 @@ from tests.ci.test_logs import causes, log, run_failing
 COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 # The parts of each format that say which failure this is. The first group is what gets changed.
 JULIA = [
-    r"(?m)^ +(?:Expression|Evaluated|Context|Expected|Thrown|Message|Value|Log Pattern): (.+)",
+    r"(?m)^ +(?:Evaluated|Context|Expected|Thrown|Message|Value|Log Pattern): (.+)",
+    r"(?m)^ +Expression: (?!contains_warn)(.+)",
     r"(?m)^  (?:\w+Error: )(.+)",
     r"(?m)^  Got exception outside of a @test\n  (?!Task|Worker)(?:LoadError: )?(.+)",
     r"(?m)(?:nested task error|caused by): (.+)",
@@ -154,8 +155,56 @@ def test_noise_leaves_every_true_match_preexisting(name):
         ('\n   Evaluated: "/v1/users"', '\n   Evaluated: "/v2/users"', "unknown"),
         ('\n   Evaluated: "/tmp/a.json"', '\n   Evaluated: "/tmp/b.json"', "unknown"),
         ('\n   Evaluated: "/tmp/xK2q/a.csv"', '\n   Evaluated: "/tmp/9fLp/a.csv"', "preexisting"),
-        ("\n   Evaluated: [0.183742, 0.5]", "\n   Evaluated: [-0.91827, 0.25]", "preexisting"),
+        ("\n   Evaluated: [0.183742, 0.5]", "\n   Evaluated: [-0.91827, 0.25]", "unknown"),
+        ("\n   Evaluated: 1.0000012 ≈ 1.0", "\n   Evaluated: 97.123456 ≈ 1.0", "unknown"),
+        ("\n   Evaluated: 0.183742 < 0.1", "\n   Evaluated: 0.183742 < 0.01", "unknown"),
+        ("\n   Evaluated: 1.8374211f-5 ≈ 0", "\n   Evaluated: 1.8374213f-5 ≈ 0", "preexisting"),
+        ('\n   Evaluated: "5 ms" == ""', '\n   Evaluated: "900 ms" == ""', "unknown"),
+        ("\n      Thrown: off by 0.183742", "\n      Thrown: off by 7.918273", "unknown"),
+        ("\n      Thrown: gave up in 5 ms", "\n      Thrown: gave up in 7 ms", "preexisting"),
     ],
 )
-def test_context_and_values_count_but_random_fractions_do_not(base, head, cause):
+def test_context_and_values_count_but_rounding_does_not(base, head, cause):
     assert causes(run_failing(f"x{head}"), run_failing(f"x{base}")) == [(("All", "a"), 1, cause)]
+
+
+def test_a_warning_test_shows_too_little_to_be_excused():
+    run = run_failing('contains_warn(read(fname, String), $(Expr(:escape, "careful")))')
+    assert causes(run, run) == [(("All", "a"), 1, "unknown")]
+
+
+def test_more_failed_tasks_than_on_the_base_are_not_excused():
+    text = plain("test-forms")
+    one, two = (
+        text.replace("\ntext: Test Failed", f"\n  \n  ...and {more}.\ntext: Test Failed")
+        for more in ("1 more exception", "2 more exceptions")
+    )
+    assert tally(one, one) == tally(text, text)
+    assert tally(two, one)["unknown"] == tally(text, text)["unknown"] + 1
+
+
+def test_pytest_tells_one_exception_from_two_places_apart():
+    text = plain("pytest-auto")
+    raised = re.search(r"(?s)\n_ _ _ .*?\n>( +.+?)\n", text)
+    moved = f"{text[: raised.start(1)]}       elsewhere(){text[raised.end(1) :]}"
+    assert tally(moved, text)["unknown"] == 1
+
+
+def test_pytest_in_one_line_style_looks_through_to_the_cause():
+    text = plain("pytest-line")
+    assert tally(text.replace("E   KeyError", "E   OSError"), text)["unknown"] == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "exception", "cause"),
+    [
+        ("run(command, check=True)", "subprocess.CalledProcessError: Command 'x'", "unknown"),
+        ("main()", "SystemExit: 1", "unknown"),
+        ("assert done.returncode == 0", "assert 1 == 0", "unknown"),
+        ("assert done.returncode == 0, done.stderr", "AssertionError: no disk", "preexisting"),
+    ],
+)
+def test_an_exit_status_alone_identifies_nothing_in_pytest(source, exception, cause):
+    lines = [" FAILURES ".center(80, "="), " test_a ".center(80, "_"), f">   {source}"]
+    run = "\n".join([*lines, f"E   {exception}", " 1 failed in 0.01s ".center(80, "=")])
+    assert tally(run, run) == {cause: 1}

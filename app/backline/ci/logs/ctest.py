@@ -121,7 +121,7 @@ class CTestReader:
             failures = list(_of_program((), alone))
             if not alone.is_finished:
                 failures.append(_unfinished((), alone, "It did not finish.", crashed=False))
-            is_whole = alone.is_finished and not alone.skipped_the_rest
+            is_whole = alone.is_finished and not alone.skipped_for_a_failure
             stopped = None if is_whole else "GoogleTest ended early, so some tests never ran."
             found = replace(
                 found,
@@ -140,8 +140,9 @@ def _of_test(name: str, status: str, program: Program) -> Iterator[Failure]:
     is_explained = status == "Failed" and program.is_finished and program.failed
     if not is_explained:
         yield _unfinished((name,), program, status, crashed=status.startswith(_CRASHED))
-    elif program.skipped_the_rest:
-        yield Failure((name,), 1, excerpt="It skipped the rest.", aborted=True, runner=RUNNER)
+    elif program.skipped_for_a_failure:
+        said = "A failure made it skip other tests."
+        yield Failure((name,), 1, excerpt=said, aborted=True, runner=RUNNER)
 
 
 def _of_program(outer: SetPath, program: Program) -> Iterator[Failure]:

@@ -7,11 +7,12 @@ from backline.ci.logs.identity import Fingerprint, file_name, short_name
 
 CUES = (
     *(b"[ RUN      ]", b"[       OK ]", b"[  FAILED  ]", b"[  SKIPPED ]", b"[==========]"),
-    *(b": Failure", b"): error: "),
+    *(b": Failure", b"): error: ", b": Skipped"),
 )
 _MAX_MESSAGE_LINES = 1000
 _STATUS = re.compile(r"\[ *(RUN|OK|FAILED|SKIPPED|=+|-+) *\] (.*)")
 _TIMED = re.compile(r"([^\s,]+).* \(\d+ ms\)$")
+_SKIP = re.compile(r".+(?::\d+|\(\d+\)): Skipped$")
 _FAILURE = re.compile(r"(.+?)(?::\d+)?: Failure$|(.+?)\(\d+\): error: (.*)")
 
 
@@ -26,15 +27,20 @@ class Program:
         self.failed: list[FailedTest] = []
         self.running: str | None = None
         self.is_started = self.is_finished = False
-        self.skipped_the_rest = False
-        """As `--gtest_fail_fast` does."""
+        self._failed_fast = self._failed_in_set_up = False
+        self._follows_stray_failure = self._follows_skip = False
         self.assertions = 0
         self._pending: list[Fingerprint] = []
         self._message_lines: int | None = None
         """How many lines of a failure's message have been read, while one is open."""
 
+    @property
+    def skipped_for_a_failure(self) -> bool:
+        return self._failed_fast or self._failed_in_set_up
+
     def add(self, line: str) -> bool:
-        """Whether a failure's message goes on."""
+        """Whether the message of a failure or a skip goes on."""
+        follows_skip, self._follows_skip = self._follows_skip, False
         if status := _STATUS.search(line):
             self._message_lines = None
             self._add_status(status[1], status[2])
@@ -45,9 +51,15 @@ class Program:
             self.assertions += 1
             self._message_lines = 0
             self._add_message(failure[3] or "")
+        elif _SKIP.match(line):
+            self._message_lines, self._follows_skip = None, True
+            self._failed_in_set_up |= self._blame_no_test() or self._follows_stray_failure
+        elif follows_skip:
+            # `--gtest_fail_fast` skips all that follows the first failure, and gives no reason.
+            self._failed_fast = not line and len(self.failed) == 1
         else:
             self._add_message(line)
-        return self._message_lines is not None
+        return self._message_lines is not None or self._follows_skip
 
     def _add_message(self, line: str) -> None:
         if self._message_lines is None or not line:
@@ -66,19 +78,21 @@ class Program:
     def _add_status(self, word: str, rest: str) -> None:
         if word == "RUN":
             self.running, self.is_started, self.is_finished = short_name(rest), True, False
+            self._follows_stray_failure = self._blame_no_test()
         elif word.startswith("="):
             self.is_started, self.is_finished = True, " ran." in rest
             if self.is_finished:
-                self._blame("outside any test")
+                self._blame_no_test()
         elif timed := _TIMED.match(rest):
             self.running = None
-            self.skipped_the_rest = word == "SKIPPED" and bool(self.failed)
+            self._failed_fast &= word == "SKIPPED"
             if word == "FAILED":
                 self.failed.append(FailedTest(short_name(timed[1]), self._pending))
                 self._pending = []
 
-    def _blame(self, name: str) -> None:
-        """For assertions that no result followed, as in the set-up of a suite."""
-        if self._pending:
-            self.failed.append(FailedTest(name, self._pending))
-            self._pending = []
+    def _blame_no_test(self) -> bool:
+        """Whether there were assertions that no result followed, as in the set-up of a suite."""
+        stray, self._pending = self._pending, []
+        if stray:
+            self.failed.append(FailedTest("outside any test", stray))
+        return bool(stray)

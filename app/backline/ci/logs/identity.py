@@ -30,14 +30,13 @@ _NOISE = tuple(
         (r"\bdatetime\(\d{4}(?:, \d\d?){5}, \d+", "datetime(*"),
         (r"\b[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}\b", "*"),
         (r"\b(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[.,]\d+", "*"),
-        (r"(?<![\w.])\d+\.\d+ ?(?:[nµμm]?s|secs?|seconds)\b|(?<![\w.])\d+ ?ms\b", "*"),
         (r"(?i)\b(worker|pid|process|thread|world age|world is|run)([ =:]{1,2})\d+\b", r"\1\2*"),
         (r"\b(localhost|127\.0\.0\.1):\d+|\b(gw)\d+\b", r"\1\2"),
     )
 )
 _MASKED_LINES = 500
-_MEASURED = re.compile(r"\d\.\d{5}")
-_FLOAT = re.compile(r"(?:[-+] ?)?(?<![\w.])\d+\.\d+(?:[ef][-+]?\d+)?")
+_DURATION = re.compile(r"(?<![\w.])\d+\.\d+ ?(?:[nµμm]?s|secs?|seconds)\b|(?<![\w.])\d+ ?ms\b")
+_LONG_FRACTION = re.compile(r"-?(?<![\w.])\d+\.\d{5,}(?:[ef][-+]?\d+)?")
 
 
 def _without_noise(text: str) -> str:
@@ -47,9 +46,9 @@ def _without_noise(text: str) -> str:
     return text
 
 
-def _without_measurements(text: str) -> str:
-    """Long fractions come from random input, rounding or a clock, and seldom repeat."""
-    return _FLOAT.sub("*", text) if _MEASURED.search(text) else text
+def _rounded(fraction: re.Match[str]) -> str:
+    """The last digits change with the order of a sum. Julia writes a Float32's exponent with f."""
+    return f"{float(fraction[0].replace('f', 'e')):.6g}"
 
 
 def file_name(location: str) -> str:
@@ -78,15 +77,20 @@ class Fingerprint:
         self._assertion.update(f"{' '.join(code.split())}\n".encode())
 
     def add_message(self, text: str) -> None:
-        self.add_source(self._masked(text))
+        text = _DURATION.sub("*", self._masked(text))
+        # A long fraction may come from random input, so another one does not make a failure new.
+        self.add_source(_LONG_FRACTION.sub("*", text))
+        for fraction in _LONG_FRACTION.finditer(text):
+            self._values.update(f"{_rounded(fraction)}\n".encode())
 
     def add_values(self, text: str) -> None:
-        self._values.update(f"{self._masked(text).strip()}\n".encode())
+        text = _LONG_FRACTION.sub(_rounded, self._masked(text))
+        self._values.update(f"{text.strip()}\n".encode())
 
     def _masked(self, text: str) -> str:
         # Masking is slow, so the rest of an enormous report is compared as it stands.
         self._lines += 1
-        return text if self._lines > _MASKED_LINES else _without_measurements(_without_noise(text))
+        return text if self._lines > _MASKED_LINES else _without_noise(text)
 
     def show(self, line: str) -> None:
         """Add a line to the excerpt, which is for people and is not compared."""

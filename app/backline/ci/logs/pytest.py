@@ -25,6 +25,9 @@ _OWN_FRAME = re.compile(r"_pytest|pluggy|importlib")
 _ONE_LINE = re.compile(r"\S+:\d+: (.+)")
 _ASSERT = re.compile(r"(?:AssertionError: )?assert |AssertionError\b")
 _SAYS_NOTHING = re.compile(r"(?:AssertionError:? ?)?(?:assert (?:False|None|0))?|.*\.\.\.")
+# Any failure of another program ends in the same exit status.
+_EXIT_STATUS = re.compile(r"(?:subprocess\.)?CalledProcessError: |SystemExit: \d+$")
+_CHECKS_EXIT_STATUS = re.compile(r"assert .*\b(?:returncode|exit_code) == 0$")
 _CHAINED = ("The above exception was the direct cause", "During handling of the above exception")
 _NARROWEST = 40
 """pytest draws no shorter rule, so a shorter one is something that a test printed."""
@@ -32,7 +35,7 @@ _DEAD_WORKER = re.compile(r"(?:worker|Worker) '\w+' crashed while running")
 
 
 class _Traceback:
-    """The section about one failure. Its exceptions identify it, with the test's own line."""
+    """The section about one failure. Its exceptions identify it, with the lines that led there."""
 
     def __init__(self, title: str, is_error: bool) -> None:
         phase = _PHASE.match(title)
@@ -41,7 +44,8 @@ class _Traceback:
         self.is_error = is_error
         self._exceptions, self._whole_text = Fingerprint(), Fingerprint()
         self._exceptions.add_source(self.phase)
-        self._has_exception = self._has_source = self._crashed = False
+        self._has_exception = self._has_source = self._crashed = self._says_why = False
+        self._innermost_source = ""
         self._is_native = self._is_assert = self._in_message = self._source_is_next = False
 
     def add(self, line: str) -> None:
@@ -65,6 +69,7 @@ class _Traceback:
             self._whole_text.show(line)
 
     def _add_source(self, code: str) -> None:
+        self._innermost_source = code.strip()
         if not (self._has_source or self._in_message):
             self._exceptions.add_source(code)
             self._exceptions.show(code.strip())
@@ -73,6 +78,12 @@ class _Traceback:
     def _add_exception(self, text: str) -> None:
         if not self._in_message:
             self._is_assert = bool(_ASSERT.match(text.strip()))
+            # One exception, such as a bare ValueError, can come from many places.
+            self._exceptions.add_values(self._innermost_source)
+            self._says_why |= not (
+                _EXIT_STATUS.match(text.strip())
+                or _CHECKS_EXIT_STATUS.match(self._innermost_source)
+            )
         self._has_exception = self._in_message = True
         self._exceptions.show(text.strip())
         if not self._is_assert:
@@ -84,7 +95,8 @@ class _Traceback:
         found = self._exceptions if self._has_exception else self._whole_text
         # A traceback that ends before its exception shows only where the test was.
         is_whole = self._in_message or not (self._has_exception or self._has_source)
-        is_known = is_whole and bool(found.excerpt) and not self._crashed
+        is_vague = self._crashed or (self._has_exception and not self._says_why)
+        is_known = is_whole and bool(found.excerpt) and not is_vague
         return Failure(
             test,
             1,
@@ -101,8 +113,9 @@ class _Session:
     def __init__(self) -> None:
         self.part = ""
         self.tracebacks: list[_Traceback] = []
-        self.one_liners: deque[str] = deque()
-        """What `--tb=line` prints in place of tracebacks."""
+        self.one_liners: deque[tuple[str, Fingerprint]] = deque()
+        """What `--tb=line` prints in place of tracebacks, each with the `E` lines above it."""
+        self._above_one_liner = Fingerprint()
         self.listed: list[tuple[bool, str, str]] = []
         """From the short summary: whether it is an error, the test's id, and the message."""
         self.halted: str | None = None
@@ -134,8 +147,11 @@ class _Session:
             self._open = None
         elif self._open:
             self._open.add(line)
+        elif line.startswith("E "):
+            self._above_one_liner.add_values(line)
         elif one_liner := _ONE_LINE.match(line):
-            self.one_liners.append(one_liner[1])
+            self.one_liners.append((one_liner[1], self._above_one_liner))
+            self._above_one_liner = Fingerprint()
 
     @property
     def size(self) -> int:
@@ -159,13 +175,14 @@ class _Session:
 
     def _from_one_line(self, test: SetPath, message: str, is_error: bool) -> Failure:
         """The summary cuts a message to the terminal's width, which `--tb=line` does not."""
-        start = message.removesuffix("...")
-        if start and not is_error and self.one_liners and self.one_liners[0].startswith(start):
-            message = self.one_liners.popleft()
-        found, crashed = Fingerprint(), bool(_DEAD_WORKER.match(message))
+        start, found = message.removesuffix("..."), Fingerprint()
+        if start and not is_error and self.one_liners and self.one_liners[0][0].startswith(start):
+            message, found = self.one_liners.popleft()
+        crashed = bool(_DEAD_WORKER.match(message))
         (found.add_values if _ASSERT.match(message) else found.add_message)(message)
         found.show(message)
-        identities = () if crashed or _SAYS_NOTHING.fullmatch(message) else (found.identity(),)
+        is_vague = crashed or _SAYS_NOTHING.fullmatch(message) or _EXIT_STATUS.match(message)
+        identities = () if is_vague else (found.identity(),)
         is_file = len(test) == 1
         return Failure(test, 1, identities, found.excerpt, crashed, is_file, runner=RUNNER)
 

@@ -18,8 +18,9 @@ _WRAPPER = re.compile(
     r"|The following \d+ .* failed to precompile|Failed to precompile |Error building `"
     r"|Packages? .* errored during testing|failed process|Some tests did not pass"
     r"|There was an error during testing|Test run finished with errors|FallbackTestSetException"
-    r"|`makedocs` encountered|\.\.\.and \d+ more exception|during initialization of module"
+    r"|`makedocs` encountered|during initialization of module"
 )
+_UNPRINTED = re.compile(r"\.\.\.and \d+ more exception")
 # Advice, which depends on the version of Julia and on which packages are loaded.
 _ADVICE = ("Suggestion:", "Hint:", "Closest candidates are:", "The function `", "The type `")
 # Names that the compiler makes up, and the source positions of macro calls.
@@ -50,6 +51,8 @@ class ExceptionText:
         elif loaded := LOADED_FROM.match(text):
             self.in_message = False
             self._fingerprint.add_values(file_name(loaded[1]))
+        elif _UNPRINTED.match(text):
+            self._fingerprint.add_values(text)
         elif self.in_message:
             self._add_message(_PREFIX.sub("", text))
         elif self._wants_frame and (frame := _FRAME.match(text)):

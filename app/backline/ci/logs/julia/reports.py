@@ -20,8 +20,8 @@ _VALUES = ("Evaluated", "Value", "Captured Logs")
 _OUTSIDE = "Got exception outside of a @test"
 _BLOCK_END = re.compile(r"(?:end|else|elseif|catch|finally)\b")
 _LOG_RECORD_LINE = re.compile(r'(?<=\.jl"), \d+')
-# These say only that some other process failed, or that Documenter did.
-_SUBPROCESS = re.compile(r"Expression: success\(")
+# `@test_warn` and `@test_nowarn` show Test's own code, and neither the call nor what it printed.
+_SAYS_NOTHING = re.compile(r"Expression: (?:success\(|contains_warn\(read\()")
 _DOCTESTS = "Expression: all_doctests()"
 
 _Key = tuple[str | None, str, bool]
@@ -80,7 +80,7 @@ class Report:
             self.fingerprint.add_source(text.replace(" ", ""))
             self._has_expression = True
             self.relays_doctests |= line.strip() == _DOCTESTS
-            self.is_vague |= self.relays_doctests or bool(_SUBPROCESS.search(line))
+            self.is_vague |= self.relays_doctests or bool(_SAYS_NOTHING.search(line))
         else:
             self.fingerprint.add_message(text)
         self._will_throw |= line.strip() == "Test threw exception"
