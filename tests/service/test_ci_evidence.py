@@ -40,6 +40,25 @@ def test_an_old_failure_is_no_excuse_if_the_source_has_tests_after_it(world):
     assert found.is_settled and not found.is_acceptable
 
 
+def test_an_old_failure_is_no_excuse_if_it_made_the_job_skip_a_step_with_tests(world):
+    repo = world.repo
+    steps = "[{name: Core, run: make test}, {name: Bindings, run: pytest}, {name: Upload, run: up}]"
+    workflow = f"on: push\njobs:\n  test:\n    steps: {steps}\n"
+    repo.commit("Test it", {".github/workflows/two.yml": workflow}, branch=LINE)
+    pull = propose(world)
+    for revision in (LINE, pull.head_sha):
+        for job, core, bindings in (
+            ("whole", "success", "failure"),
+            ("part", "failure", "skipped"),
+        ):
+            ran = {"Core": core, "Bindings": bindings, "Upload": "skipped"}
+            repo.report_job(revision, job, "failure", log=failing("old"), steps=ran)
+    service = world.install()
+    assert causes(service, pull.head_sha) == {"whole": "already failing", "part": "stopped early"}
+    assert "Bindings" in own_checks(repo, pull.head_sha)[-1].summary
+    assert not standing_on(service, repo, pull.head_sha).is_acceptable
+
+
 def test_a_line_that_turns_red_with_no_commit_is_told_what_was_registered(world):
     repo, head = world.repo, world.repo.sha(LINE)
     repo.report_job(LINE, "test", log=passing(Compiler="1.0.0"), at=world.github.now() - 3600)

@@ -26,6 +26,17 @@ class Run(Model):
     html_url: str | None = None
 
 
+class Step(Model):
+    name: str
+    conclusion: str | None = None
+
+
+def list_steps(repository: Api, job: str) -> list[Step]:
+    """In the order in which they ran."""
+    found = repository.get(f"/actions/jobs/{job}")
+    return list(map(Step.model_validate, found.get("steps") or ()))
+
+
 def list_runs(repository: Api, sha: str) -> list[Run]:
     items = repository.pages("/actions/runs", "workflow_runs", head_sha=sha)
     return [Run.model_validate(item) for item in items]

@@ -112,7 +112,10 @@ def job(check):
         "head_branch": run.branch,
         "created_at": stamp(check.started_at),
         "labels": ["ubuntu-latest"],
-        "steps": [],
+        "steps": [
+            {"name": name, "number": number, "status": "completed", "conclusion": conclusion}
+            for number, (name, conclusion) in enumerate(check.steps.items(), 1)
+        ],
         **dict.fromkeys(("runner_id", "runner_name", "runner_group_id", "runner_group_name")),
     }
 

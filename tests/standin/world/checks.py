@@ -46,6 +46,7 @@ class CheckRun:
         self.title = self.summary = self.text = None
         self.details_url = self.external_id = self.log = None
         self.annotations = []
+        self.steps = {}
 
     def __repr__(self):
         return f"<CheckRun {self.name!r} {self.state}>"

@@ -16,9 +16,12 @@ from backline.bot.repo import Repo
 from backline.ci.baseline import Baseline
 from backline.ci.checks import Outcome
 from backline.ci.logs.reader import read_log
-from backline.ci.logs.summary import VERSION, LogSummary
+from backline.ci.logs.summary import MAX_TEXT, VERSION, LogSummary
 from backline.ci.situation import Situation
+from backline.ci.steps import unrun_test_steps
 from backline.ci.support.channels import is_fixed
+from backline.ci.support.files import read_ci_documents
+from backline.ci.wording import some_of
 from backline.errors import InputError
 from backline.github import actions, checks
 from backline.github.errors import RefusedError, UnavailableError
@@ -96,8 +99,6 @@ def fetch_logs(repo: Repo, reading: Reading, rows: Sequence[AttemptRow]) -> bool
     due = sorted(filter(_is_due, rows), key=lambda row: row.log_tries)
     for row in due[:LOGS_PER_JOB]:
         summary, tries = _try(repo, reading, row)
-        if summary and row.outcome == Outcome.FAILED:
-            summary = checked_against_source(summary, repo.git, row.sha)
         row.log = _redacted(summary.as_json()) if summary else row.log
         row.log_tries += tries
         reading.is_partial |= _is_due(row)
@@ -122,6 +123,9 @@ def _try(repo: Repo, reading: Reading, row: AttemptRow) -> tuple[LogSummary | No
         summary = _download(repo, reading, row)
         if row.outcome != Outcome.PASSED and not (summary and summary.is_troubled):
             summary = _with_lost_runner(repo, row, summary)
+        if summary and row.outcome == Outcome.FAILED:
+            summary = checked_against_source(summary, repo.git, row.sha)
+            summary = _with_skipped_steps(repo, row, summary)
     except UnavailableError:
         return None, 1
     except (RefusedError, InputError):
@@ -144,6 +148,23 @@ def _download(repo: Repo, reading: Reading, row: AttemptRow) -> LogSummary | Non
         if error.status != 404:
             raise
         return None
+
+
+def _with_skipped_steps(repo: Repo, row: AttemptRow, log: LogSummary) -> LogSummary:
+    """A step that a failure kept from running leaves no trace in the log."""
+    if is_on_buildkite(row) or log.stopped or not log.failures or not repo.git.commit_of(row.sha):
+        return log
+    assert row.job
+    steps = actions.list_steps(repo.api, row.job)
+    failed = next((step for step in steps if step.conclusion == "failure"), None)
+    skipped = [step.name for step in steps if step.conclusion == "skipped"]
+    if not (failed and skipped):
+        return log
+    unrun = unrun_test_steps(read_ci_documents(repo.git, row.sha), failed.name, skipped)
+    if not unrun:
+        return log
+    names = some_of([f'"{name[:MAX_TEXT]}"' for name in unrun], 3)
+    return replace(log, stopped=f"A step failed, so the tests in {names} never ran.")
 
 
 def _with_lost_runner(repo: Repo, row: AttemptRow, log: LogSummary | None) -> LogSummary | None:

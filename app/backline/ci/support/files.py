@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 from backline.ci.support.actions import Workflows
 from backline.ci.support.buildkite import pipeline_jobs
@@ -32,27 +33,45 @@ class CiFiles:
 
 def read_ci_files(repository: Repository, commit: str, branch: str | None = None) -> CiFiles:
     """With `branch`, workflows that run only for other branches are left out."""
-    entries = repository.list_files(commit, (".yml", ".yaml"))
-    paths = [entry.path for entry in entries if entry.is_file and _CI_FILE.fullmatch(entry.path)]
-    files = {
-        path: repository.read_file(commit, path, MAX_BYTES + 1) or b"" for path in paths[:MAX_FILES]
-    }
-    found = parse_ci_files(files, branch)
+    paths = _ci_paths(repository, commit)
+    found = parse_ci_files(_read(repository, commit, paths), branch)
     if len(paths) <= MAX_FILES:
         return found
     note = f"Only the first {MAX_FILES} CI files were read."
     return replace(found, notes=(*found.notes, note), draft_skips_jobs=True, reads_messages=True)
 
 
-def parse_ci_files(files: Mapping[str, bytes], branch: str | None = None) -> CiFiles:
-    """A file that cannot be read costs a note, and not the other files' jobs."""
-    documents, notes, jobs = {}, [], []
+def read_ci_documents(repository: Repository, commit: str) -> list[Any]:
+    """The parsed YAML of each CI file that can be read."""
+    documents, _ = _parse(_read(repository, commit, _ci_paths(repository, commit)))
+    return list(documents.values())
+
+
+def _ci_paths(repository: Repository, commit: str) -> list[str]:
+    entries = repository.list_files(commit, (".yml", ".yaml"))
+    return [entry.path for entry in entries if entry.is_file and _CI_FILE.fullmatch(entry.path)]
+
+
+def _read(repository: Repository, commit: str, paths: list[str]) -> dict[str, bytes]:
+    return {
+        path: repository.read_file(commit, path, MAX_BYTES + 1) or b"" for path in paths[:MAX_FILES]
+    }
+
+
+def _parse(files: Mapping[str, bytes]) -> tuple[dict[str, Any], list[str]]:
+    documents, notes = {}, []
     for file in sorted(files):
         try:
             documents[file] = parse_yaml(files[file], file)
         except InputError as error:
             notes.append(str(error))
-    workflows = Workflows(documents)
+    return documents, notes
+
+
+def parse_ci_files(files: Mapping[str, bytes], branch: str | None = None) -> CiFiles:
+    """A file that cannot be read costs a note, and not the other files' jobs."""
+    documents, notes = _parse(files)
+    workflows, jobs = Workflows(documents), []
     for file, document in documents.items():
         try:
             is_workflow = file.startswith(".github/")
