@@ -57,9 +57,12 @@ def test_a_port_that_conflicts_makes_a_draft_until_it_applies(world):
     assert 'Backend = "1, 2"' in pull.read("Project.toml")
     [finding] = service.api("findings", state="needed")
     assert [each["commit"] for each in finding["port"]["commits"]] == [commit]
+    [asking] = service.api("attention", topic="person")
+    assert "git cherry-pick" in asking["next_step"] and asking["next_step"] in pull.body
 
     world.repo.commit("Converge", {"src/Widget.jl": OLD}, branch=LINE)
     service.settle()
+    assert [each["next_step"] for each in service.api("attention")] == [None]
     assert not pull.draft and pull.read("src/Widget.jl") == NEW
 
 

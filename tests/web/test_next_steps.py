@@ -3,8 +3,12 @@
 import pytest
 from sqlalchemy import update
 
+from backline.ci.diagnosis import Cause, Diagnosis
+from backline.ci.headline import headline
 from backline.store.tables.backport import BackportRow, BackportState
-from backline.store.tables.core import CommandRow, JobRow
+from backline.store.tables.ci import HeadRow
+from backline.store.tables.core import AdviceRow, CommandRow, JobRow, PullRow
+from backline.store.tables.release import ReleaseRow
 from backline.web.markdown import as_html
 from tests.service.fixtures import on_sqlite_alone
 from tests.store.test_released import RELEASED, restore
@@ -59,6 +63,60 @@ def test_a_failed_command_is_retried_in_its_own_thread(site):
     items = site.visitor().get("/api/v1/attention?topic=stopped").json()["items"]
     [job] = [each for each in items if each["about"] == "job"]
     assert job["thread"] == 77 and "`/backline retry`" in job["next_step"]
+
+
+def test_advice_is_shown_until_the_pull_request_has_another_head(site):
+    crowd.populate(site.context, [2])
+    get, number = site.visitor().get, crowd.PULLS - 1
+    page = f"/repositories/{crowd.name_of(2)}/pulls/{number}"
+
+    def asking():
+        [item] = [it for it in get("/api/v1/attention").json()["items"] if it["number"] == number]
+        return item["topic"], item["next_step"], commands_in(get(page))
+
+    with site.context.database.write() as session:
+        head = session.get(PullRow, (crowd.FIRST_ID + 2, number)).head_sha
+        about = {"repository_id": crowd.FIRST_ID + 2, "number": number, "head_sha": head}
+        session.add(AdviceRow(**about, key="a", markdown="Sign."))
+        session.add(AdviceRow(**about, key="b", markdown="`/backline retry`"))
+    assert asking() == ("person", "Sign.\n\n`/backline retry`", ["/backline retry"])
+    with site.context.database.write() as session:
+        session.execute(update(AdviceRow).values(head_sha="0" * 40))
+    assert asking() == ("waiting", None, [])
+
+
+@on_sqlite_alone
+def test_a_timeline_gives_the_next_step_of_the_release_that_it_waits_for(site):
+    crowd.populate(site.context, [10])
+    with site.context.database.write() as session:
+        under_way = update(ReleaseRow).filter_by(state="registering")
+        failed = {"key": "ci", "title": "CI is acceptable", "state": "failed", "evidence": []}
+        session.execute(under_way.values(state="checking", gate=[failed]))
+    get = site.visitor().get
+    [release] = get("/api/v1/releases?state=checking").json()["items"]
+    steps = get(f"/api/v1/repositories/{crowd.name_of(10)}/pulls/91/timeline").json()
+    assert release["next_step"] and steps[-1]["next_step"] == release["next_step"]
+
+
+def test_nothing_is_running_on_a_commit_that_is_no_longer_followed(site):
+    crowd.populate(site.context, [2])
+    get, running = site.visitor().get, [Diagnosis("GPU", Cause.RUNNING, ())]
+    sentence = headline([*running, Diagnosis("Docs", Cause.NEW, ())], "line", flaky=0, passed=0)
+    with site.context.database.write() as session:
+        session.execute(update(HeadRow).filter_by(state="failing").values(summary=sentence))
+        sha = session.get(PullRow, (crowd.FIRST_ID + 2, crowd.PULLS - 1)).head_sha
+
+    def unfinished():
+        [verdict] = get(f"/api/v1/verdicts?sha={sha}").json()["items"]
+        return verdict["followed"], verdict["state"], verdict["checks"][0]["cause"]
+
+    def failing():
+        return text_of(get(f"/repositories/{crowd.name_of(2)}/pulls/{crowd.PULLS}"), "timeline")
+
+    assert unfinished() == (True, "pending", "running") and "1 check still running" in failing()
+    with site.context.database.write() as session:
+        session.execute(update(PullRow).values(state="closed"))
+    assert unfinished() == (False, "unknown", "unknown") and "1 check had not finished" in failing()
 
 
 def test_markdown_brings_no_markup_or_image_of_its_own():

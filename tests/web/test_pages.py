@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from sqlalchemy import update
 
 from backline.bot.dry_run import WithheldError
-from backline.store.tables.compat import PlanRow, ProposalRow
+from backline.store.tables.compat import FindingRow, PlanRow, ProposalRow
 from backline.store.tables.core import ActivityRow, CommandRow, JobRow, PullRow, RegistryRow
 from backline.store.tables.release import ReleaseRow
 from tests.web import crowd
@@ -92,7 +92,12 @@ def test_a_finding_stops_asking_once_its_pull_request_is_open_or_declined(site):
     propose("open", crowd.STRANDED)
     assert standing() == (False, "release-2.4: update in review")
     propose("declined", crowd.STRANDED)
-    assert standing() == (False, "release-2.4: nothing needed")
+    assert standing() == (False, "release-2.4: update declined")
+    assert "release-2.4 declined" in text_of(get("/"), "repositories")
+    for state, message in {"blocked": "blocked upstream", "optional": "nothing needed"}.items():
+        with site.context.database.write() as session:
+            session.execute(update(FindingRow).filter_by(key=crowd.STRANDED).values(state=state))
+        assert standing() == (False, f"release-2.4: {message}")
 
 
 def test_a_repository_that_has_not_been_read_is_not_called_well(site):

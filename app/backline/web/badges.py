@@ -23,6 +23,7 @@ _MESSAGES = {
     "open": ("update in review", "#2456c4"),
     "uninstallable": ("does not install", _RED),
     "old-julia": ("old Julia only", _AMBER),
+    "declined": ("update declined", _AMBER),
     "expected": ("update expected", _GREY),
     "optional": ("nothing needed", _GREEN),
     "unchecked": ("active", _GREY),

@@ -31,6 +31,7 @@ from backline.store.tables.backport import NEEDS_A_PERSON, BackportRow, SourceRo
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow
 from backline.store.tables.core import (
+    AdviceRow,
     CommandRow,
     JobRow,
     JobState,
@@ -158,9 +159,10 @@ def _pulls() -> Select[Any]:
 
     is_pending = HeadRow.state == "pending"
     is_stalled = is_pending & has_verdict(*pulls.STALLED)
+    is_advised = select(AdviceRow.key).where(pulls.ITS_ADVICE).exists()
     # A draft of ours has conflicts to resolve, whatever its CI does.
     topic = case(
-        (PullRow.draft | is_stalled, Topic.PERSON.value),
+        (PullRow.draft | is_stalled | is_advised, Topic.PERSON.value),
         (is_pending | has_verdict(CiState.WAITING), Topic.WAITING.value),
         else_=Topic.PERSON.value,
     )

@@ -47,6 +47,13 @@ def for_backport(
     return NextStep(text) if text else None
 
 
+def joined(*steps: NextStep | None) -> NextStep | None:
+    """Steps for one pull request, as one."""
+    given = [step for step in steps if step]
+    text = "\n\n".join(step.markdown for step in given)
+    return NextStep(text, given[0].thread) if given else None
+
+
 def for_unreleased(row: UnreleasedRow) -> NextStep:
     listed = render("release/summary.md", releases=[], unreleased=[row])
     return NextStep(listed.removeprefix("- "))
@@ -93,4 +100,4 @@ def release_status(row: ReleaseRow) -> str:
 def for_failed_job(thread: int | None) -> NextStep:
     """A job that a command started is retried only from that command's thread."""
     where = "" if thread else " Comment it on any pull request."
-    return NextStep(f"Once the cause is mended, `/backline retry` tries again.{where}", thread)
+    return NextStep(f"{render('commands/try_again.md')}.{where}", thread)

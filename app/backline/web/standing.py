@@ -19,7 +19,7 @@ from backline.web.sections.compat import COVERING, IS_EARLY, IS_PRESSING
 _CALM = ("unchecked", "optional", "current")
 _WORST_FIRST = (
     *("stopped", "needed", "blocked", "inconsistent", "open"),
-    *("uninstallable", "old-julia", "expected", *_CALM),
+    *("uninstallable", "old-julia", "declined", "expected", *_CALM),
 )
 _IS_STALE = or_(
     RepositoryRow.state != RepositoryState.ACTIVE,
@@ -80,9 +80,11 @@ def standings(view: View) -> dict[int, dict[str, Standing]]:
         at_best = "stopped" if row.error else _without_findings(row.details["resolves"], current)
         standing = Standing(row.branch, row.active, {at_best}, current, bool(is_stale))
         found[row.repository_id][row.branch] = standing
+    is_declined = ProposalRow.state == ProposalState.DECLINED
     status = case(
         (ProposalRow.state == ProposalState.OPEN, "open"),
-        (ProposalRow.state == ProposalState.DECLINED, State.OPTIONAL.value),
+        (is_declined & IS_EARLY, State.OPTIONAL.value),
+        (is_declined & (FindingRow.state == State.NEEDED), "declined"),
         (IS_EARLY, "expected"),
         (and_(IS_PRESSING, FindingRow.kind == Kind.INCONSISTENT), Kind.INCONSISTENT.value),
         (IS_PRESSING, FindingRow.state),

@@ -69,6 +69,9 @@ class History:
     releases: Sequence[ReleaseRow]
     """Of the lines concerned, newest first."""
     unreleased: Sequence[UnreleasedRow]
+    advice: next_steps.NextStep | None
+    """What Backline has asked of a person on the pull request itself."""
+    repository_url: str
 
 
 def timeline(history: History) -> list[Step]:
@@ -93,7 +96,7 @@ def timeline(history: History) -> list[Step]:
     steps = [*dated, *(step for step in steps if step.at is None)]
     if pull:
         place = steps.index(ending)
-        steps[place:place] = [*_left_to_do(carried), _ci(pull, history.head)]
+        steps[place:place] = [*_left_to_do(carried, history.advice), _ci(pull, history.head)]
     made = [each for each in history.backports if each.row.number == number]
     return [
         *_requests(history),
@@ -135,7 +138,9 @@ def _proposed_by(history: History, pull: PullRow | None) -> ReleaseRow | None:
     return next(own, None)
 
 
-def _left_to_do(carried: Iterable[Backport]) -> Iterator[Step]:
+def _left_to_do(carried: Iterable[Backport], advice: next_steps.NextStep | None) -> Iterator[Step]:
+    if advice:
+        yield Step("review", "Needs a person", next_step=advice.markdown)
     for row, _, branch, pull in carried:
         step = next_steps.for_backport(row, branch, pull)
         if step and row.state != BackportState.CLOSED:
@@ -188,7 +193,8 @@ def _release(
         title = f"Release {release.version}: {mark(status).word}"
         # Until its gate opens, a release follows the branch, and so will hold all that is on it.
         if release is own or release.state in BEFORE_THE_GATE:
-            return Step(status, title, release.problem)
+            advice = next_steps.for_release(release, history.repository_url)
+            return Step(status, title, release.problem, **next_steps.fields_of(advice))
         return Step(AHEAD, "Not released yet", f"{title}, from commit {release.commit[:8]}.")
     if waiting and waiting.next_version:
         step = next_steps.fields_of(next_steps.for_unreleased(waiting))
@@ -216,4 +222,6 @@ def _backport(history: History, backport: Backport) -> Step:
     if release.status == "released":
         title = f"Backport to {row.target}: {release.title[0].lower()}{release.title[1:]}"
         return replace(step, title=title, at=release.at)
-    return replace(step, detail=f"{release.title}.", next_step=release.next_step)
+    return replace(
+        step, detail=f"{release.title}.", next_step=release.next_step, thread=release.thread
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, or_, select, update
+from sqlalchemy import ColumnElement, SQLColumnExpression, or_, select, update
 from sqlalchemy.orm import Session
 
 from backline.bot.context import Transaction
@@ -78,7 +78,7 @@ def load_subject(session: Session, repository_id: int, sha: str, now: datetime) 
     return Subject(head, pull, control, session.scalar(live) is not None)
 
 
-def is_live(repository_id: int, now: datetime) -> ColumnElement[bool]:
+def is_live(repository_id: int | SQLColumnExpression[int], now: datetime) -> ColumnElement[bool]:
     own = {"repository_id": repository_id}
     return or_(
         HeadRow.sha.in_(select(PullRow.head_sha).filter_by(**own, state="open")),

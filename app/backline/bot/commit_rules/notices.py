@@ -6,6 +6,7 @@ A rule on the release line alone lets our branch be pushed, so no refusal would 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from backline.bot.advice import record_advice
 from backline.bot.commands.request import Request
 from backline.bot.comments import say_if_allowed
 from backline.bot.commit_rules import remedies
@@ -60,6 +61,7 @@ def check_signatures(repo: Repo, number: int) -> None:
         notice = render(
             "commit_rules/signatures.md", pull=pull, reasons=sorted(reasons), remedy=remedy
         )
+        record_advice(repo, number, SIGNATURES, pull.head_sha, notice if reasons else "")
         say_if_allowed(repo, number, SIGNATURES, notice)
 
 
@@ -79,6 +81,7 @@ def check_sign_off(repo: Repo, number: int) -> None:
     if is_missing or was_said:
         remedy = None if repo.identity.signs_off else remedies.SIGN_OFF
         notice = render("commit_rules/sign_off.md", check=is_missing and check, remedy=remedy)
+        record_advice(repo, number, SIGN_OFF, pull.head_sha, notice if is_missing else "")
         say_if_allowed(repo, number, SIGN_OFF, notice)
 
 

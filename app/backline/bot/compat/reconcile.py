@@ -6,6 +6,7 @@ from functools import partial
 
 from sqlalchemy import select
 
+from backline.bot.advice import record_advice
 from backline.bot.bumps.checking import pull_admitting
 from backline.bot.comments import say_if_allowed
 from backline.bot.compat.asks import Ask
@@ -136,6 +137,8 @@ class Reconciler:
         else:
             remark = remark or self._decorate()
             self._proposals.save(row)
+            # What is left of a port is known only for the commit that we made.
+            self._advise(wish.advice if wish else "", row.pushed[-1] if row.pushed else None)
         is_news = bool(remark) or decision.action not in (Action.LEAVE, Action.REWORD)
         return Outcome(decision.action, row.number, remark=remark, is_news=is_news)
 
@@ -251,9 +254,14 @@ class Reconciler:
             limit = f"compat.max_open ({self._config.max_open})"
             return self._held(f"Waiting: open compat pull requests have reached {limit}.", known)
         notice = render("compat/left_alone.md", wish=wish, reason=reason)
+        self._advise(notice, self._head())
         say_if_allowed(self._repo, number, "left alone", notice)
         state = "needs other edits now" if hold is Hold.OUTDATED else "is no longer needed"
         return self._held(f"#{number} {state}, but a person has pushed to it.", known)
+
+    def _advise(self, advice: str, head: str | None) -> None:
+        if self._row.number and head:
+            record_advice(self._repo, self._row.number, "compat", head, advice)
 
     def _held(self, problem: str, known: str | None) -> Outcome:
         self._row.problem = problem

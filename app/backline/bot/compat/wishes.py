@@ -37,6 +37,11 @@ class Wish:
     body: str
 
     @property
+    def advice(self) -> str:
+        """The part of the body that asks a person to finish or check the port."""
+        return render("compat/port_advice.md", bump=self.bump)
+
+    @property
     def is_draft(self) -> bool:
         return self.bump.lacks_port
 

@@ -220,6 +220,19 @@ class CommentRow(Base):
     digest: Mapped[str | None]
 
 
+class AdviceRow(Base):
+    """What we have asked a person to do on a pull request, kept for the status page."""
+
+    __tablename__ = "pull_advice"
+
+    repository_id: Mapped[RepositoryId] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    head_sha: Mapped[str]
+    """The advice holds only while this is the pull request's head."""
+    markdown: Mapped[str]
+
+
 class PullRow(Base):
     """A pull request that some feature follows, as GitHub last showed it."""
 

@@ -4,11 +4,11 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
 from backline.bot.ci.explaining import control_advice
-from backline.ci.wording import ORIGIN_WORDS
+from backline.ci.wording import ORIGIN_WORDS, set_name
 from backline.store.tables.compat import LineRow, ProposalRow
 from backline.web import addresses
 from backline.web.rendering import render
-from backline.web.sections import compat
+from backline.web.sections import compat, pulls
 from backline.web.sections.history import Number, history
 from backline.web.timeline import timeline
 
@@ -18,7 +18,7 @@ router = APIRouter()
 @router.get(addresses.REPOSITORY + "/pulls/{number}")
 def pull_request(request: Request, named: addresses.Named, number: Number) -> Response:
     view, repository = named
-    known = history(view, repository.id, number)
+    known = history(view, repository, number)
     is_open = known.subject.state == "open"
     its_line = select(LineRow.id).filter_by(repository_id=repository.id, branch=known.subject.base)
     return render(
@@ -30,6 +30,8 @@ def pull_request(request: Request, named: addresses.Named, number: Number) -> Re
         is_on_a_line=view.session.scalar(its_line) is not None,
         head=known.head,
         origins=ORIGIN_WORDS,
+        set_name=set_name,
+        no_result=pulls.NO_RESULT,
         control_advice=control_advice(view.session, known.head) if known.head and is_open else "",
         steps=timeline(known),
         findings=compat.shown(view, compat.findings(view).where(ProposalRow.number == number)),

@@ -25,7 +25,7 @@ from backline.web.access import View
 from backline.web.matters import Topic, matters
 from backline.web.next_steps import NextStep
 from backline.web.paging import Listing, Page
-from backline.web.sections import backport, compat, core, release
+from backline.web.sections import backport, compat, core, pulls, release
 
 router = APIRouter()
 
@@ -110,7 +110,7 @@ def groups(view: View, limits: Mapping[Topic, int]) -> dict[str, Group]:
 
 
 def entries(view: View, rows: Sequence[Any]) -> list[Entry]:
-    """Four queries, however many rows."""
+    """The same queries, however many rows."""
     view = view.only(RepositoryRow.id.in_({row.repository_id for row in rows} - {None}))
     repositories = {each.id: each for each in view.session.scalars(view.repositories())}
     wanted = FindingRow.id.in_([row.finding_id for row in rows if row.finding_id])
@@ -140,12 +140,14 @@ def _next_steps(view: View, rows: Sequence[Any]) -> list[NextStep | None]:
     ids = {row.release_id for row in rows if row.release_id}
     releases = view.session.execute(release.releases(view).where(ReleaseRow.id.in_(ids)))
     by_release = {each.id: release.next_step(view, each, owner) for each, owner in releases}
+    advised = pulls.advice(view, numbers)
 
     def step_of(row: Any) -> NextStep | None:
         if row.about == "job" and row.repository_id is not None:
             return next_steps.for_failed_job(row.thread)
         place = (row.repository_id, row.branch, row.number)
-        return by_release.get(row.release_id) or by_place.get(place)
+        own = by_release.get(row.release_id) or by_place.get(place)
+        return next_steps.joined(own, advised.get((row.repository_id, row.number)))
 
     return [step_of(row) for row in rows]
 

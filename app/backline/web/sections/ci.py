@@ -6,12 +6,16 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel
 from sqlalchemy import Select, select
 
+from backline.bot.ci.heads import is_live
+from backline.ci.diagnosis import Cause
+from backline.ci.verdict import State
 from backline.store.base import Json
 from backline.store.tables.ci import HeadRow, SupportRow
 from backline.store.tables.core import RepositoryRow
 from backline.web import addresses
 from backline.web.access import View
 from backline.web.paging import Listing, Page, Word, matching
+from backline.web.sections.pulls import NO_RESULT, as_last_read
 
 router = APIRouter()
 
@@ -59,6 +63,8 @@ class CiVerdict(BaseModel):
     passed: list[str]
     notes: list[str]
     read_at: datetime | None
+    followed: bool
+    """False once Backline has stopped reading the commit, as when its pull request has closed."""
 
 
 class CheckResult(BaseModel):
@@ -97,14 +103,28 @@ def support_tables(view: View) -> Select[SupportRow, RepositoryRow]:
     return rows.order_by(RepositoryRow.full_name, SupportRow.branch)
 
 
+def _no_longer_followed(verdict: CiVerdict) -> CiVerdict:
+    """What was running then has an outcome that Backline does not know."""
+    unfinished = {"cause": Cause.UNKNOWN.value, "evidence": [NO_RESULT], "rerunning": False}
+    checks = [
+        check.model_copy(update=unfinished) if check.cause == Cause.RUNNING else check
+        for check in verdict.checks
+    ]
+    state = State.UNKNOWN.value if verdict.state == State.PENDING else verdict.state
+    sentence = as_last_read(verdict.sentence)
+    return verdict.model_copy(update={"state": state, "sentence": sentence, "checks": checks})
+
+
 @router.get("/verdicts")
 def list_verdicts(listing: Listing, sha: Word = None, branch: Word = None) -> Page[CiVerdict]:
-    def item(row: HeadRow, repository: RepositoryRow) -> CiVerdict:
+    def item(row: HeadRow, repository: RepositoryRow, followed: bool | None) -> CiVerdict:
         about: Json = vars(row) | (row.verdict or {}) | {"sentence": row.summary}
-        return CiVerdict.model_validate(about | {"repository": repository.full_name})
+        about |= {"repository": repository.full_name, "followed": bool(followed)}
+        verdict = CiVerdict.model_validate(about)
+        return verdict if followed else _no_longer_followed(verdict)
 
     rows = (
-        select(HeadRow, RepositoryRow)
+        select(HeadRow, RepositoryRow, is_live(HeadRow.repository_id, listing.view.context.clock()))
         .join_from(HeadRow, RepositoryRow)
         .where(listing.view.sees(HeadRow.repository_id), HeadRow.verdict.is_not(None))
         .order_by(HeadRow.seen_at.desc(), HeadRow.repository_id, HeadRow.sha)

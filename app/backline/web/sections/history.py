@@ -10,11 +10,11 @@ from sqlalchemy import or_, select
 from backline.store.tables.backport import BackportRow, SourceRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import ProposalRow
-from backline.store.tables.core import ActivityRow, CommandRow, PullRow
+from backline.store.tables.core import ActivityRow, CommandRow, PullRow, RepositoryRow
 from backline.store.tables.release import ReleaseRow, UnreleasedRow
 from backline.web import addresses
 from backline.web.access import View
-from backline.web.sections import backport, core, release
+from backline.web.sections import backport, core, pulls, release
 from backline.web.timeline import NOT_KNOWN, Backport, History, Step, timeline
 
 router = APIRouter()
@@ -24,16 +24,16 @@ SHOWN = 50
 Number = Annotated[int, Path(gt=0, lt=2**31)]
 
 
-def history(view: View, repository_id: int, number: int) -> History:
+def history(view: View, repository: RepositoryRow, number: int) -> History:
     """`view` is of that repository alone."""
-    session, key = view.session, (repository_id, number)
+    session, key = view.session, (repository.id, number)
     pull, source = session.get(PullRow, key), session.get(SourceRow, key)
     if (subject := pull or source) is None:
         raise addresses.missing("pull request")
     is_related = or_(BackportRow.number == number, BackportRow.pull_number == number)
     related = session.execute(backport.backports(view).where(is_related).limit(SHOWN))
     backports = [Backport(row, its, branch, carrier) for row, its, _, branch, carrier in related]
-    proposals = select(ProposalRow).filter_by(repository_id=repository_id, number=number)
+    proposals = select(ProposalRow).filter_by(repository_id=repository.id, number=number)
     lines = {subject.base, *(each.row.target for each in backports)}
     return History(
         subject,
@@ -42,9 +42,11 @@ def history(view: View, repository_id: int, number: int) -> History:
         backports,
         _commands(view, {number, *(each.row.number for each in backports)}),
         session.scalar(proposals.order_by(ProposalRow.id.desc())),
-        session.get(HeadRow, (repository_id, subject.head_sha)),
+        session.get(HeadRow, (repository.id, subject.head_sha)),
         session.scalars(release.releases(view).where(ReleaseRow.branch.in_(lines))).all(),
         session.scalars(release.unreleased(view).where(UnreleasedRow.branch.in_(lines))).all(),
+        pulls.advice(view, [number]).get(key),
+        addresses.on_github(view.context.settings.github_url, repository) or "",
     )
 
 
@@ -77,4 +79,4 @@ def _written_at(row: ActivityRow, comments: Sequence[CommandRow]) -> datetime:
 @router.get(addresses.REPOSITORY + "/pulls/{number}/timeline")
 def pull_request_timeline(named: addresses.Named, number: Number) -> list[Step]:
     view, repository = named
-    return timeline(history(view, repository.id, number))
+    return timeline(history(view, repository, number))

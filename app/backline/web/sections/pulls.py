@@ -1,5 +1,6 @@
 """Followed pull requests and their CI."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,13 +10,21 @@ from sqlalchemy import Select, and_, desc, select
 
 from backline.ci.verdict import State
 from backline.store.tables.ci import CheckRow, HeadRow
-from backline.store.tables.core import PullRow, RepositoryRow
+from backline.store.tables.core import AdviceRow, PullRow, RepositoryRow
 from backline.web.access import View
+from backline.web.next_steps import NextStep, joined
 from backline.web.paging import Listing, Page, Word, matching
 
 router = APIRouter()
 
 AT_HEAD = and_(HeadRow.repository_id == PullRow.repository_id, HeadRow.sha == PullRow.head_sha)
+ITS_ADVICE = and_(
+    AdviceRow.repository_id == PullRow.repository_id,
+    AdviceRow.number == PullRow.number,
+    AdviceRow.head_sha == PullRow.head_sha,
+    PullRow.state == "open",
+)
+NO_RESULT = "It had no result when it was last read."
 
 
 class PullRequest(BaseModel):
@@ -79,11 +88,28 @@ def ci_summary(pull: PullRow, head: HeadRow | None) -> CiSummary:
         return CiSummary("none", None)
     if pull.state != "open" and head.state == "none":
         return CiSummary("none", "No check has tested this commit")
+    sentence = head.summary if pull.state == "open" else as_last_read(head.summary)
     if head.state == "pending" and head.verdict and head.verdict["state"] in STALLED:
-        return CiSummary("incomplete", head.summary)
+        return CiSummary("incomplete", sentence)
     if head.state == "pending" and pull.state != "open":
         return CiSummary("none", "CI had not finished when it was last read")
-    return CiSummary(head.state, head.summary)
+    return CiSummary(head.state, sentence)
+
+
+def as_last_read(sentence: str) -> str:
+    """The stored headline of a commit that is no longer followed."""
+    return sentence.replace(" still running", " had not finished")
+
+
+def advice(view: View, numbers: Collection[int]) -> dict[tuple[int, int], NextStep | None]:
+    """What was asked of a person on these open pull requests, by repository id and number."""
+    rows = select(AdviceRow).join(PullRow, ITS_ADVICE).order_by(AdviceRow.key)
+    rows = rows.where(view.sees(AdviceRow.repository_id), AdviceRow.number.in_(numbers))
+    found: dict[tuple[int, int], NextStep | None] = {}
+    for row in view.session.scalars(rows):
+        place = (row.repository_id, row.number)
+        found[place] = joined(found.get(place), NextStep(row.markdown, row.number))
+    return found
 
 
 def pulls(view: View) -> Select[PullRow, RepositoryRow, HeadRow]:
