@@ -108,6 +108,8 @@ def test_rules_that_block_only_the_merge_are_explained_and_a_retry_meets_them(
     assert "sign_off = true" in notice(backport, "Signed-off-by").replace("\\", "")
     assert "1 check needs action" in notice(backport, "needs action")
     assert unruled.app_comments == []
+    [advised] = [each["next_step"] for each in service.api("attention") if each["next_step"]]
+    assert "signed commits" in advised and "Signed-off-by" in advised
     with pytest.raises(Refused, match="verified signatures"):
         backport.merge()
 
@@ -121,6 +123,7 @@ def test_rules_that_block_only_the_merge_are_explained_and_a_retry_meets_them(
     service.settle()
     assert "no longer" in notice(backport, "signed commits")
     assert "No check fails now" in notice(backport, "Signed-off-by")
+    assert not any(each["next_step"] for each in service.api("attention"))
 
     # GitHub cannot sign a rebase, and a squash would lose the author.
     wait(service, 61)

@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import update
 
+from backline.bot import markdown
 from backline.ci.diagnosis import Cause, Diagnosis
 from backline.ci.headline import headline
 from backline.store.tables.backport import BackportRow, BackportState
@@ -117,6 +118,12 @@ def test_nothing_is_running_on_a_commit_that_is_no_longer_followed(site):
     with site.context.database.write() as session:
         session.execute(update(PullRow).values(state="closed"))
     assert unfinished() == (False, "unknown", "unknown") and "1 check had not finished" in failing()
+
+
+def test_outside_text_that_looks_like_an_alert_or_a_list_stays_as_it_is():
+    assert "&gt; [!NOTE]\nSo" in as_html(markdown.block("> [!NOTE]\nSo"))
+    for text in ("1. Mend it", "12) Mend it"):
+        assert as_html(markdown.text(text)) == f"<p>{text}</p>\n"
 
 
 def test_markdown_brings_no_markup_or_image_of_its_own():

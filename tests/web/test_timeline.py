@@ -197,7 +197,7 @@ def test_a_fix_merged_while_a_release_is_proposed_is_in_that_release(
     scene.repo.tag("v1.2.2", LINE)
     steps = steps_of(service, late)
     assert steps["Released in v1.2.2"]["at"] is None
-    assert datetime.fromisoformat(steps["Merged by maintainer"]["at"]).timestamp() == late.merged_at
+    assert datetime.fromisoformat(steps["Merged by maintainer"]["at"]).timestamp() == late.closed_at
 
 
 @on_sqlite_alone

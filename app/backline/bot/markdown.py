@@ -16,7 +16,8 @@ MAX_TITLE = 256
 _JOINER = "\u2060"  # invisible, and ends any name or reference
 _REGISTRATOR = re.compile(r"@(?=JuliaRegistrator)", re.IGNORECASE)
 _LIVE = re.compile(r"(?<![^\W_])@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=//)|\bwww(?=\.)", re.IGNORECASE)
-_MARKUP = re.compile(r"[\\`*_\[\]|~$]|^[-+=#]|(?<=^\d)[.)](?= )")
+_MARKUP = re.compile(r"[\\`*_\[\]|~$]|^[-+=#]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)] )")
 _CI_MARKER = re.compile(r"\[(?=(?:skip|only|no|ci)\b)", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NOT_UTF8 = re.compile("[\ud800-\udfff]")
@@ -34,6 +35,7 @@ def text(value: object) -> Markdown:
     if isinstance(value, Markdown):
         return value
     escaped = _MARKUP.sub(r"\\\g<0>", _defuse(_one_line(value)))
+    escaped = _LIST_NUMBER.sub(r"\g<0>\\", escaped)
     return Markdown(escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
 
 

@@ -140,7 +140,7 @@ def _proposed_by(history: History, pull: PullRow | None) -> ReleaseRow | None:
 
 def _left_to_do(carried: Iterable[Backport], advice: next_steps.NextStep | None) -> Iterator[Step]:
     if advice:
-        yield Step("review", "Needs a person", next_step=advice.markdown)
+        yield Step("review", "Needs a person", **next_steps.fields_of(advice))
     for row, _, branch, pull in carried:
         step = next_steps.for_backport(row, branch, pull)
         if step and row.state != BackportState.CLOSED:
