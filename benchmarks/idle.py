@@ -127,6 +127,8 @@ def serving(checkout, github, folder):
         "DATA_DIR": folder / "data",
         "DATABASE_URL": f"sqlite:///{folder}/backline.db",
         "REGISTRIES": folder / "registry",
+        # Pauses between requests would only lengthen the run.
+        "WRITE_INTERVAL_SECONDS": 0,
         **dict.fromkeys(("SWEEP_SECONDS", "POLL_SECONDS", "PENDING_SECONDS"), 10**8),
     }
     environment = environment_of(checkout) | github.environment()

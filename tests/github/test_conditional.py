@@ -1,10 +1,23 @@
 import random
+from contextlib import closing
 
 import httpx
 import pytest
 
+from backline.bot.service import SYSTEM_CLOCK
 from backline.github.cache import AnswerCache, StoredAnswer
+from backline.github.client import GitHubApp
 from backline.github.errors import ApiVersionError, RefusedError
+from backline.github.quota import ReadThrottle
+from backline.priority import Priority, running_as
+from tests.standin.world.accounts import private_key
+
+
+@pytest.fixture
+def app(github):
+    how = {"clock": SYSTEM_CLOCK, "throttles_reads": True}
+    with closing(GitHubApp(github.app.id, private_key(), github.api_url, **how)) as app:
+        yield app
 
 
 def branch_names(installation):
@@ -35,6 +48,35 @@ def test_a_stored_answer_is_not_served_once_access_is_lost(repo, installation):
     repo.installation.remove(repo)
     with pytest.raises(RefusedError, match="404"):
         branch_names(installation)
+
+
+def test_installations_do_not_share_the_answer_for_one_address(github, app, repo):
+    installation = app.installation(repo.installation.id)
+    github.create_repository("other/Secret.jl", {"a.txt": "1\n"})
+    other = app.installation(github.install("other").id)
+    for each in (installation, other, installation, other):
+        each.api.get("/installation/repositories")
+    asked = github.requested("GET", "/installation/repositories")
+    assert [request.status for request in asked] == [200, 200, 304, 304]
+
+
+def test_background_reads_stay_under_the_secondary_limit():
+    throttle, now, sent_at = ReadThrottle(), 1000.0, []
+    for _ in range(5000):
+        now += throttle.reserve(now)
+        sent_at.append(now)
+    assert sent_at[50] == 1000
+    assert min(late - early for early, late in zip(sent_at, sent_at[801:], strict=False)) > 60
+    assert now - 1000 < 500
+
+
+def test_only_background_reads_are_throttled(app, repo, monkeypatch):
+    installation, pauses = app.installation(repo.installation.id), []
+    monkeypatch.setattr(ReadThrottle, "reserve", lambda _self, _now: pauses.append(0) or 0)
+    for priority, expected in ((Priority.COMMAND, 0), (Priority.BACKGROUND, 1)):
+        with running_as(priority):
+            branch_names(installation)
+        assert len(pauses) == expected
 
 
 def test_later_pages_are_followed_from_a_304(github, repo, installation):

@@ -1,10 +1,11 @@
 """What the sweep costs when nothing has changed, and what it still finds."""
 
 import pytest
+from sqlalchemy import update
 
 from backline.bot.core import changes
 from backline.store.tables.ci import HeadRow
-from backline.store.tables.core import JobRow, RepositoryRow
+from backline.store.tables.core import JobRow, JobState, RepositoryRow
 from tests.service.fixtures import on_sqlite_alone
 from tests.service.interruptions import uninterrupted
 from tests.service.world import LINE
@@ -92,6 +93,19 @@ def test_each_kind_of_lost_event_is_found_in_an_idle_repository(github, idle):
     github.create_repository("acme/New.jl", {"a.txt": "1\n"})
     service.sweep()
     assert service.rows(RepositoryRow, RepositoryRow.full_name == "acme/New.jl")
+
+
+@on_sqlite_alone
+def test_a_failed_job_is_swept_up_though_a_newer_one_failed_first(idle):
+    service = idle.service
+    # No sweep runs these again, which would clear the failures.
+    older, *_, newer = sorted(job.id for job in service.rows(JobRow, JobRow.kind == "ci.pause"))
+    fail = update(JobRow).values(state=JobState.FAILED, error="Refused")
+    for job_id in (newer, older):
+        with service.context.database.write() as session:
+            session.execute(fail.filter_by(id=job_id))
+        assert "repository.read" in jobs_of_a_sweep(service)
+    assert len(service.failures()) == 2
 
 
 @on_sqlite_alone

@@ -30,7 +30,7 @@ def test_background_work_slows_and_then_waits_while_commands_go_on(github, world
     assert line_state() == "pending"
     github.requests.clear()
     service.sweep()
-    assert not github.requested("GET", "/repos/*")
+    assert github.requested("GET", "/repos/*") == github.requested("GET", "*/issues/comments")
     assert "Background work is slowed" in service.page()
 
     # In the reserve: only what people ask for is done.
@@ -47,6 +47,30 @@ def test_background_work_slows_and_then_waits_while_commands_go_on(github, world
     service.advance(3601)
     assert line_state() == "passing"
     assert "is slowed" not in service.page()
+
+
+@on_sqlite_alone
+def test_a_command_without_a_webhook_is_found_while_the_sweep_is_paused(github, world):
+    fix = world.repo.propose("Fix it", {"a.txt": "2\n"})
+    fix.merge()
+    service = world.install()
+    service.sweep()
+    github.webhooks.send_to(lambda _body, _headers: 200)
+    leave(github, world, 900)
+    service.sweep()
+    assert "Background work is slowed" in service.page()
+
+    github.advance(5)
+    service.advance(5)
+    fix.comment(f"/backport {LINE}")
+    service.sweep()
+    assert len(world.repo.open_pulls) == 1
+
+    # Looking for more does not drain the reserve. The first look reads Backline's own reply.
+    service.sweep()
+    github.requests.clear()
+    service.sweep()
+    assert [request.status for request in github.requested("GET", "/repos/*")] == [304]
 
 
 @on_sqlite_alone

@@ -77,6 +77,8 @@ class Feature:
 
     Every sweep asks, giving the time at which it last did. It must not write, or use git.
     """
+    due_while_paused: Callable[[Repo], Iterable[Job]] | None = None
+    """Asked instead while the sweep is paused for the quota. Its jobs run as commands."""
     resumed: Sequence[JobKind] = ()
     """Jobs whose cause no sweep may see again. They go on after an outage, perhaps days late."""
     schedules: Sequence[Schedule] = ()

@@ -58,6 +58,7 @@ def open_context(
                 clock=clock,
                 pace=pacer.reserve,
                 on_low_quota=pacer.note_slowed,
+                throttles_reads=settings.write_interval_seconds > 0,
             )
             opened.callback(github.close)
         with database.schema_lock():

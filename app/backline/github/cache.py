@@ -1,7 +1,7 @@
 """Stored answers for conditional requests, which cost no quota when GitHub answers 304.
 
-Nothing is served without asking GitHub, so an answer is never stale, and never reaches a caller
-whom GitHub would refuse. githubkit's own cache does not fit: it varies on `Authorization`, so each
+Nothing is served without asking GitHub, so an answer is never stale. Each installation and user
+has answers of their own. githubkit's cache does not fit: it varies on `Authorization`, so each
 hourly token would start it empty.
 """
 

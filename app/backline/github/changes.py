@@ -4,6 +4,7 @@ Their addresses never vary, so they are answered 304 for as long as nothing happ
 """
 
 from collections.abc import Callable
+from datetime import datetime
 
 from backline.github.client import Api
 from backline.github.errors import RefusedError
@@ -15,6 +16,15 @@ _LATEST = {"sort": "updated", "direction": "desc", "per_page": 20}
 def summarise(repository: Api) -> list[object]:
     """Leaves out what changes for no reason of ours, such as the count of stars."""
     return [_or_refusal(read, repository) for read in (_branches, _tags, _pulls, _comments)]
+
+
+def has_comment_after(repository: Api, moment: datetime) -> bool:
+    """Whether one was written or edited later. Like `summarise`, it is free while none is."""
+    try:
+        comments = repository.get("/issues/comments", **_LATEST)
+    except RefusedError:
+        return False
+    return any(datetime.fromisoformat(each["updated_at"]) > moment for each in comments)
 
 
 def _or_refusal(read: Callable[[Api], object], repository: Api) -> object:

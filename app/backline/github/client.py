@@ -23,7 +23,7 @@ from backline.github.errors import (
     RefusedError,
     UnavailableError,
 )
-from backline.github.quota import RESERVED_SHARE, Quota
+from backline.github.quota import RESERVED_SHARE, Quota, ReadThrottle
 from backline.github.tokens import Tokens
 from backline.github.transport import Transport
 
@@ -88,6 +88,7 @@ class Installation:
         self._limits_in_a_row = 0
         self._limited_until = app.clock()
         self._quota: Quota | None = None
+        self._reads = ReadThrottle()
         self.api = Api(self._send)
 
     def repository(self, full_name: str) -> Api:
@@ -112,6 +113,8 @@ class Installation:
         if priority.is_background():
             self.require_quota(RESERVED_SHARE)
         if method == "GET":
+            if self._app.throttles_reads and priority.is_background():
+                time.sleep(self._reads.reserve(time.monotonic()))
             return self._heeding_limits(method, path, **options)
         with self._write_lock:
             time.sleep(self._app.pace(self._id, _creates_content(method, path)))
@@ -133,10 +136,11 @@ class Installation:
 
     def _authorised(self, method: str, path: str, **options: Any) -> httpx.Response:
         headers = options.pop("headers", {})
+        owner = f"installation {self._id}"
 
         def attempt(token: str) -> httpx.Response:
             authorised = headers | {"Authorization": f"Bearer {token}"}
-            return self._app.plain.send(method, path, headers=authorised, **options)
+            return self._app.plain.send(method, path, headers=authorised, owner=owner, **options)
 
         response = self.tokens.use(attempt)
         self._quota = Quota.of(response.headers, self._app.clock()) or self._quota
@@ -153,6 +157,7 @@ class GitHubApp:
         clock: Callable[[], datetime],
         pace: Callable[[int, bool], float] = lambda _installation, _creates: 0,
         on_low_quota: Callable[[int, datetime], None] = lambda _installation, _until: None,
+        throttles_reads: bool = False,
     ) -> None:
         """`pace` gives the seconds that an installation's next write must wait.
 
@@ -161,6 +166,7 @@ class GitHubApp:
         self.on_low_quota = on_low_quota
         self.id = app_id
         self.pace = pace
+        self.throttles_reads = throttles_reads
         self.clock = clock
         self.plain = Transport(UnauthAuthStrategy(), api_url)
         # Given text, PyJWT would load the key and check its numbers for every signature.

@@ -1,5 +1,6 @@
-"""An installation's hourly quota of requests, and how it is shared out."""
+"""An installation's rate limits, and how they are shared out."""
 
+import threading
 import time
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -13,6 +14,10 @@ RESERVED_SHARE = 0.2
 """Only people's commands may use the last of the quota."""
 LOW_SHARE = 0.4
 """With this much left the sweep pauses, so that webhooks and registrations get the rest."""
+# At most 800 reads in any minute. GitHub's secondary limit of 900 for an endpoint names no
+# exception for a 304, and passing it would stop commands too.
+BACKGROUND_READS_PER_SECOND = 10
+BACKGROUND_READ_BURST = 200
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,20 @@ class Quota:
         is_current = self.seen_at <= now < self.resets_at
         is_short = is_current and self.remaining <= self.limit * share
         return (self.resets_at - now).total_seconds() if is_short else 0
+
+
+class ReadThrottle:
+    """A token bucket for the background reads of one installation in this process."""
+
+    def __init__(self) -> None:
+        self._full_at = 0.0
+        self._lock = threading.Lock()
+
+    def reserve(self, now: float) -> float:
+        """Book a read, and return the seconds that it must wait. `now` is monotonic time."""
+        with self._lock:
+            self._full_at = max(self._full_at, now) + 1 / BACKGROUND_READS_PER_SECOND
+            return max(0, self._full_at - now - BACKGROUND_READ_BURST / BACKGROUND_READS_PER_SECOND)
 
 
 def seconds_to_reset(headers: httpx.Headers) -> float | None:

@@ -1,5 +1,6 @@
 """githubkit, set up for a long-running service, with its failures turned into ours."""
 
+import hashlib
 import json
 import re
 import ssl
@@ -61,15 +62,19 @@ class Transport(GitHubCore[BaseAuthStrategy]):
         self._client.close()
 
     def send(
-        self, method: str, path: str, *, conditional: bool = True, **options: Any
+        self, method: str, path: str, *, conditional: bool = True, owner: str = "", **options: Any
     ) -> httpx.Response:
-        """A GET is conditional once it has been answered, and a 304 comes back as that answer."""
+        """A GET is conditional once it has been answered, and a 304 comes back as that answer.
+
+        A stored answer belongs to the token that got it, or to all of one `owner`'s tokens.
+        """
         given = options.pop("headers", {})
         headers = httpx.Headers({"Accept": self.config.accept})
         headers.update(given)
         if method != "GET" or options.get("stream") or "if-none-match" in headers:
             return self._send(method, path, headers=given, **options)
-        key = f"{path} {options.get('params')} {headers['accept']}"
+        owner = owner or hashlib.sha256(headers.get("authorization", "").encode()).hexdigest()
+        key = f"{owner} {path} {options.get('params')} {headers['accept']}"
         stored = self._answers.get(key) if conditional else None
         if stored:
             given = given | {"If-None-Match": stored.etag_for(headers)}

@@ -9,6 +9,7 @@ from backline.bot.jobs.model import Job, repository_job
 from backline.bot.jobs.runner import resumable, resume
 from backline.bot.repo import Repo
 from backline.github import comments
+from backline.github.changes import has_comment_after
 from backline.github.errors import RefusedError
 
 # Whoever asked longer ago has moved on, and would be surprised.
@@ -23,6 +24,25 @@ def due(repo: Repo, _since: datetime) -> Iterator[Job]:
             yield catch_up(repo.id)
 
 
+def due_while_paused(repo: Repo) -> Iterator[Job]:
+    """Without webhooks, commands are found only here, and the reserve is kept for them."""
+    if has_comment_after(repo.api, _read_until(repo)):
+        yield catch_up(repo.id)
+
+
+def _mark(repo: Repo) -> str:
+    return f"comments {repo.id}"
+
+
+def _oldest(repo: Repo) -> datetime:
+    return max(repo.row.added_at, repo.context.clock() - OLDEST_COMMAND)
+
+
+def _read_until(repo: Repo) -> datetime:
+    oldest = _oldest(repo)
+    return max(oldest, marks.read(repo.context, _mark(repo), first=oldest))
+
+
 def _resumed_kinds(repo: Repo) -> list[str]:
     """While the configuration is broken, most jobs would end without doing their work."""
     return [dispatch.report.name] if repo.row.config_error else repo.context.features.resumed
@@ -32,9 +52,8 @@ def _resumed_kinds(repo: Repo) -> list[str]:
 def catch_up(repo: Repo) -> None:
     if repo.is_watched:
         return
-    context, mark = repo.context, f"comments {repo.id}"
-    oldest = max(repo.row.added_at, context.clock() - OLDEST_COMMAND)
-    since = max(oldest, marks.read(context, mark, first=oldest) - OVERLAP)
+    context, oldest = repo.context, _oldest(repo)
+    since = max(oldest, _read_until(repo) - OVERLAP)
     try:
         recent = list(comments.list_recent_comments(repo.api, since))
     except RefusedError:
@@ -46,5 +65,5 @@ def catch_up(repo: Repo) -> None:
             if not comment.is_edited and comment.created_at >= oldest:
                 thread = dispatch.Thread(repo.id, comment.number, comment.is_on_pull_request)
                 dispatch.notice(tx, thread, comment, comment.created_at)
-            marks.move(tx, mark, comment.updated_at)
+            marks.move(tx, _mark(repo), comment.updated_at)
         resume(tx, repo.id, _resumed_kinds(repo))

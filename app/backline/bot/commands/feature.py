@@ -3,7 +3,7 @@
 from sqlalchemy import Select, or_, select
 
 from backline.bot.commands import dispatch
-from backline.bot.commands.catch_up import catch_up, due
+from backline.bot.commands.catch_up import catch_up, due, due_while_paused
 from backline.bot.commands.request import Request
 from backline.bot.feature import Command, CommandResult, Feature, Permission
 from backline.bot.jobs.runner import restart
@@ -70,6 +70,7 @@ COMMANDS = Feature(
     ),
     sweep=(catch_up,),
     due=due,
+    due_while_paused=due_while_paused,
     resumed=(dispatch.report,),
     reactions={"issue_comment": dispatch.on_comment},
     listeners={JobFailed: dispatch.on_job_failed},

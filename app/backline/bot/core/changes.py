@@ -19,8 +19,15 @@ from backline.bot.repo import Repo
 from backline.errors import InputError
 from backline.fencing import TakenOverError
 from backline.github.changes import summarise
-from backline.github.errors import GitHubError, RateLimitedError, SuspendedError
+from backline.github.errors import (
+    GitHubError,
+    QuotaReservedError,
+    RateLimitedError,
+    SuspendedError,
+    UnavailableError,
+)
 from backline.github.quota import LOW_SHARE
+from backline.priority import Priority, running_as
 from backline.store.tables.core import DeliveryRow, JobRow, JobState, RepositoryRow
 from backline.vcs.command import GitError
 from backline.vcs.mirror import list_refs
@@ -30,16 +37,17 @@ log = logging.getLogger(__name__)
 # Then the rest goes to a new job, so that installations take turns.
 TURN_SECONDS = 30
 _NEVER = datetime.min.replace(tzinfo=UTC)
-_LOCAL_EVENTS = select(
-    # A webhook may have told of a change that was undone without one.
+# A webhook may have told of a change that was undone without one.
+_WEBHOOK_COUNT = (
     select(func.count())
     .where(DeliveryRow.repository_id == bindparam("id"))
     .where(DeliveryRow.received_at >= bindparam("midnight"))
-    .scalar_subquery(),
-    # The sweep is the retry of a job that has failed.
-    select(func.max(JobRow.id))
+)
+# The sweep is the retry of a job that has failed. Jobs do not fail in the order of their ids.
+_FAILED_JOBS = (
+    select(JobRow.id)
     .where(JobRow.state == JobState.FAILED, JobRow.repository_id == bindparam("id"))
-    .scalar_subquery(),
+    .order_by(JobRow.id)
 )
 
 
@@ -59,6 +67,9 @@ def check_repositories(context: Context, ids: list[int], began_at: float | None 
                 except SuspendedError:
                     # `list_installations` records that.
                     return
+                except QuotaReservedError:
+                    _find_commands(context, [repo.id, *waiting])
+                    raise
         if waiting and time.monotonic() >= turn_ends:
             context.enqueue(check_repositories(ids=waiting, began_at=began_at or now))
             return
@@ -68,6 +79,20 @@ def sweep_again(repo: Repo) -> None:
     """For a sweep job that gives up without failing: the next sweep must not skip it."""
     with repo.context.database.write() as session:
         session.execute(update(RepositoryRow).filter_by(id=repo.id).values(fingerprint=None))
+
+
+def _find_commands(context: Context, ids: list[int]) -> None:
+    """The part of the sweep that goes on while the rest is paused."""
+    finders = [each.due_while_paused for each in context.features.all if each.due_while_paused]
+    for repo in filter(None, map(context.open_repo, ids)):
+        with repo, bound(repository=repo.id), running_as(Priority.COMMAND):
+            try:
+                jobs = [job for find in finders for job in find(repo)]
+            except UnavailableError as error:
+                log.warning("cannot look for commands: %s", error)
+                continue
+            if jobs:
+                context.enqueue(*jobs)
 
 
 def _check(repo: Repo) -> None:
@@ -100,8 +125,9 @@ def _fingerprint(repo: Repo, now: datetime) -> str:
     """It holds the date: lines retire with time, and a daily sweep catches what this misses."""
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
     with repo.context.database.reader.connect() as connection:
-        events = list(
-            connection.execute(_LOCAL_EVENTS, {"id": repo.id, "midnight": midnight}).one()
+        events = (
+            connection.scalar(_WEBHOOK_COUNT, {"id": repo.id, "midnight": midnight}),
+            list(connection.scalars(_FAILED_JOBS, {"id": repo.id})),
         )
     if repo.is_watched:
         refs = list_refs(repo.remote, timeout=repo.context.settings.git_timeout_seconds)
