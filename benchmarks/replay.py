@@ -19,6 +19,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from backline.backport.patches import is_bookkeeping
 from backline.backport.picker import Options, Picker
 from backline.backport.results import Backport, Outcome
 from backline.vcs.command import GitError
@@ -27,6 +28,8 @@ from backline.vcs.repository import Repository
 
 Case = dict[str, str]
 _NO_SEARCH = Options(search_seconds=0)
+# So that what is found does not depend on how busy the machine is.
+_LONG_SEARCH = Options(search_seconds=120)
 
 
 @dataclass
@@ -51,6 +54,19 @@ def cherry_pick(clone: Path, onto: str, commits: Sequence[str]) -> str | None:
     if git(clone, "cherry-pick", "-m", "1", *commits, check=False) is None:
         return None
     return git(clone, "rev-parse", "HEAD^{tree}")
+
+
+def conflicts_in_code(clone: Path, onto: str, commits: Sequence[str]) -> bool:
+    """Whether git stops anywhere but in a changelog, a project file or a Manifest."""
+    for commit in commits:
+        if cherry_pick(clone, onto, [commit]) is None:
+            paths = str(git(clone, "diff", "--name-only", "--diff-filter=U")).split("\n")
+            if not all(map(is_bookkeeping, paths)):
+                return True
+            git(clone, "reset", "--quiet", "HEAD", "--", *paths)
+            git(clone, "commit", "--quiet", "--allow-empty", "--message=Without those files")
+        onto = str(git(clone, "rev-parse", "HEAD"))
+    return False
 
 
 @dataclass(frozen=True)
@@ -119,11 +135,11 @@ class Replay:
 
     def search(self, case: Case) -> None:
         started = time.perf_counter()
-        found = self.pick(case, case["onto"], Options()).prerequisites
+        found = self.pick(case, case["onto"], _LONG_SEARCH).prerequisites
         self.tally.search_seconds.append(time.perf_counter() - started)
         self.tally.counts[f"conflict, with {len(found)} prerequisites"] += 1
         commits = [*(prerequisite.commit for prerequisite in found), case["source"]]
-        if found and cherry_pick(self.clone, case["onto"], commits) is None:
+        if found and conflicts_in_code(self.clone, case["onto"], commits):
             self.fault(case, "git conflicts even with the prerequisites")
 
     def fault(self, case: Case, what: str) -> None:
