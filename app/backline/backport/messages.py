@@ -92,9 +92,9 @@ def mentions_pull(message: str, number: int) -> bool:
 
 
 def names_as_backport(message: str, number: int) -> bool:
-    """Whether it gives the pull request as what it holds, and does not only mention it."""
+    """Whether it says that it backports the pull request, and does not only mention it."""
     declared = rf"(?im)\[PR #{number}/\w+ backport\]|(?:^|\] ?)backport(?:s| of| PR)? #{number}\b"
-    return f"(#{number})" in message or bool(re.search(declared, message))
+    return bool(re.search(declared, message))
 
 
 def without_line_prefix(subject: str, branch: str = "") -> str:

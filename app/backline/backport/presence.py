@@ -105,13 +105,12 @@ class History:
             return Sign.AUTHORSHIP
         if trial.on_line(landed.paths).isdisjoint(trial.paths):
             return None
-        is_claimed = commit.sha in self._claimed
+        says_so = is_named and messages.names_as_backport(commit.message, change.pull or 0)
+        is_claimed = commit.sha in self._claimed or (says_so and change.is_one_commit)
         is_declared = is_claimed or (is_named and same_title and not is_of_another)
         if is_declared or same_authorship or is_named:
             # "Follow up on #12" only mentions it, and a part of a series is not the whole.
-            is_listed = change.is_one_commit and messages.names_as_backport(
-                commit.message, change.pull or 0
-            )
+            is_listed = change.is_one_commit and f"(#{change.pull})" in commit.message
             needed = _ADAPTED_SHARE if is_declared or same_authorship or is_listed else 1.0
             if self._is_adapted(trial, landed, needed, is_declared=is_declared):
                 return Sign.AUTHORSHIP if same_authorship else Sign.PULL_NUMBER
