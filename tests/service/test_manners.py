@@ -1,10 +1,14 @@
 """Compat pull requests: opened once, kept in step, closed with a reason, never forced on anyone."""
 
+from sqlalchemy import delete, select, update
+
 from backline.bot.compat.feature import COMPAT
+from backline.store.tables.compat import FindingRow, LineRow, PlanRow
 from tests.service.features import running
 from tests.service.interruptions import interrupted, uninterrupted
 from tests.service.world import CONFIG, HEAD, LINE, widget
 from tests.standin.faults import Disconnect
+from tests.support.packages import project_toml
 
 pytestmark = running(COMPAT)
 
@@ -118,6 +122,29 @@ def test_older_findings_wait_for_a_command_and_what_was_asked_survives_a_rebuild
     service.settle()
     [pull] = world.compat_pulls
     assert pull.read("src/fix.jl") and pull.read("Project.toml").count('"1, 2"') == 2
+
+
+def test_what_only_an_upgrade_makes_needed_waits_for_a_command(world):
+    world.registry.register("Arrays", "1.0.0", {"Backend": "1"})
+    world.registry.register("Compiler", "1.1.0", {"Backend": "2"})
+    side = project_toml("Side", "1.0.0", {"Widget": "1", "Arrays": "1"})
+    world.repo.commit("Add a side package", {"lib/Side/Project.toml": side}, branch=LINE)
+    service = world.install()
+    with service.context.database.write() as session:
+        # As it was stored while a line's packages were judged as one.
+        line = session.scalars(select(LineRow)).one()
+        line.details = {key: value for key, value in line.details.items() if key != "packages"}
+        root = session.scalars(select(FindingRow).filter_by(state="needed")).one()
+        root.state = "blocked"
+        root.details = root.details | {"state": "blocked", "blockers": ["Arrays"]}
+        session.execute(delete(FindingRow).where(FindingRow.key.endswith(":Side")))
+        session.execute(update(PlanRow).values(inputs="of other rules"))
+    service.stop()
+    service.start()
+    service.sweep()
+    assert len(service.rows(FindingRow, FindingRow.state == "needed")) == 1
+    assert world.compat_pulls == []
+    assert len(world.strand("1.2.0")) == 1
 
 
 def test_a_refused_push_names_the_rule_and_retry_finishes_the_work(world):

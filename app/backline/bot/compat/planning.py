@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from backline.bot.compat.config import CompatConfig, LinesConfig
 from backline.bot.compat.followups import FollowUpFinder
+from backline.bot.compat.news import Earlier, news_after_upgrade, was_judged_as_one
 from backline.bot.compat.outlook import Answer, Outlook
 from backline.bot.context import Transaction
 from backline.bot.core.polling import Snapshot, snapshot, stored_states
@@ -35,6 +36,8 @@ from backline.store.tables.pending import PendingRow
 LIVE = (ProposalState.WANTED, ProposalState.OPEN)
 EARLY = "pending:"
 """Starts the key of a finding that rests on pending registrations."""
+RULES = 2
+"""Raised when lines come to be judged differently, so that all are planned again at once."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +122,8 @@ def _details(
 def _inputs(repo: Repo, found: Survey, registries: Snapshot, now: datetime) -> str:
     heads = [(line.branch, line.commit) for line in (*found.lines, found.default) if line]
     # The date is among them because a line retires with time.
-    return digest(heads, found.tags, repo.row.config, [*registries.states], now.date(), _release())
+    day, rules = now.date(), (_release(), RULES)
+    return digest(heads, found.tags, repo.row.config, [*registries.states], day, rules)
 
 
 def _due_lines(session: Session, repository_id: int) -> Iterable[str]:
@@ -152,6 +156,7 @@ def _line_rows(session: Session, repository_id: int, branches: list[str]) -> dic
 def _store_line(
     tx: Transaction, row: LineRow, plan: LinePlan, findings: dict[str, Json], is_first: bool
 ) -> None:
+    news = set() if is_first else _news(tx.session, row, plan, findings)
     row.commit, row.package, row.active, row.error = (
         plan.commit,
         plan.package,
@@ -164,7 +169,7 @@ def _store_line(
     tx.session.flush()
     # A broken line keeps its findings, so that mending the file does not make them news.
     if plan.error is None or is_first:
-        _store_findings(tx, row.id, findings, is_first)
+        _store_findings(tx, row.id, findings, news, is_first)
     own = ClosureRow.line_id == row.id
     if set(tx.session.scalars(select(ClosureRow.uuid).where(own))) != plan.closure:
         tx.session.execute(delete(ClosureRow).where(own))
@@ -173,8 +178,17 @@ def _store_line(
             tx.session.execute(insert(ClosureRow), entries)
 
 
+def _news(session: Session, row: LineRow, plan: LinePlan, findings: dict[str, Json]) -> set[str]:
+    """The findings that are news if their state is new. `row` still holds the last plan."""
+    if not was_judged_as_one(row.details) or (len(plan.packages) == 1 and row.error is None):
+        return set(findings)
+    stored = session.scalars(select(FindingRow).filter_by(line_id=row.id))
+    earlier = [Earlier(each.details, each.is_news) for each in stored]
+    return news_after_upgrade(findings, earlier, has_changed=row.stale or row.commit != plan.commit)
+
+
 def _store_findings(
-    tx: Transaction, line_id: int, findings: dict[str, Json], is_first: bool
+    tx: Transaction, line_id: int, findings: dict[str, Json], news: set[str], is_first: bool
 ) -> None:
     old = {
         row.key: row for row in tx.session.scalars(select(FindingRow).filter_by(line_id=line_id))
@@ -183,7 +197,7 @@ def _store_findings(
         row = old.pop(key, None) or FindingRow(line_id=line_id, key=key, kind=finding["kind"])
         if is_first or row.state != finding["state"]:
             row.state, row.since = finding["state"], tx.now
-            row.is_news = not is_first and not finding["pending"]
+            row.is_news = key in news and not finding["pending"]
         row.upstream, row.version, row.details = finding["upstream"], finding["version"], finding
         tx.session.add(row)
     for row in old.values():
