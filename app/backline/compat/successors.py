@@ -58,8 +58,8 @@ def _admits(
                 dependency not in seen and not need.weak and (other := catalog.package(dependency))
             ):
                 seen.add(dependency)
-                fitting = [v for v in other.versions if need.allowed.admits(v)]
-                if fitting and other.about.get("repo") == package.about.get("repo", ""):
-                    queue.append((other, fitting[-1]))
+                is_sibling = other.about.get("repo") == package.about.get("repo", "")
+                if is_sibling and (fitting := need.allowed.mask(other.versions)):
+                    queue.append((other, other.versions[fitting.bit_length() - 1]))
     # Silence is not enough here: the bound may lie in a sibling that the release does not need.
     return bounded

@@ -52,7 +52,10 @@ class VersionSet(NamedTuple):
 
     def admits(self, version: Version) -> bool:
         triple = version.triple
-        return any(start <= triple < end for start, end in self.intervals)
+        for start, end in self.intervals:
+            if triple < end:
+                return start <= triple
+        return False
 
     def union(self, other: "VersionSet") -> "VersionSet":
         return VersionSet.of((*self.intervals, *other.intervals))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -111,7 +112,7 @@ class Universe:
             seen |= circle
             nodes = [self.node(uuid) for uuid in sorted(circle)]
             faulty += [node for node in nodes if node.unknown or node.stray_compat]
-            mentioned.update(*[node.needs.keys() & siblings for node in nodes])
+            mentioned |= siblings.intersection(chain.from_iterable(node.needs for node in nodes))
             circle = frozenset().union(*[node.strong for node in nodes]) - seen
         faults = (fault for node in faulty for fault in self._faults(node, siblings))
         uuids = frozenset(seen).union(*(node.unknown for node in faulty))
