@@ -53,6 +53,25 @@ class TestSidePackage:
         result = bump(world, "--julia", "1.12")
         assert result.status == 0 and "Ours on release-1.0 already installs" in result.stdout
 
+    def test_that_pkg_would_take_from_the_registry_is_named_by_resolve(self, world):
+        world.strand().register("Side", "1.0.0")
+        world.line(LINE, "1.0.0", {"Side": "1"})
+        add_side(world, {})
+        result = resolve(world)
+        assert result.json["versions"] == {"Side": "1.0.0"}
+        assert "Side is in this repository (lib/Side/Project.toml)" in result.stderr
+        sources = '[sources]\nSide = {path = "lib/Side"}\n'
+        project = project_toml("Ours", "1.0.0", {"Side": "1"}) + sources
+        world.repo.commit("Add sources", {"Project.toml": project}, branch=LINE)
+        assert resolve(world).stderr == ""
+
+    def test_that_is_blocked_for_a_second_reason_gives_that_reason(self, world):
+        world.strand().register("Checker", "1.0.0").register("Checker", "2.0.0")
+        add_side(world, {"Checker": "1", "Kernel": "7"})
+        result = bump(world, "--upstream", "Checker@2")
+        assert "With wider bounds it would still fail." in result.stdout
+        assert "until Kernel makes a release" in result.stdout
+
     def test_that_is_blocked_does_not_block_the_root(self, world):
         world.strand().register("Arrays", "1.0.0", {"Kernel": "1"})
         add_side(world, {"Ours": "1", "Arrays": "1"})
@@ -220,3 +239,9 @@ def test_a_pull_request_that_leaves_the_bound_of_the_tests_does_not_make_the_cha
     edits = plan_edits(workspace("1"), wants)
     assert still_excluding(workspace("1.1"), wants, edits)
     assert not still_excluding(workspace("2"), wants, edits)
+
+
+def test_an_unregistered_pin_is_called_by_its_name(world):
+    world.strand().line(LINE, "1.0.0", extras={"Private": "1"})
+    result = resolve(world, "--pin", "Private@1")
+    assert result.json["explanation"][-1] == "Private is not registered."

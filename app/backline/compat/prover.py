@@ -275,7 +275,7 @@ def _obstructed(questions: Sequence[Question], julias: Sequence[Julia]) -> Remed
     return replace(
         remedy,
         blockers=_lacking(question, widened),
-        beyond_edits=widened.sentences if is_new else (),
+        beyond_edits=widened.sentences if is_new or widened.clash != remedy.proof.clash else (),
     )
 
 

@@ -16,6 +16,7 @@ from backline.cli.output import (
     say,
 )
 from backline.cli.registries import RegistryOption, open_catalog
+from backline.cli.siblings import registry_sibling_notes
 from backline.errors import InputError
 from backline.julia.environment import Environment, read_environment
 from backline.julia.resolver.problem import Pin
@@ -73,7 +74,8 @@ def _resolve(
     cloned = [each for each in unregistered if each.has_source]
     left_out = {each.uuid for each in cloned}
     warnings = [warning for project in projects for warning in project.warnings(left_out)]
-    for warning in (*warnings, *(each.note(resolver.catalog) for each in cloned)):
+    warnings += [each.note(resolver.catalog) for each in cloned]
+    for warning in (*warnings, *registry_sibling_notes(projects)):
         complain(warning)
 
     def ask(about: Environment) -> Question:

@@ -211,6 +211,8 @@ class _Narrator:
             return f"{but}Julia {julia.version} comes with {node.name} {node.versions[0]}."
         if not node.versions and node.package and node.package.releases:
             return f"Every version of {node.name} is yanked."
+        if node.package is None and uuid in self._pins:
+            return f"{self._pins[uuid].name} is not registered."
         if not node.versions:
             return f"{node.name} has no version that can be installed."
         if pin := self._pins.get(uuid):
