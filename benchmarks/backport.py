@@ -18,9 +18,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from backline.backport.picker import Picker
-from backline.vcs.command import Remote
-from backline.vcs.mirror import Mirror
+from backline.git.command import Remote
+from backline.git.mirror import Mirror
+from backline.planning.backport.picker import Picker
 
 _REFSPECS = ("+refs/heads/main:refs/heads/main", "+refs/heads/line:refs/heads/line")
 _BARS = {"shallow clone and cherry-pick": 0.2, "bare merge-tree": 1.5}

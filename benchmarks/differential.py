@@ -14,7 +14,6 @@ from collections import Counter
 import rtoml
 
 from backline.cli.registries import open_catalog
-from backline.compat.prover import Prover
 from backline.julia.bounds import parse_compat
 from backline.julia.project import parse_project
 from backline.julia.resolver.problem import Pin
@@ -22,6 +21,7 @@ from backline.julia.resolver.resolver import Resolver
 from backline.julia.stdlibs import find_julia
 from backline.julia.version import dotted
 from backline.julia.workspace import Workspace
+from backline.planning.compat.prover import Prover
 from benchmarks.projects import as_project
 from tests.support.pkg import ask_pkg
 

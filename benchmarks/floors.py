@@ -20,17 +20,17 @@ from pathlib import Path
 import tomlkit
 
 from backline.cli.registries import open_catalog
-from backline.compat.survey import WorkspaceReader
 from backline.errors import InputError
+from backline.git.command import run_git
+from backline.git.repository import BACKLINE, Repository
 from backline.julia.project import Bound
 from backline.julia.registry.catalog import Catalog
+from backline.julia.source.followups import Bump, GateExpression, UpstreamRules, follow_ups
+from backline.julia.source.sources import Sources
 from backline.julia.version import Version
 from backline.julia.workspace import Workspace
-from backline.source.floors import FloorFinder, floors_of_commit
-from backline.source.followups import Bump, GateExpression, UpstreamRules, follow_ups
-from backline.source.sources import Sources
-from backline.vcs.command import run_git
-from backline.vcs.repository import BACKLINE, Repository
+from backline.planning.compat.floors import FloorFinder, floors_of_commit
+from backline.planning.lines.survey import WorkspaceReader
 
 
 def bounds(workspace: Workspace | None) -> dict[tuple[str, str], Bound]:

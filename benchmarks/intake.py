@@ -22,8 +22,8 @@ from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import Column, LargeBinary, MetaData, Table, Text, func, select
 
-from backline.bot.core.inbox import empty_inbox
-from backline.bot.service import open_context
+from backline.runtime import open_context
+from backline.service.core.inbox import empty_inbox
 from backline.settings import Settings
 from backline.store.database import Database
 from backline.store.tables.core import CommandRow, DeliveryRow, JobRow

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from backline.bot.jobs.runner import UNFINISHED
-from backline.bot.service import open_context
+from backline.runtime import open_context
+from backline.service.jobs.runner import UNFINISHED
 from backline.settings import Settings
 from backline.store.tables.core import JobRow, JobState
 from tests.service.databases import SqliteFiles, postgres_server

@@ -12,9 +12,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from backline.backport.picker import Options, Picker
-from backline.backport.results import Outcome
-from backline.vcs.repository import Repository
+from backline.git.repository import Repository
+from backline.planning.backport.picker import Options, Picker
+from backline.planning.backport.results import Outcome
 from benchmarks.backport import cpu_seconds
 from tests.backport.scenes import Scene, numbered
 

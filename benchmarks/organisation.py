@@ -22,14 +22,14 @@ from statistics import median
 
 import rtoml
 
-from backline.bot.core.polling import snapshot
 from backline.cli.main import collect_garbage_rarely
 from backline.cli.registries import open_catalog
-from backline.compat.planner import Planner
-from backline.compat.survey import survey
+from backline.git.repository import Repository
 from backline.julia.version import dotted
+from backline.planning.compat.planner import Planner
+from backline.planning.lines.survey import survey
+from backline.service.core.registry_poll import snapshot
 from backline.store.tables.compat import ClosureRow, FindingRow, LineRow, PlanRow
-from backline.vcs.repository import Repository
 from benchmarks.processes import run
 from benchmarks.projects import as_project
 from tests.service import harness

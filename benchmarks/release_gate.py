@@ -20,11 +20,11 @@ from pathlib import Path
 import tomlkit
 
 from backline.cli.registries import open_catalog
-from backline.compat.survey import survey
-from backline.release.checks import check_plan
-from backline.release.location import OnGitHub
-from backline.release.plan import plan_release
-from backline.vcs.repository import BACKLINE, Repository
+from backline.git.repository import BACKLINE, Repository
+from backline.planning.lines.survey import survey
+from backline.planning.release.checks import check_plan
+from backline.planning.release.location import OnGitHub
+from backline.planning.release.plan import plan_release
 
 COMPARED = {"registrator", "sequential", "bounded", "julia", "contents"}
 GENERAL = 'name = "General"\nuuid = "23338594-aafe-5451-b93e-139f81909106"\n\n[packages]\n'

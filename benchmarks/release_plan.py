@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from backline.cli.registries import open_catalog
-from backline.compat.survey import survey
-from backline.release.checks import check_plan
-from backline.release.location import Remotes
-from backline.release.plan import commit_release, plan_release
-from backline.vcs.commits import read_commit
-from backline.vcs.repository import BACKLINE, Repository
+from backline.git.commits import read_commit
+from backline.git.repository import BACKLINE, Repository
+from backline.planning.lines.survey import survey
+from backline.planning.release.checks import check_plan
+from backline.planning.release.location import Remotes
+from backline.planning.release.plan import commit_release, plan_release
 
 THEIR_COMMIT = "ebde3f35a63d3d1e608d44ba7488224c1af8de6e"
 LIBRARIES = [

@@ -19,12 +19,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from backline.backport.patches import is_bookkeeping
-from backline.backport.picker import Options, Picker
-from backline.backport.results import Backport, Outcome
-from backline.vcs.command import GitError
-from backline.vcs.commits import read_commit
-from backline.vcs.repository import Repository
+from backline.git.command import GitError
+from backline.git.commits import read_commit
+from backline.git.repository import Repository
+from backline.planning.backport.patches import is_bookkeeping
+from backline.planning.backport.picker import Options, Picker
+from backline.planning.backport.results import Backport, Outcome
 
 Case = dict[str, str]
 _NO_SEARCH = Options(search_seconds=0)

@@ -11,11 +11,11 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from backline.ci.support.export import as_markdown
-from backline.ci.support.files import read_ci_files
-from backline.ci.support.table import LineFacts, support_table
+from backline.git.repository import Repository
 from backline.julia.project import parse_project
-from backline.vcs.repository import Repository
+from backline.planning.ci.support.export import as_markdown
+from backline.planning.ci.support.files import read_ci_files
+from backline.planning.ci.support.table import LineFacts, support_table
 
 
 def show(argument):

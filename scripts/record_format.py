@@ -13,7 +13,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from backline.bot.core.upkeep import read_repository
+from backline.service.core.sweep import read_repository
 from demo import story
 from tests.store.test_released import RELEASED, STORED_LISTS
 

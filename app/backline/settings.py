@@ -20,8 +20,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from backline import credentials, paths
 from backline.errors import InputError
+from backline.git.signing import SigningKey, read_signing_key
 from backline.julia.registry.locations import GENERAL_URL
-from backline.vcs.signing import SigningKey, read_signing_key
 
 PREFIX = "BACKLINE_"
 GITHUB_COM = "https://github.com"

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 
-from backline.backport.picker import Options, Picker
-from backline.vcs.repository import Repository
+from backline.git.repository import Repository
+from backline.planning.backport.picker import Options, Picker
 from tests.support.gitrepo import GitRepo
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from backline.backport.results import Outcome
+from backline.planning.backport.results import Outcome
 from tests.backport.scenes import numbered
 
 OLD, FIX = "call(the_old_way, with_arguments)", "call(the_new_way, with_arguments, and_a_check)"

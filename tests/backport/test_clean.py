@@ -2,7 +2,7 @@
 
 import pytest
 
-from backline.backport.results import Outcome, Rule
+from backline.planning.backport.results import Outcome, Rule
 from tests.backport.scenes import numbered
 from tests.support.cli import backline
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from backline.backport.markers import Marker, remaining_markers, untouched_conflicts
-from backline.backport.results import Outcome
-from backline.vcs.repository import Repository
+from backline.git.repository import Repository
+from backline.planning.backport.markers import Marker, remaining_markers, untouched_conflicts
+from backline.planning.backport.results import Outcome
 from tests.backport.scenes import numbered
 from tests.support.cli import backline
 

@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 
-from backline.backport.messages import defuse_ci_markers
-from backline.backport.picker import Picker
-from backline.backport.results import Outcome
-from backline.vcs import command
-from backline.vcs.repository import Identity, Repository
+from backline.git import command
+from backline.git.repository import Identity, Repository
+from backline.planning.backport.messages import defuse_ci_markers
+from backline.planning.backport.picker import Picker
+from backline.planning.backport.results import Outcome
 from tests.backport.scenes import Scene, Special, numbered
 
 TEXT = numbered()

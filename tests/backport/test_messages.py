@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from backline.backport import messages
-from backline.backport.manifests import merge_manifest
-from backline.backport.texts import Versions
-from backline.bot.backport.elsewhere import says_it_backports
+from backline.features.backport.other_pulls import says_it_backports
+from backline.planning.backport import messages
+from backline.planning.backport.manifests import merge_manifest
+from backline.planning.backport.texts import Versions
 
 LONG = 300_000
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backline.backport.results import Evidence, Outcome, Sign
+from backline.planning.backport.results import Evidence, Outcome, Sign
 from tests.backport.scenes import numbered
 
 FIX = "the fix, which is long enough to be told from any other"

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from backline.backport import by_hand
-from backline.backport.changes import MergedPull
-from backline.backport.results import Outcome, Sign
+from backline.planning.backport import by_hand
+from backline.planning.backport.changes import MergedPull
+from backline.planning.backport.results import Outcome, Sign
 from tests.backport.scenes import numbered
 
 

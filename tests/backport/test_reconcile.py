@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backline.backport.adjacent import merge_adjacent
-from backline.backport.results import Outcome, Rule
-from backline.vcs.diffs import Edit
+from backline.git.diffs import Edit
+from backline.planning.backport.adjacent import merge_adjacent
+from backline.planning.backport.results import Outcome, Rule
 from tests.backport.scenes import Special, numbered
 
 

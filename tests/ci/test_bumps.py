@@ -1,8 +1,8 @@
 import pytest
 
-from backline.ci.bumps import raised_bounds
 from backline.julia.project import parse_project
 from backline.julia.workspace import Workspace
+from backline.planning.ci.bumps import raised_bounds
 from tests.support.packages import project_toml
 
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from backline.ci.logs.reader import read_log
-from backline.ci.logs.summary import LogSummary
-from backline.ci.wording import never_ran
-from backline.source.testsets import Sequel, what_follows
+from backline.ci_logs.summary import LogSummary
+from backline.julia.source.testsets import Sequel, what_follows
+from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.wording import never_ran
 from tests.ci.test_logs import LOGS, causes, log
 from tests.support.cli import backline
 from tests.support.shared import shared

@@ -3,14 +3,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from backline.ci.checks import Attempt, Outcome
-from backline.ci.logs.summary import LogSummary
-from backline.ci.support.channels import meaning
-from backline.ci.support.export import as_badge, as_json, as_markdown
-from backline.ci.support.files import parse_ci_files, read_ci_files
-from backline.ci.support.table import Entry, LineFacts, support_table
+from backline.ci_logs.summary import LogSummary
+from backline.git.repository import Repository
 from backline.julia.bounds import parse_compat
-from backline.vcs.repository import Repository
+from backline.planning.ci.checks import Attempt, Outcome
+from backline.planning.ci.support.channels import meaning
+from backline.planning.ci.support.export import as_badge, as_json, as_markdown
+from backline.planning.ci.support.files import parse_ci_files, read_ci_files
+from backline.planning.ci.support.table import Entry, LineFacts, support_table
 from tests.support.gitrepo import GitRepo
 
 FILE = ".github/workflows/ci.yml"

@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from backline.ci.checks import Attempt, Outcome, skip_markers
-from backline.ci.logs.reader import read_log
-from backline.ci.logs.summary import Failure, Identity, LogSummary
-from backline.ci.situation import Bump, Policy, Registration, Resolution, Situation
-from backline.ci.verdict import judge
+from backline.ci_logs.summary import Failure, Identity, LogSummary
 from backline.julia.version import parse_version
+from backline.planning.ci.checks import Attempt, Outcome, skip_markers
+from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.situation import Bump, Policy, Registration, Resolution, Situation
+from backline.planning.ci.verdict import judge
 from tests.ci.test_logs import log
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)

@@ -9,8 +9,8 @@ import pytest
 from backline import tomlfile
 from backline.cli.registries import open_catalog
 from backline.errors import InputError
+from backline.git.command import GitError
 from backline.settings import Settings
-from backline.vcs.command import GitError
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo
 from tests.support.packages import RegistryFolder

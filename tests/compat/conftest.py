@@ -2,13 +2,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from backline.compat.planner import Planner, Query
-from backline.compat.survey import survey
+from backline.git.repository import Repository
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.files import FolderFiles
 from backline.julia.registry.registry import Registry
 from backline.julia.target import Target
-from backline.vcs.repository import Repository
+from backline.planning.compat.planner import Planner, Query
+from backline.planning.lines.survey import survey
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo
 from tests.support.packages import RegistryFolder, project_toml

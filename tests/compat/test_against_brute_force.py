@@ -6,7 +6,6 @@ import random
 import pytest
 import rtoml
 
-from backline.compat.prover import Prover
 from backline.julia.bounds import parse_compat, parse_ranges
 from backline.julia.project import parse_project
 from backline.julia.registry.catalog import Catalog
@@ -17,6 +16,7 @@ from backline.julia.resolver.resolver import Resolver
 from backline.julia.stdlibs import find_julia
 from backline.julia.version import parse_version
 from backline.julia.workspace import Workspace
+from backline.planning.compat.prover import Prover
 from tests.support.packages import project_toml, uuid_of
 
 NAMES = "ABCDE"

@@ -1,8 +1,8 @@
 import pytest
 
-from backline.compat.branch_lookup import find_branch
-from backline.compat.branches import LineRules
 from backline.errors import InputError
+from backline.planning.lines.branch_lookup import find_branch
+from backline.planning.lines.branches import LineRules
 
 TOPICS = ["main", "issue-2", "bump-6.2", "fix/6.2", "pr-1234", "backport-1234", "releasenotes-6.2"]
 

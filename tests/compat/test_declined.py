@@ -2,9 +2,9 @@
 
 import pytest
 
-from backline.bot.compat.manners import History, Subject
-from backline.compat.findings import Edit, Finding, Kind, State, Want
+from backline.features.compat.policy import History, Subject
 from backline.julia.version import parse_version
+from backline.planning.compat.findings import Edit, Finding, Kind, State, Want
 
 
 def needed(upstream, version, bound):

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from backline.compat import entries
 from backline.julia.bounds import parse_compat
 from backline.julia.version import Version, parse_version
+from backline.planning.compat import entries
 
 
 @pytest.mark.parametrize(

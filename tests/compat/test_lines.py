@@ -2,7 +2,7 @@
 
 import pytest
 
-from backline.compat.branches import LineRules
+from backline.planning.lines.branches import LineRules
 from tests.support.packages import project_toml
 
 LINES = "release-6.2 release-3 release/1.2 backport-0.40 backports-0.11 2.16 v0.9.x julia-1.10 v2"

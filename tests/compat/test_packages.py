@@ -2,11 +2,11 @@
 
 import pytest
 
-from backline.compat.edits import plan_edits, still_excluding
-from backline.compat.findings import Want
 from backline.julia.project import parse_project
 from backline.julia.version import parse_version
 from backline.julia.workspace import Workspace
+from backline.planning.compat.edits import plan_edits, still_excluding
+from backline.planning.compat.findings import Want
 from tests.support.cli import backline
 from tests.support.packages import project_toml, uuid_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backline.compat.branches import LineRules
+from backline.planning.lines.branches import LineRules
 from tests.support.packages import project_toml, uuid_of
 
 

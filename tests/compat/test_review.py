@@ -2,7 +2,7 @@
 
 import pytest
 
-from backline.compat.review import review_change
+from backline.planning.compat.review import review_change
 from tests.support.packages import project_toml
 
 

@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from sqlalchemy import select, update
 from sqlalchemy.exc import OperationalError
 
-from backline.bot.core.upkeep import sweep
-from backline.bot.jobs.runner import UNFINISHED
+from backline.service.core.sweep import sweep
+from backline.service.jobs.runner import UNFINISHED
 from backline.store.database import Database
 from backline.store.tables.core import CommandRow, JobRow, ScheduleRow
 from backline.store.tables.release import ReleaseRow

@@ -2,15 +2,15 @@
 
 import pytest
 
-from backline.backport.picker import Picker
-from backline.compat.planner import Planner
-from backline.compat.survey import survey
+from backline.git.command import GitError, Remote
+from backline.git.mirror import Mirror, suggests_damage
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.files import FolderFiles
 from backline.julia.registry.registry import Registry
-from backline.release.plan import plan_release
-from backline.vcs.command import GitError, Remote
-from backline.vcs.mirror import Mirror, suggests_damage
+from backline.planning.backport.picker import Picker
+from backline.planning.compat.planner import Planner
+from backline.planning.lines.survey import survey
+from backline.planning.release.plan import plan_release
 from tests.support.gitrepo import GitRepo
 from tests.support.packages import RegistryFolder, project_toml
 

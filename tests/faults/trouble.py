@@ -12,9 +12,9 @@ from contextlib import closing, suppress
 from datetime import timedelta
 from fnmatch import fnmatchcase
 
-from backline.bot import mirrors
-from backline.bot.core import recovery
 from backline.github import transport
+from backline.service import mirrors
+from backline.service.core import redelivery
 from tests.service.processes import backline
 from tests.standin.errors import Refused
 from tests.standin.faults import SECONDARY_LIMIT, Disconnect, primary_limit
@@ -35,7 +35,7 @@ def marked(name, timeout_seconds, *arguments):
     os.environ["GIT_HTTP_USER_AGENT"] = transport.USER_AGENT = AGENT + name
     tempfile.tempdir = os.environ["BACKLINE_DATA_DIR"]
     transport.TIMEOUT_SECONDS = timeout_seconds
-    recovery.OVERLAP = timedelta(seconds=3)
+    redelivery.OVERLAP = timedelta(seconds=3)
     mirrors.RESERVE_BYTES = mirrors.FULL_BYTES
     backline(*arguments)
 

@@ -12,23 +12,23 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from backline import tomlfile
-from backline.backport.changelog import merge_changelog
-from backline.backport.manifests import merge_manifest
-from backline.backport.projects import merge_project
-from backline.backport.texts import Versions
-from backline.bot import markdown
-from backline.bot.backport.arguments import MAX_TARGETS, read_arguments
-from backline.bot.commands.parser import MAX_CALLS, Call, parse
-from backline.bot.config import examine
-from backline.bot.features import FEATURES
-from backline.ci.logs.reader import read_log
-from backline.ci.logs.summary import LogSummary
+from backline.ci_logs.summary import LogSummary
 from backline.errors import InputError
+from backline.features.backport.arguments import MAX_TARGETS, read_arguments
+from backline.features.catalog import FEATURES
+from backline.git.diffs import Edit, split_lines
 from backline.julia.bounds import parse_compat, parse_ranges
 from backline.julia.editing import replace_values
 from backline.julia.project import parse_project
 from backline.julia.version import Version, parse_version
-from backline.vcs.diffs import Edit, split_lines
+from backline.planning.backport.changelog import merge_changelog
+from backline.planning.backport.manifests import merge_manifest
+from backline.planning.backport.projects import merge_project
+from backline.planning.backport.texts import Versions
+from backline.planning.ci.log_reader import read_log
+from backline.service import markdown
+from backline.service.commands.parser import MAX_CALLS, Call, parse
+from backline.service.config import examine
 from tests.support.packages import project_toml, uuid_of
 
 COMMANDS = ("backport", "compat")

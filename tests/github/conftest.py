@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from backline.bot.service import SYSTEM_CLOCK
+from backline.clock import SYSTEM_CLOCK
 from backline.github.client import GitHubApp
 from tests.standin.fixtures import github  # noqa: F401
 from tests.standin.world.accounts import private_key

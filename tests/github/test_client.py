@@ -6,8 +6,8 @@ from datetime import timedelta
 import httpx
 import pytest
 
-from backline.bot.service import SYSTEM_CLOCK
 from backline.buildkite.client import Buildkite
+from backline.clock import SYSTEM_CLOCK
 from backline.github.actions import job_log
 from backline.github.client import GitHubApp
 from backline.github.errors import RateLimitedError, RefusedError, SuspendedError, UnavailableError

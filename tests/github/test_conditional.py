@@ -4,7 +4,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from backline.bot.service import SYSTEM_CLOCK
+from backline.clock import SYSTEM_CLOCK
 from backline.github.cache import AnswerCache, StoredAnswer
 from backline.github.client import GitHubApp
 from backline.github.errors import ApiVersionError, RefusedError

@@ -1,8 +1,8 @@
 import pytest
 
-from backline.bot.setup.addresses import github_address_fault
-from backline.bot.setup.manifest import Choices, checked
 from backline.errors import InputError
+from backline.features.setup.addresses import github_address_fault
+from backline.features.setup.manifest import Choices, checked
 from backline.settings import GITHUB_COM
 
 ENTERPRISE = "https://git.example.org"

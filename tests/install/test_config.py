@@ -2,7 +2,7 @@
 
 import pytest
 
-from backline.bot.setup.config_check import CHECK_NAME
+from backline.features.setup.config_check import CHECK_NAME
 from tests.service.fixtures import on_sqlite_alone
 from tests.service.world import CONFIG, LINE
 from tests.support.cli import backline

@@ -7,11 +7,11 @@ import tomllib
 import jsonschema
 import typer
 
-from backline.bot.config import examine
-from backline.bot.features import FEATURES
-from backline.bot.setup.permissions import PERMISSIONS, events
-from backline.bot.setup.schema import json_schema
 from backline.cli.main import build_app, command_names
+from backline.features.catalog import FEATURES
+from backline.features.setup.permissions import PERMISSIONS, events
+from backline.features.setup.schema import json_schema
+from backline.service.config import examine
 from backline.settings import PREFIX, Settings
 from tests.install.processes import ROOT
 

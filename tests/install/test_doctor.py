@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from backline.bot.features import FEATURES
-from backline.bot.setup.permissions import events
+from backline.features.catalog import FEATURES
+from backline.features.setup.permissions import events
 from tests.standin.buildkite import Buildkite
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo

@@ -4,13 +4,13 @@ import threading
 import pytest
 
 from backline import credentials
-from backline.bot.core.upkeep import housekeeping
-from backline.bot.features import FEATURES
-from backline.bot.jobs.dispatcher import open_dispatcher
-from backline.bot.jobs.schedule import fire_due, running_schedules
-from backline.bot.service import open_context
-from backline.bot.setup.manifest import Choices, checked, manifest
 from backline.errors import InputError
+from backline.features.catalog import FEATURES
+from backline.features.setup.manifest import Choices, checked, manifest
+from backline.runtime import open_context
+from backline.service.core.sweep import housekeeping
+from backline.service.jobs.dispatcher import open_dispatcher
+from backline.service.jobs.schedule import fire_due, running_schedules
 from backline.settings import GITHUB_COM, Settings
 from tests.support.cli import backline
 

@@ -11,7 +11,7 @@ import httpx
 import yaml
 
 from backline import credentials
-from backline.bot.setup.permissions import PERMISSIONS
+from backline.features.setup.permissions import PERMISSIONS
 from tests.install.processes import ROOT, do_the_main_job, environment, running
 from tests.standin.routes.manifests import registration
 from tests.standin.world import accounts

@@ -2,8 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from backline.release import automerge
-from backline.release.gate import (
+from backline.julia.registry.ranges import read_ranges, registered_ranges
+from backline.planning.release import automerge
+from backline.planning.release.gate import (
     Gate,
     ItemState,
     PipelineRun,
@@ -12,7 +13,6 @@ from backline.release.gate import (
     pipeline_items,
     vouches_for,
 )
-from backline.release.ranges import read_ranges, registered_ranges
 from tests.release.support import BRANCH, MIT, caveats, failures, package
 from tests.support.packages import uuid_of
 

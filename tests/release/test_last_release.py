@@ -3,10 +3,10 @@
 import pytest
 
 from backline.cli.registries import open_catalog
-from backline.compat.history import History
-from backline.compat.standing import find_standing, last_clean_release
-from backline.compat.survey import survey
-from backline.vcs.repository import Repository
+from backline.git.repository import Repository
+from backline.planning.lines.history import History
+from backline.planning.lines.release_state import find_standing, last_clean_release
+from backline.planning.lines.survey import survey
 from tests.release.support import BRANCH, package
 
 

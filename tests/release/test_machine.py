@@ -7,9 +7,11 @@ import pytest
 from pydantic import TypeAdapter
 
 from backline.cli.registries import open_catalog
-from backline.compat.survey import survey
+from backline.git.repository import Repository
+from backline.julia.registrator import Registration
 from backline.julia.registry.registry import Release as Entry
-from backline.release.facts import (
+from backline.planning.lines.survey import survey
+from backline.planning.release.facts import (
     Attempt,
     Cause,
     Comment,
@@ -22,10 +24,15 @@ from backline.release.facts import (
     prepare_release,
     registered_in,
 )
-from backline.release.machine import Announce, Dispatch, HandOver, Phase, PostComment, decide
-from backline.release.plan import plan_release
-from backline.release.registrator import Registration
-from backline.vcs.repository import Repository
+from backline.planning.release.machine import (
+    Announce,
+    Dispatch,
+    HandOver,
+    Phase,
+    PostComment,
+    decide,
+)
+from backline.planning.release.plan import plan_release
 from tests.release.support import BRANCH, package
 
 COMMIT = "c" * 40

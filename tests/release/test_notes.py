@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from backline.release.changelog import add_release
-from backline.release.notes import MAX_NOTES_BYTES, Change, Credit, Notes
-from backline.release.registrator import Registration
+from backline.julia.registrator import Registration
+from backline.planning.release.changelog import add_release
+from backline.planning.release.notes import MAX_NOTES_BYTES, Change, Credit, Notes
 from tests.release.support import BRANCH, package
 
 NOTES = Notes("1.2.2", (Change("a" * 40, "Fix it", "contributor", 7),))

@@ -13,9 +13,9 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from backline.release.facts import Attempt, Facts, Release, Way
-from backline.release.machine import decide
-from backline.release.registrator import RELAY_EVENT, Registration, can_name
+from backline.julia.registrator import RELAY_EVENT, Registration, can_name
+from backline.planning.release.facts import Attempt, Facts, Release, Way
+from backline.planning.release.machine import decide
 from tests.support.shared import program
 
 WORKFLOW = (Path(__file__).parents[2] / "deploy/backline-register.yml").read_text()

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psycopg
 
-from backline.bot.jobs.dispatcher import open_dispatcher
-from backline.bot.service import open_context
+from backline.runtime import open_context
+from backline.service.jobs.dispatcher import open_dispatcher
 from backline.settings import Settings
 from tests.support.shared import require
 

@@ -5,10 +5,10 @@ The stories, the fault run and the tests of the pages run them all together.
 
 import pytest
 
-from backline.bot.commands.feature import COMMANDS
-from backline.bot.core.feature import CORE
-from backline.bot.feature import Features
-from backline.bot.features import FEATURES
+from backline.features.catalog import FEATURES
+from backline.service.commands.feature import COMMANDS
+from backline.service.core.feature import CORE
+from backline.service.feature import Features
 
 
 def only(*features):

@@ -8,13 +8,13 @@ from datetime import UTC, datetime, timedelta
 import httpx
 from sqlalchemy import event, func, select
 
-from backline.bot.core.polling import poll_registries
-from backline.bot.core.upkeep import sweep
-from backline.bot.core.watching import sync_watched
-from backline.bot.features import FEATURES
-from backline.bot.jobs.runner import UNFINISHED
-from backline.bot.jobs.schedule import fire_due
-from backline.bot.service import open_context, working
+from backline.features.catalog import FEATURES
+from backline.runtime import open_context, working
+from backline.service.core.registry_poll import poll_registries
+from backline.service.core.sweep import sweep
+from backline.service.core.watched import sync_watched
+from backline.service.jobs.runner import UNFINISHED
+from backline.service.jobs.schedule import fire_due
 from backline.settings import PREFIX, Settings
 from backline.store.tables.core import JobRow, JobState
 from backline.web.server import address, create_server, listen

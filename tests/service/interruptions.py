@@ -19,9 +19,9 @@ import pytest
 from sqlalchemy.exc import OperationalError
 
 import backline
-from backline.bot.jobs import dispatcher, failures, runner
 from backline.github.errors import UnavailableError
 from backline.github.transport import Transport
+from backline.service.jobs import dispatcher, failures, runner
 from backline.store.tables.core import JobRow
 
 interrupted = pytest.mark.interrupted

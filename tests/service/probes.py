@@ -6,10 +6,10 @@ import threading
 import time
 from pathlib import Path
 
-from backline.bot import logs
-from backline.bot.feature import Feature, Features, Schedule
-from backline.bot.jobs.model import JobKind
-from backline.bot.service import open_context, working
+from backline.runtime import open_context, working
+from backline.service import logs
+from backline.service.feature import Feature, Features, Schedule
+from backline.service.jobs.model import JobKind
 from backline.settings import Settings
 
 

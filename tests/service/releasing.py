@@ -5,9 +5,9 @@ import posixpath
 import re
 from pathlib import Path
 
-from backline.bot.ci.feature import CI
-from backline.bot.core.feature import CORE
-from backline.bot.release.feature import RELEASE
+from backline.features.ci.feature import CI
+from backline.features.release.feature import RELEASE
+from backline.service.core.feature import CORE
 from backline.store.base import Base
 from tests.service.features import only
 from tests.service.world import CONFIG

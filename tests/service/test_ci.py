@@ -1,10 +1,10 @@
 """Explaining CI on GitHub Actions, and what is done about it."""
 
-from backline.bot.ci import logs
-from backline.bot.ci.feature import CI
-from backline.bot.ci.standing import standing, watch
-from backline.bot.ci.tracking import AGAIN_SECONDS
-from backline.bot.compat.feature import COMPAT
+from backline.features.ci import logs
+from backline.features.ci.feature import CI
+from backline.features.ci.queries import standing, watch
+from backline.features.ci.tracking import AGAIN_SECONDS
+from backline.features.compat.feature import COMPAT
 from tests.service.ci import (
     CRASH,
     UNRESOLVED,

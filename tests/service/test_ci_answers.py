@@ -1,4 +1,4 @@
-from backline.bot.ci.feature import CI
+from backline.features.ci.feature import CI
 from tests.service.features import running
 from tests.service.world import LINE
 

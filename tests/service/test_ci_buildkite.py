@@ -2,9 +2,9 @@
 
 import pytest
 
-from backline.bot.ci.feature import CI
 from backline.buildkite.client import Buildkite as Client
 from backline.errors import InputError
+from backline.features.ci.feature import CI
 from tests.service.ci import CRASH, causes, failing, verdict, wait
 from tests.service.features import running
 from tests.service.interruptions import uninterrupted

@@ -2,9 +2,9 @@
 
 from sqlalchemy import select
 
-from backline.bot.ci.feature import CI
-from backline.bot.ci.standing import watch
-from backline.bot.compat.feature import COMPAT
+from backline.features.ci.feature import CI
+from backline.features.ci.queries import watch
+from backline.features.compat.feature import COMPAT
 from backline.store.tables.ci import AttemptRow, HeadRow
 from tests.service.ci import causes, failing, own_checks, passing, verdict
 from tests.service.features import running

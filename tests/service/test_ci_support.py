@@ -1,7 +1,7 @@
 """The support table in the API, as Markdown and as a badge."""
 
-from backline.bot.ci.feature import CI
-from backline.bot.compat.feature import COMPAT
+from backline.features.ci.feature import CI
+from backline.features.compat.feature import COMPAT
 from tests.service.ci import causes, passing
 from tests.service.features import running
 from tests.service.world import CONFIG, LINE

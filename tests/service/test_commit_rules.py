@@ -2,11 +2,11 @@
 
 import pytest
 
-from backline.bot.backport.feature import BACKPORT
-from backline.bot.ci.feature import CI
-from backline.bot.commit_rules.feature import COMMIT_RULES
-from backline.bot.compat.feature import COMPAT
-from backline.bot.release.feature import RELEASE
+from backline.features.backport.feature import BACKPORT
+from backline.features.ci.feature import CI
+from backline.features.commit_rules.feature import COMMIT_RULES
+from backline.features.compat.feature import COMPAT
+from backline.features.release.feature import RELEASE
 from tests.service import releasing
 from tests.service.backport.project import NEW, OLD, Project, text
 from tests.service.ci import wait

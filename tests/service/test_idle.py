@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import update
 
-from backline.bot.core import changes
+from backline.service.core import changes
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.core import JobRow, JobState, RepositoryRow
 from tests.service.fixtures import on_sqlite_alone

@@ -2,8 +2,8 @@ import threading
 
 from sqlalchemy import select
 
-from backline.bot.feature import Feature, Features
-from backline.bot.jobs.model import service_job
+from backline.service.feature import Feature, Features
+from backline.service.jobs.model import service_job
 from backline.store.tables.core import ActivityRow, JobRow, RepositoryRow
 from tests.service import probes
 from tests.service.harness import Service, wait_until

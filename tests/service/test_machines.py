@@ -11,7 +11,7 @@ from functools import cached_property
 import pytest
 from sqlalchemy import select
 
-from backline.bot.service import open_context
+from backline.runtime import open_context
 from backline.settings import Settings
 from backline.store.tables.core import ActivityRow, JobRow, RepositoryRow
 from tests.service import probes

@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, select, update
 
-from backline.bot.compat.feature import COMPAT
+from backline.features.compat.feature import COMPAT
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow
 from tests.service.features import running
 from tests.service.interruptions import interrupted, uninterrupted

@@ -3,13 +3,13 @@
 import shutil
 from datetime import timedelta
 
-from backline.bot import mirrors, pacing
-from backline.bot.backport.feature import BACKPORT
-from backline.bot.compat.feature import COMPAT
-from backline.bot.jobs.engine import _client
-from backline.bot.mirrors import mirror_folder, trim_cache
+from backline.features.backport.feature import BACKPORT
+from backline.features.compat.feature import COMPAT
+from backline.git.mirror import Mirror
+from backline.service import mirrors, pacing
+from backline.service.jobs.engine import _client
+from backline.service.mirrors import mirror_folder, trim_cache
 from backline.store.tables.core import ActivityRow, DeliveryRow, InboxRow, JobRow
-from backline.vcs.mirror import Mirror
 from backline.web import receiver
 from tests.service.features import running
 from tests.service.interruptions import uninterrupted

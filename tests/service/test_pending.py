@@ -4,9 +4,9 @@ import copy
 
 import pytest
 
-from backline.bot.compat import planning
-from backline.bot.compat.review import review
-from backline.bot.pending.watching import poll_pending, read_pending
+from backline.features.compat import planning
+from backline.features.compat.review import review
+from backline.features.pending.poll import poll_pending, read_pending
 from tests.service.interruptions import uninterrupted
 from tests.service.world import LINE, widget
 from tests.support.gitrepo import GitRepo

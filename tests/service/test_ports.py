@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from backline.bot.compat.feature import COMPAT
+from backline.features.compat.feature import COMPAT
 from tests.service.features import running
 from tests.service.world import LINE, widget
 

@@ -1,6 +1,6 @@
 """Releases beside the other features: what leads to one, and what follows from one."""
 
-from backline.bot.features import FEATURES
+from backline.features.catalog import FEATURES
 from tests.service.releasing import ALONE, LINE, Releasing, handed_over
 from tests.support.packages import project_toml
 

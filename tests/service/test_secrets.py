@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from sqlalchemy import inspect
 
-from backline.bot import logs
 from backline.errors import InputError
-from backline.vcs.command import Remote
-from backline.vcs.mirror import Mirror
+from backline.git.command import Remote
+from backline.git.mirror import Mirror
+from backline.service import logs
 from tests.service.world import LINE, widget
 from tests.support.gitrepo import GitRepo, write_files
 

@@ -3,10 +3,10 @@ from functools import partial
 import pytest
 
 from backline.cli.registries import open_catalog
-from backline.source.addresses import Refusal, check_address
-from backline.source.files import UnreadableError
-from backline.source.sources import CloneCache, Sources
-from backline.vcs.mirror import Mirror
+from backline.git.mirror import Mirror
+from backline.julia.source.addresses import Refusal, check_address
+from backline.julia.source.files import UnreadableError
+from backline.julia.source.sources import CloneCache, Sources
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo
 from tests.support.packages import project_toml, uuid_of

@@ -1,12 +1,12 @@
 import pytest
 
 from backline.cli.registries import open_catalog
+from backline.git.repository import Repository
+from backline.julia.source.files import JuliaFiles
+from backline.julia.source.sources import Sources
+from backline.julia.source.upstream import Wanted
 from backline.julia.version import Version
-from backline.source.files import JuliaFiles
-from backline.source.floors import floors_of_commit
-from backline.source.sources import Sources
-from backline.source.upstream import Wanted
-from backline.vcs.repository import Repository
+from backline.planning.compat.floors import floors_of_commit
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo
 from tests.support.packages import RegistryFolder, project_toml, uuid_of

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from backline.git.repository import Repository
+from backline.julia.source.followups import Bump, GateExpression, UpstreamRules, follow_ups
 from backline.julia.version import parse_version
-from backline.source.followups import Bump, GateExpression, UpstreamRules, follow_ups
-from backline.vcs.repository import Repository
 from tests.support.gitrepo import GitRepo
 
 

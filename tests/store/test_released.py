@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from backline.bot.config import read_config
-from backline.bot.features import FEATURES
-from backline.bot.service import open_context
+from backline.features.catalog import FEATURES
+from backline.runtime import open_context
+from backline.service.config import read_config
 from backline.settings import Settings
 from backline.store.tables.core import JobRow, JobState
 from tests.support.cli import backline

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from unittest import mock
 
-from backline.compat.planner import Planner
 from backline.julia.resolver.resolver import Resolver
+from backline.planning.compat.planner import Planner
 
 
 @dataclass

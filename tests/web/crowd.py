@@ -6,17 +6,17 @@ from datetime import timedelta
 
 from sqlalchemy import insert
 
-from backline.bot.compat.planning import EARLY
-from backline.ci.checks import Attempt, Outcome
-from backline.ci.diagnosis import Cause, Diagnosis
-from backline.ci.support import export
-from backline.ci.support.table import Row, SupportTable
-from backline.compat.findings import Edit, Finding, Kind, LinePlan, State, Want
-from backline.compat.port import Port, PortCommit
+from backline.features.compat.planning import EARLY
 from backline.julia.bounds import VersionSet
 from backline.julia.resolver.holdups import Holdup
 from backline.julia.resolver.proof import Proof, Step
 from backline.julia.version import parse_version
+from backline.planning.ci.checks import Attempt, Outcome
+from backline.planning.ci.diagnosis import Cause, Diagnosis
+from backline.planning.ci.support import export
+from backline.planning.ci.support.table import Row, SupportTable
+from backline.planning.compat.findings import Edit, Finding, Kind, LinePlan, State, Want
+from backline.planning.compat.port import Port, PortCommit
 from backline.store.migrations import schema
 
 PULLS = 100

@@ -10,7 +10,7 @@ from fastapi.routing import iter_route_contexts
 from fastapi.testclient import TestClient
 from sqlalchemy import event
 
-from backline.bot.service import open_context
+from backline.runtime import open_context
 from backline.settings import PREFIX, Settings
 from backline.web.app import create_app
 from backline.web.server import address, listen

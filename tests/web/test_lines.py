@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from sqlalchemy import update
 
-from backline.bot.compat.feature import COMPAT
+from backline.features.compat.feature import COMPAT
 from backline.store.tables.compat import LineRow
 from backline.store.tables.core import RegistryRow
 from tests.service.features import running

@@ -3,9 +3,9 @@
 import pytest
 from sqlalchemy import update
 
-from backline.bot import markdown
-from backline.ci.diagnosis import Cause, Diagnosis
-from backline.ci.headline import headline
+from backline.planning.ci.diagnosis import Cause, Diagnosis
+from backline.planning.ci.headline import headline
+from backline.service import markdown
 from backline.store.tables.backport import BackportRow, BackportState
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.core import AdviceRow, CommandRow, JobRow, PullRow

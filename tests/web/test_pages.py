@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from sqlalchemy import update
 
-from backline.bot.dry_run import WithheldError
+from backline.service.dry_run import WithheldError
 from backline.store.tables.compat import FindingRow, PlanRow, ProposalRow
 from backline.store.tables.core import ActivityRow, CommandRow, JobRow, PullRow, RegistryRow
 from backline.store.tables.release import ReleaseRow

@@ -5,9 +5,9 @@ from datetime import datetime
 import pytest
 from sqlalchemy import update
 
-from backline.bot.backport.feature import BACKPORT
-from backline.bot.ci.feature import CI
-from backline.bot.release.feature import RELEASE
+from backline.features.backport.feature import BACKPORT
+from backline.features.ci.feature import CI
+from backline.features.release.feature import RELEASE
 from backline.store.tables.core import ActivityRow, PullRow
 from tests.service.backport.project import NEW, OLD, WITH_CI, Project, text
 from tests.service.ci import explanations, failing, wait

@@ -5,8 +5,8 @@ import asyncio
 import httpx
 import pytest
 
-from backline.bot.service import open_context
 from backline.github.webhooks import MAX_BODY_BYTES
+from backline.runtime import open_context
 from backline.settings import Settings
 from backline.web.app import create_app
 

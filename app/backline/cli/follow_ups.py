@@ -4,8 +4,8 @@ from typing import Any
 
 from backline.cli.output import say
 from backline.cli.policy import Policy
-from backline.compat.findings import Plan, State
-from backline.compat.planner import Planner
+from backline.planning.compat.findings import Plan, State
+from backline.planning.compat.planner import Planner
 
 Found = dict[tuple[str, str], list[dict[str, Any]]]
 """By branch and finding's key."""
@@ -22,7 +22,7 @@ def find_follow_ups(planner: Planner, plan: Plan, policy: Policy, *, of_all: boo
     if not wanted:
         return {}
     # Late, because most plans need no Julia parser.
-    from backline.source.after_bump import follow_ups_of
+    from backline.planning.compat.after_bump import follow_ups_of
 
     rules = policy.upstreams
     return {

@@ -79,7 +79,7 @@ def _complaint(error: Exception) -> str | None:
     # GitPython cannot even be imported without git.
     if isinstance(error, ImportError) and shutil.which("git") is None:
         return "git is not on the PATH; install git 2.39 or newer"
-    from backline.vcs.command import GitError
+    from backline.git.command import GitError
 
     return str(error) if isinstance(error, GitError) else None
 

@@ -8,11 +8,11 @@ from backline.cli.output import progress, say
 from backline.cli.policy import Policy, read_policy
 from backline.cli.registries import open_catalog
 from backline.cli.repositories import open_repository
-from backline.compat.findings import Edit, Finding, State
-from backline.compat.planner import Planner
-from backline.compat.port import Port
-from backline.compat.survey import survey
 from backline.phrases import counted, listed
+from backline.planning.compat.findings import Edit, Finding, State
+from backline.planning.compat.planner import Planner
+from backline.planning.compat.port import Port
+from backline.planning.lines.survey import survey
 
 _COLOURS = {State.NEEDED: "red", State.BLOCKED: "yellow", State.OPTIONAL: None}
 

@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from backline import tomlfile
-from backline.compat.branches import LineRules
 from backline.errors import InputError
+from backline.git.repository import Repository
 from backline.paths import CONFIG_FILE
-from backline.vcs.repository import Repository
+from backline.planning.lines.branches import LineRules
 
 if TYPE_CHECKING:
-    from backline.source.followups import UpstreamRules
+    from backline.julia.source.followups import UpstreamRules
 
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _LEAVE_OUT = re.compile(r"\blea?ve?[-_ ]?out[\"']?[ \t]*[=:\[]", re.IGNORECASE)
@@ -33,7 +33,8 @@ class Policy:
 def read_policy(repository: Repository) -> Policy:
     if not (tables := tomlfile.parse_limited(_read_file(repository), CONFIG_FILE)):
         return Policy()
-    from backline.bot.compat.config import CompatConfig, LinesConfig
+    from backline.features.compat.config import CompatConfig
+    from backline.service.lines_config import LinesConfig
 
     compat = CompatConfig.alone_in(tables)
     return Policy(LinesConfig.alone_in(tables).rules, compat.ignore, compat.rules)
@@ -53,7 +54,7 @@ def never_released(repository: Repository) -> NeverReleased:
     tables: dict[str, Any] = {}
     if not content:
         return NeverReleased()
-    from backline.bot.release.config import ReleaseConfig
+    from backline.features.release.config import ReleaseConfig
 
     try:
         tables = tomlfile.parse_limited(content, CONFIG_FILE)

@@ -8,15 +8,15 @@ import typer
 from backline.cli.output import complain
 from backline.cli.policy import read_policy
 from backline.cli.settings import git_timeout
-from backline.compat.branch_lookup import NoSuchBranchError, find_branch
 from backline.errors import InputError
+from backline.git.clones import Clone, find_gaps
+from backline.git.command import GitError, Remote
+from backline.git.commits import read_commit
+from backline.git.mirror import Mirror, cache_name, is_url
+from backline.git.ref_names import escape_ref_name
+from backline.git.repository import Repository
 from backline.paths import data_dir, user_path
-from backline.vcs.clones import Clone, find_gaps
-from backline.vcs.command import GitError, Remote
-from backline.vcs.commits import read_commit
-from backline.vcs.mirror import Mirror, cache_name, is_url
-from backline.vcs.ref_names import escape_ref_name
-from backline.vcs.repository import Repository
+from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch
 
 RepoArgument = Annotated[
     str, typer.Argument(metavar="REPO", help="A clone, bare or not, or a git URL.")

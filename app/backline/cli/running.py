@@ -8,13 +8,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from backline.bot.context import Context
+    from backline.service.context import Context
 
 
 def keep_running(run: Callable[[Context], None], stop: threading.Event, **given: object) -> None:
     """`run` returns when `stop` is set, or when setup has created the App that it lacked."""
-    from backline.bot import logs
-    from backline.bot.service import open_context
+    from backline.runtime import open_context
+    from backline.service import logs
     from backline.settings import Settings
 
     settings = Settings.load(**given)

@@ -17,7 +17,7 @@ def allows_private_upstreams() -> bool:
 
 
 def git_timeout() -> float:
-    from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS
+    from backline.git.command import DEFAULT_TIMEOUT_SECONDS
 
     name = "BACKLINE_GIT_TIMEOUT_SECONDS"
     try:

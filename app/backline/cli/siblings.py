@@ -32,9 +32,9 @@ def _committed_packages(folder: Path) -> dict[str, Project]:
     if top is None:
         return {}
     # Imported late, since `resolve` needs no git outside a checkout.
-    from backline.compat.survey import WorkspaceReader
-    from backline.vcs.command import GitError
-    from backline.vcs.repository import Repository
+    from backline.git.command import GitError
+    from backline.git.repository import Repository
+    from backline.planning.lines.survey import WorkspaceReader
 
     try:
         with Repository.open(top) as repository:

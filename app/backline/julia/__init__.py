@@ -1,1 +1,1 @@
-"""Pkg's rules, in Python: versions, bounds, project files, registries and the resolver."""
+"""All that knows Julia: Pkg's rules, the resolver, source code, test logs and Registrator."""

@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
-from backline.bot.context import Context
+from backline.service.context import Context
 from backline.store.tables.core import FormerNameRow, RepositoryRow, RepositoryState
 from backline.web.sessions import Person, Sessions
 

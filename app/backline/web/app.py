@@ -15,7 +15,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from backline.bot.context import Context
+from backline.service.context import Context
 from backline.store.database import outage
 from backline.web import badges, feeds, monitoring, pages, rendering, sections, signin, webhook
 

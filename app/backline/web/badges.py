@@ -3,13 +3,13 @@
 from fastapi import APIRouter, Response
 from sqlalchemy import select
 
-from backline.ci.support.export import badge
+from backline.planning.ci.support.export import badge
 from backline.store.tables.ci import SupportRow
 from backline.store.tables.core import RepositoryState
 from backline.web import addresses
+from backline.web.line_status import Standing, standings
 from backline.web.paging import Word
 from backline.web.sections import core
-from backline.web.standing import Standing, standings
 
 router = APIRouter(tags=["badges and feeds"])
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from backline.compat.findings import Kind
+from backline.planning.compat.findings import Kind
 from backline.store.tables.compat import LineRow
 from backline.web.sections.compat import Shown
 

@@ -11,7 +11,7 @@ from prometheus_client.core import GaugeMetricFamily
 from sqlalchemy import Select, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from backline.bot.jobs.liveness import MISSED_BEATS
+from backline.service.jobs.heartbeat import MISSED_BEATS
 from backline.store.tables.backport import BackportRow
 from backline.store.tables.compat import FindingRow
 from backline.store.tables.core import JobRow, PullRow, RepositoryRow, ScheduleRow, WorkerRow

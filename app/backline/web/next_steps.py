@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from textwrap import indent
 
-from backline.bot.markdown import Markdown
-from backline.bot.release import reporting
-from backline.bot.release.records import AGREED, name_of
-from backline.bot.wording import render
-from backline.release.facts import Way
-from backline.release.gate import ItemState
-from backline.release.progress import Stage
+from backline.features.release import reporting
+from backline.features.release.records import AGREED, name_of
+from backline.planning.release.facts import Way
+from backline.planning.release.gate import ItemState
+from backline.planning.release.progress import Stage
+from backline.service.markdown import Markdown
+from backline.service.templates import render
 from backline.store.base import Json
 from backline.store.tables.backport import BackportRow, BackportState, BranchRow
 from backline.store.tables.core import PullRow

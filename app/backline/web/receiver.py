@@ -3,10 +3,10 @@
 import asyncio
 import time
 
-from backline.bot.context import Context
-from backline.bot.core.inbox import put_aside
-from backline.bot.intake import Receipt, receive
 from backline.github.webhooks import Event
+from backline.service.context import Context
+from backline.service.core.inbox import put_aside
+from backline.service.webhooks import Receipt, receive
 
 # The features react to this many before answering. More are a burst, and go by the inbox.
 AT_ONCE = 50

@@ -10,12 +10,12 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from backline.bot.context import Context
 from backline.phrases import counted, listed
+from backline.service.context import Context
 from backline.web import addresses
 from backline.web.access import person_of
+from backline.web.icons import mark
 from backline.web.markdown import as_html, copyable
-from backline.web.marks import mark
 from backline.web.sections.pulls import ci_summary
 from backline.web.sessions import Sessions
 

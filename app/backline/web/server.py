@@ -4,8 +4,8 @@ import socket
 
 import uvicorn
 
-from backline.bot.context import Context
 from backline.errors import InputError
+from backline.service.context import Context
 from backline.web.app import create_app
 
 

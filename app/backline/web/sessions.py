@@ -11,11 +11,11 @@ from datetime import timedelta
 from cryptography.fernet import Fernet
 from sqlalchemy import ColumnElement, delete, select, update
 
-from backline.bot.context import Context
-from backline.bot.setup.manifest import SIGN_IN_PATH
+from backline.features.setup.manifest import SIGN_IN_PATH
 from backline.github.errors import GitHubError, RefusedError
 from backline.github.models import Repository
 from backline.github.users import Authoriser, Grant, own_login, readable_repositories
+from backline.service.context import Context
 from backline.store.tables.core import RepositoryRow
 from backline.store.tables.signin import SessionRow
 

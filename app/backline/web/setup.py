@@ -12,10 +12,11 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from backline.bot.context import Context
-from backline.bot.setup import first_run
-from backline.bot.setup.addresses import public_address_fault
-from backline.bot.setup.manifest import (
+from backline.credentials import APP_FILE
+from backline.errors import InputError
+from backline.features.setup import first_run
+from backline.features.setup.addresses import public_address_fault
+from backline.features.setup.manifest import (
     MAX_NAME,
     RETURN_PATH,
     Choices,
@@ -23,10 +24,9 @@ from backline.bot.setup.manifest import (
     form_address,
     manifest,
 )
-from backline.bot.setup.permissions import PERMISSIONS
-from backline.credentials import APP_FILE
-from backline.errors import InputError
+from backline.features.setup.permissions import PERMISSIONS
 from backline.github.errors import GitHubError, RefusedError
+from backline.service.context import Context
 from backline.settings import PREFIX, Settings
 from backline.web.access import ServiceContext
 

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from backline.bot.setup.manifest import SIGN_IN_PATH
+from backline.features.setup.manifest import SIGN_IN_PATH
 from backline.github.errors import GitHubError, RefusedError
 from backline.web.access import ServiceContext
 from backline.web.sessions import LIFETIME, Sessions

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from backline.bot.release.records import name_of
+from backline.features.release.records import name_of
 from backline.phrases import listed
 from backline.store.tables.backport import LANDED, BackportRow, BackportState, BranchRow, SourceRow
 from backline.store.tables.ci import HeadRow
@@ -20,7 +20,7 @@ from backline.store.tables.release import (
     UnreleasedRow,
 )
 from backline.web import next_steps
-from backline.web.marks import mark
+from backline.web.icons import mark
 from backline.web.sections.pulls import ci_summary
 
 AHEAD = "ahead"

@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.requests import ClientDisconnect
 
-from backline.bot.context import Context
-from backline.bot.intake import Receipt, is_wanted
-from backline.bot.logs import bound
 from backline.github.webhooks import MAX_BODY_BYTES, Event, is_signed
+from backline.service.context import Context
+from backline.service.logs import bound
+from backline.service.webhooks import Receipt, is_wanted
 from backline.store.database import outage
 from backline.web.receiver import Receiver
 

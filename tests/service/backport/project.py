@@ -1,7 +1,7 @@
 """A repository that is no Julia package, with two release lines."""
 
-from backline.bot.backport.feature import BACKPORT
-from backline.bot.ci.feature import CI
+from backline.features.backport.feature import BACKPORT
+from backline.features.ci.feature import CI
 from tests.service.features import only
 from tests.service.world import CONFIG
 

@@ -1,5 +1,5 @@
-from backline.bot.backport.sweep import sweep
-from backline.bot.features import FEATURES
+from backline.features.backport.sweep import sweep
+from backline.features.catalog import FEATURES
 from tests.service.backport.project import NEW, OLD, WITH_CI, subjects, text, three
 from tests.service.interruptions import interrupted, uninterrupted
 

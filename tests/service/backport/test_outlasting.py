@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from backline.bot.backport.feature import BACKPORT
-from backline.bot.setup.feature import SETUP
+from backline.features.backport.feature import BACKPORT
+from backline.features.setup.feature import SETUP
 from backline.store.tables.backport import SweepRow
 from backline.store.tables.core import JobRow
 from tests.service.backport.project import NEW, text

@@ -1,7 +1,7 @@
 import re
 import subprocess
 
-from backline.bot.signals import LineReleased
+from backline.service.signals import LineReleased
 from tests.service.backport.project import NEW, OLD, WITH_CI, subjects, text
 from tests.service.interruptions import interrupted
 from tests.support.gitrepo import GitRepo

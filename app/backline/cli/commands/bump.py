@@ -8,12 +8,12 @@ from backline.cli.output import ANSWER_IS_NO, JsonFlag, print_json, say
 from backline.cli.planning import planning, show_edits, show_finding, show_port
 from backline.cli.registries import RegistryOption
 from backline.cli.repositories import RepoArgument, branch_named
-from backline.compat import wording
-from backline.compat.bump import Bump, commit_bump, plan_bump
-from backline.compat.findings import Finding, LinePlan
-from backline.compat.planner import Query, refusals
 from backline.errors import InputError
 from backline.julia.target import Target
+from backline.planning.compat import wording
+from backline.planning.compat.bump import Bump, commit_bump, plan_bump
+from backline.planning.compat.findings import Finding, LinePlan
+from backline.planning.compat.planner import Query, refusals
 
 
 def command(

@@ -18,8 +18,8 @@ def check(
     as_json: JsonFlag = False,
 ) -> None:
     """Validate a configuration file, and show what it sets."""
-    from backline.bot.config import examine
-    from backline.bot.features import FEATURES
+    from backline.features.catalog import FEATURES
+    from backline.service.config import examine
 
     if path.is_dir():
         is_at_top = (path / "backline.toml").exists() and not (path / CONFIG_FILE).exists()
@@ -45,7 +45,7 @@ def check(
 @command.command()
 def schema() -> None:
     """Print the file's JSON Schema, for editors."""
-    from backline.bot.features import FEATURES
-    from backline.bot.setup.schema import json_schema
+    from backline.features.catalog import FEATURES
+    from backline.features.setup.schema import json_schema
 
     print(json.dumps(json_schema(FEATURES.config), indent=2))

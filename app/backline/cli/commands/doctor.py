@@ -11,14 +11,14 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 def command(as_json: JsonFlag = False) -> None:
     """Check this machine, the App and the registries, and say how to mend what is wrong."""
-    from backline.bot.setup.doctor.results import Health, Result, failed
+    from backline.features.setup.doctor.results import Health, Result, failed
 
     results: Iterable[Result]
     # GitPython cannot even be imported without git.
     if shutil.which("git") is None:
         results = [failed("git", "is not on the PATH", "Install git, and run this again.")]
     else:
-        from backline.bot.setup.doctor.examination import examine
+        from backline.features.setup.doctor.examination import examine
 
         results = examine()
     seen = []

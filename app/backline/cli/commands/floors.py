@@ -10,13 +10,13 @@ from backline.cli.registries import RegistryOption, open_catalog
 from backline.cli.repositories import RepoArgument, commit_named, open_repository
 from backline.cli.settings import allows_private_upstreams, configured_registries, git_timeout
 from backline.errors import InputError
+from backline.git.command import GitError
+from backline.git.mirror import is_url
+from backline.git.repository import Repository
 from backline.julia.registry.catalog import Catalog
+from backline.julia.source.sources import CloneCache, Sources
 from backline.paths import UPSTREAM_CLONES, data_dir
-from backline.source.floors import FloorReport, floors_between, floors_of_commit
-from backline.source.sources import CloneCache, Sources
-from backline.vcs.command import GitError
-from backline.vcs.mirror import is_url
-from backline.vcs.repository import Repository
+from backline.planning.compat.floors import FloorReport, floors_between, floors_of_commit
 
 
 def command(

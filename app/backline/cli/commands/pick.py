@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from backline.backport import by_hand
-from backline.backport.picker import Options, Picker
-from backline.backport.results import Backport, Evidence, Outcome, Sign
 from backline.cli.output import ANSWER_IS_NO, JsonFlag, print_json, progress, say
 from backline.cli.repositories import RepoArgument, commit_named, open_repository
+from backline.planning.backport import by_hand
+from backline.planning.backport.picker import Options, Picker
+from backline.planning.backport.results import Backport, Evidence, Outcome, Sign
 
 _COLOURS = {Outcome.CONFLICT: "red", Outcome.RECONCILED: "yellow"}
 _SIGNS = {

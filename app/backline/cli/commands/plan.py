@@ -10,15 +10,15 @@ from backline.cli.output import BAD_INPUT, JsonFlag, complain, print_json, say
 from backline.cli.planning import planning, show_finding
 from backline.cli.registries import RegistryOption
 from backline.cli.repositories import RepoArgument, branch_named
-from backline.compat import wording
-from backline.compat.findings import LinePlan, Plan, State
-from backline.compat.planner import Query
 from backline.errors import InputError
+from backline.git.clones import find_gaps
 from backline.julia.stdlibs import find_julia
 from backline.julia.target import Target
 from backline.paths import CONFIG_FILE
 from backline.phrases import counted
-from backline.vcs.clones import find_gaps
+from backline.planning.compat import wording
+from backline.planning.compat.findings import LinePlan, Plan, State
+from backline.planning.compat.planner import Query
 
 NO_LINES = (
     "No branch is named like a release line, such as release-1.2. "

@@ -10,18 +10,18 @@ from backline.cli.output import ANSWER_IS_NO, JsonFlag, complain, print_json, pr
 from backline.cli.policy import NeverReleased, never_released
 from backline.cli.registries import RegistryOption, open_catalog
 from backline.cli.repositories import RepoArgument, branch_named, open_repository
-from backline.compat.survey import survey
 from backline.errors import InputError
+from backline.git.repository import Repository
 from backline.julia.registry.catalog import Catalog
 from backline.paths import CONFIG_FILE
 from backline.phrases import counted, did_you_mean
-from backline.release.candidate import Candidate, plan_candidate
-from backline.release.gate import Item, ItemState
-from backline.release.installability import RESOLVES
-from backline.release.location import Remotes
-from backline.release.plan import ReleasePlan, commit_release, with_changelogs
-from backline.release.quoting import for_text_file
-from backline.vcs.repository import Repository
+from backline.planning.lines.survey import survey
+from backline.planning.release.candidate import Candidate, plan_candidate
+from backline.planning.release.gate import Item, ItemState
+from backline.planning.release.installability import RESOLVES
+from backline.planning.release.location import Remotes
+from backline.planning.release.plan import ReleasePlan, commit_release, with_changelogs
+from backline.planning.release.quoting import for_text_file
 
 
 def command(

@@ -9,7 +9,7 @@ from backline.cli.output import say
 from backline.cli.running import keep_running, on_stop_signal
 
 if TYPE_CHECKING:
-    from backline.bot.context import Context
+    from backline.service.context import Context
 
 
 def command(
@@ -36,8 +36,8 @@ def command(
 
 
 def _serve(listener: socket.socket, stop: threading.Event, context: "Context") -> None:
-    from backline.bot.core.watching import sync_watched
-    from backline.bot.service import working
+    from backline.runtime import working
+    from backline.service.core.watched import sync_watched
     from backline.web import setup
     from backline.web.server import address, create_server
 

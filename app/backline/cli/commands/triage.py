@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from backline.ci.logs.changes import version_changes
-from backline.ci.logs.compare import Origin, Triaged, compare
-from backline.ci.logs.reader import read_log
-from backline.ci.logs.summary import LogSummary
-from backline.ci.logs.text import BLOCK_BYTES
-from backline.ci.wording import never_ran, set_name
+from backline.ci_logs.compare import Origin, Triaged, compare
+from backline.ci_logs.summary import LogSummary
+from backline.ci_logs.text import BLOCK_BYTES
 from backline.cli.output import JsonFlag, complain, print_json, say
 from backline.errors import InputError
+from backline.planning.ci.dependency_changes import version_changes
+from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.wording import never_ran, set_name
 
 _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ")
 _COLOURS = {Origin.NEW: "red", Origin.RESOLVER: "red", Origin.PREEXISTING: None}

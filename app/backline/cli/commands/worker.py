@@ -6,7 +6,7 @@ from backline.cli.output import say
 from backline.cli.running import keep_running, on_stop_signal
 
 if TYPE_CHECKING:
-    from backline.bot.context import Context
+    from backline.service.context import Context
 
 LOOK_SECONDS = 0.2
 
@@ -19,8 +19,8 @@ def command() -> None:
 
 
 def _work(stop: threading.Event, context: "Context") -> None:
-    from backline.bot.service import working
-    from backline.bot.setup import first_run
+    from backline.features.setup import first_run
+    from backline.runtime import working
 
     with working(context):
         if context.github:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from backline.vcs.repository import Repository
+    from backline.git.repository import Repository
 
 INDEX_FILE = "Registry.toml"
 

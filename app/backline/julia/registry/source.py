@@ -13,14 +13,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from backline.errors import InputError
+from backline.git.command import DEFAULT_TIMEOUT_SECONDS, GitError, Remote
+from backline.git.mirror import Mirror, cache_name, is_url
 from backline.julia.registry.changes import Change, find_changes
 from backline.julia.registry.files import CommitFiles
 from backline.julia.registry.locations import plain_path
 from backline.julia.registry.registry import Registry
 from backline.julia.registry.tarball import read_tarball
 from backline.paths import user_path
-from backline.vcs.command import DEFAULT_TIMEOUT_SECONDS, GitError, Remote
-from backline.vcs.mirror import Mirror, cache_name, is_url
 
 _STATES = "refs/states/"
 _PULLS = "refs/pulls/"

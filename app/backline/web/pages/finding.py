@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from backline.bot.compat.planning import EARLY
+from backline.features.compat.planning import EARLY
 from backline.store.tables.compat import FindingRow, LineRow
 from backline.web import addresses
 from backline.web.picture import Picture

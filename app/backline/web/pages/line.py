@@ -3,16 +3,16 @@
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
-from backline.bot.compat.planning import LIVE
+from backline.features.compat.planning import LIVE
 from backline.store.tables.backport import UNFINISHED, BackportRow
 from backline.store.tables.ci import SupportRow
 from backline.store.tables.compat import LineRow, ProposalRow
 from backline.store.tables.core import PullRow
 from backline.store.tables.release import ReleaseRow, UnreleasedRow
 from backline.web import addresses
+from backline.web.line_status import standings
 from backline.web.rendering import origin, render
 from backline.web.sections import backport, compat, pulls, release
-from backline.web.standing import standings
 
 router = APIRouter()
 

@@ -9,11 +9,11 @@ from sqlalchemy import ColumnElement, Text, cast, func, or_, select
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow
 from backline.store.tables.core import PullRow, RepositoryRow, RepositoryState
 from backline.web.access import View, Visitor
-from backline.web.matters import Topic, matters
+from backline.web.line_status import standings
+from backline.web.open_items import Topic, matters
 from backline.web.paging import PageNumber, Word, part
 from backline.web.rendering import render
 from backline.web.sections import attention, core
-from backline.web.standing import standings
 
 router = APIRouter()
 

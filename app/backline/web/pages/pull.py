@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
-from backline.bot.ci.explaining import control_advice
-from backline.ci.wording import ORIGIN_WORDS, set_name
+from backline.features.ci.explanation import control_advice
+from backline.planning.ci.wording import ORIGIN_WORDS, set_name
 from backline.store.tables.compat import LineRow, ProposalRow
 from backline.web import addresses
 from backline.web.rendering import render

@@ -5,11 +5,11 @@ from fastapi import APIRouter, Request, Response
 from backline.store.tables.compat import PlanRow
 from backline.web import addresses
 from backline.web.grid import grid
-from backline.web.matters import Topic
+from backline.web.line_status import standings
+from backline.web.open_items import Topic
 from backline.web.paging import PageNumber, part
 from backline.web.rendering import render
 from backline.web.sections import attention, compat, core, pulls, release
-from backline.web.standing import standings
 
 router = APIRouter()
 

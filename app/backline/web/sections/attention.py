@@ -22,8 +22,8 @@ from backline.store.tables.core import RepositoryRow
 from backline.store.tables.release import ReleaseRow
 from backline.web import addresses, next_steps
 from backline.web.access import View
-from backline.web.matters import Topic, matters
 from backline.web.next_steps import NextStep
+from backline.web.open_items import Topic, matters
 from backline.web.paging import Listing, Page
 from backline.web.sections import backport, compat, core, pulls, release
 

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel
 from sqlalchemy import Select, select
 
-from backline.bot.ci.heads import is_live
-from backline.ci.diagnosis import Cause
-from backline.ci.verdict import State
+from backline.features.ci.heads import is_live
+from backline.planning.ci.diagnosis import Cause
+from backline.planning.ci.verdict import State
 from backline.store.base import Json
 from backline.store.tables.ci import HeadRow, SupportRow
 from backline.store.tables.core import RepositoryRow

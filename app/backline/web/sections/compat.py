@@ -9,9 +9,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 from sqlalchemy import ScalarSelect, Select, Text, and_, case, cast, func, literal, or_, select
 
-from backline.bot.compat.asks import command_for
-from backline.bot.compat.planning import EARLY
-from backline.compat.findings import Kind, State
+from backline.features.compat.planning import EARLY
+from backline.features.compat.requests import command_for
+from backline.planning.compat.findings import Kind, State
 from backline.store.tables.compat import (
     ClosureRow,
     FindingRow,

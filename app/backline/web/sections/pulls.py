@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 from sqlalchemy import Select, and_, desc, select
 
-from backline.ci.verdict import State
+from backline.planning.ci.verdict import State
 from backline.store.tables.ci import CheckRow, HeadRow
 from backline.store.tables.core import AdviceRow, PullRow, RepositoryRow
 from backline.web.access import View

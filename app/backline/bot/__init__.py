@@ -1,1 +1,0 @@
-"""The App's behaviour. Each subpackage but `jobs` is a feature, listed in `features.py`."""

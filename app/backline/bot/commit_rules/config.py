@@ -1,9 +1,0 @@
-"""The `[commits]` table."""
-
-from backline.bot.config import Section
-
-
-class CommitsConfig(Section):
-    table = "commits"
-
-    sign_off: bool = False

@@ -1,0 +1,210 @@
+"""Bringing a repository's stored lines and findings up to date, planning no more than it must."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from importlib.metadata import version
+
+from sqlalchemy import delete, insert, or_, select, update
+from sqlalchemy.orm import Session
+
+from backline.features.compat.config import CompatConfig
+from backline.features.compat.followups import FollowUpFinder
+from backline.features.compat.forecast import Answer, Outlook
+from backline.features.compat.news import Earlier, news_after_upgrade, was_judged_as_one
+from backline.features.pending.overlay import Overlay, open_registrations
+from backline.julia.registry.catalog import Catalog
+from backline.planning.compat.findings import LinePlan, State
+from backline.planning.compat.planner import Planner
+from backline.planning.lines.survey import Survey, survey
+from backline.service.context import Transaction
+from backline.service.core.registry_poll import Snapshot, snapshot, stored_states
+from backline.service.digests import digest
+from backline.service.lines_config import LinesConfig
+from backline.service.repo import Repo
+from backline.store.base import Json, insert_new
+from backline.store.tables.compat import (
+    ClosureRow,
+    FindingRow,
+    LineRow,
+    PlanRow,
+    ProposalRow,
+    ProposalState,
+)
+from backline.store.tables.pending import PendingRow
+
+LIVE = (ProposalState.WANTED, ProposalState.OPEN)
+EARLY = "pending:"
+"""Starts the key of a finding that rests on pending registrations."""
+RULES = 2
+"""Raised when lines come to be judged differently, so that all are planned again at once."""
+
+
+@dataclass(frozen=True)
+class Planning:
+    planner: Planner
+    outlook: Outlook
+    follow_ups: FollowUpFinder
+    planned: dict[str, LinePlan]
+    """The lines that were planned just now."""
+    early: dict[str, list[Answer]]
+    """For those lines, what will be pressing once pending registrations are merged."""
+    is_overtaken: bool
+    """A registry or its pull requests moved meanwhile, so another plan must follow."""
+
+    def plan_of(self, branch: str) -> LinePlan:
+        """The policy's own plan for any branch, even one that is no line or was not due."""
+        if branch not in self.planned or not self.planned[branch].packages:
+            return self.planner.plan_line(branch, in_depth=False)
+        return self.planned[branch]
+
+
+def plan_repository(repo: Repo) -> Planning:
+    context, now = repo.context, repo.context.clock()
+    with context.database.write() as session:
+        insert_new(session, PlanRow, repository_id=repo.id)
+        before = session.get_one(PlanRow, repo.id)
+        pending = open_registrations(session)
+    is_first = before.first_planned_at is None or before.first_planned_at < repo.row.added_at
+    found = survey(repo.git, repo.default_branch, repo.config(LinesConfig).rules)
+    registries = Snapshot({}, Catalog([]))
+    if any(line and line.workspace for line in (*found.lines, found.default)):
+        # What the first plan finds counts as old, so it must see the registries as they are now.
+        registries = snapshot(context, fresh=is_first)
+    ignore = repo.config(CompatConfig).ignore
+    planner = repo.closing(Planner(found, registries.catalog, ignore=ignore, now=now))
+    inputs = _inputs(repo, found, registries, now)
+    with context.database.read() as session:
+        due = None if is_first or inputs != before.inputs else set(_due_lines(session, repo.id))
+    plans = planner.plan(branches=due).lines
+    outlook = Outlook(repo, planner, Overlay(context, registries.catalog, pending))
+    follow_ups = FollowUpFinder(repo)
+    early = {plan.branch: outlook.early_findings(plan) for plan in plans if plan.error is None}
+    details = {
+        plan.branch: _details(planner, follow_ups, plan, early.get(plan.branch, []))
+        for plan in plans
+    }
+    with context.transaction() as tx:
+        first = now if is_first else before.first_planned_at
+        about = {"first_planned_at": first, "planned_at": now, "inputs": inputs, "error": None}
+        tx.session.execute(update(PlanRow).filter_by(repository_id=repo.id).values(about))
+        # A poll that ran meanwhile could not see the closures that are stored only now.
+        is_overtaken = registries.states not in ({}, stored_states(context, tx.session))
+        is_overtaken |= _heads(pending) != _heads(open_registrations(tx.session))
+        rows = _line_rows(tx.session, repo.id, [line.branch for line in found.lines])
+        for plan in plans:
+            _store_line(tx, rows[plan.branch], plan, details[plan.branch], is_first)
+        for row in rows.values():
+            row.stale = is_overtaken
+    planned = {plan.branch: plan for plan in plans}
+    return Planning(planner, outlook, follow_ups, planned, early, is_overtaken)
+
+
+def _heads(pending: Sequence[PendingRow]) -> list[tuple[str, str]]:
+    return [(row.url, row.head_sha) for row in pending]
+
+
+def _details(
+    planner: Planner, follow_ups: FollowUpFinder, plan: LinePlan, early: list[Answer]
+) -> dict[str, Json]:
+    """What is stored of each finding, by key."""
+    details = {}
+    for finding in plan.findings:
+        is_needed = finding.state is State.NEEDED
+        more = follow_ups.of(planner, plan.branch, finding) if is_needed else []
+        details[finding.key] = finding.as_json() | {"follow_ups": more, "pending": []}
+    for answer in early:
+        resting_on = {"follow_ups": [], "pending": [each.as_json() for each in answer.pending]}
+        details[EARLY + answer.finding.key] = answer.finding.as_json() | resting_on
+    return details
+
+
+def _inputs(repo: Repo, found: Survey, registries: Snapshot, now: datetime) -> str:
+    heads = [(line.branch, line.commit) for line in (*found.lines, found.default) if line]
+    # The date is among them because a line retires with time.
+    day, rules = now.date(), (_release(), RULES)
+    return digest(heads, found.tags, repo.row.config, [*registries.states], day, rules)
+
+
+def _due_lines(session: Session, repository_id: int) -> Iterable[str]:
+    """Those that may have changed, and those whose pull request needs the findings in hand."""
+    needed = select(FindingRow.line_id).filter_by(state=State.NEEDED, is_news=True)
+    proposed = select(ProposalRow.line).where(
+        ProposalRow.repository_id == repository_id, ProposalRow.state.in_(LIVE)
+    )
+    is_due = or_(
+        LineRow.stale,
+        LineRow.error.is_not(None),
+        LineRow.id.in_(needed),
+        LineRow.branch.in_(proposed),
+    )
+    return session.scalars(
+        select(LineRow.branch).filter_by(repository_id=repository_id).where(is_due)
+    )
+
+
+def _line_rows(session: Session, repository_id: int, branches: list[str]) -> dict[str, LineRow]:
+    own = LineRow.repository_id == repository_id
+    session.execute(delete(LineRow).where(own, LineRow.branch.not_in(branches)))
+    rows = {row.branch: row for row in session.scalars(select(LineRow).where(own))}
+    for position, branch in enumerate(branches):
+        row = rows.setdefault(branch, LineRow(repository_id=repository_id, branch=branch))
+        row.position = position
+    return rows
+
+
+def _store_line(
+    tx: Transaction, row: LineRow, plan: LinePlan, findings: dict[str, Json], is_first: bool
+) -> None:
+    news = set() if is_first else _news(tx.session, row, plan, findings)
+    row.commit, row.package, row.active, row.error = (
+        plan.commit,
+        plan.package,
+        plan.active,
+        plan.error,
+    )
+    row.version = plan.version and str(plan.version)
+    row.details = {key: value for key, value in plan.as_json().items() if key != "findings"}
+    tx.session.add(row)
+    tx.session.flush()
+    # A broken line keeps its findings, so that mending the file does not make them news.
+    if plan.error is None or is_first:
+        _store_findings(tx, row.id, findings, news, is_first)
+    own = ClosureRow.line_id == row.id
+    if set(tx.session.scalars(select(ClosureRow.uuid).where(own))) != plan.closure:
+        tx.session.execute(delete(ClosureRow).where(own))
+        if plan.closure:
+            entries = [{"line_id": row.id, "uuid": uuid} for uuid in plan.closure]
+            tx.session.execute(insert(ClosureRow), entries)
+
+
+def _news(session: Session, row: LineRow, plan: LinePlan, findings: dict[str, Json]) -> set[str]:
+    """The findings that are news if their state is new. `row` still holds the last plan."""
+    if not was_judged_as_one(row.details) or (len(plan.packages) == 1 and row.error is None):
+        return set(findings)
+    stored = session.scalars(select(FindingRow).filter_by(line_id=row.id))
+    earlier = [Earlier(each.details, each.is_news) for each in stored]
+    return news_after_upgrade(findings, earlier, has_changed=row.stale or row.commit != plan.commit)
+
+
+def _store_findings(
+    tx: Transaction, line_id: int, findings: dict[str, Json], news: set[str], is_first: bool
+) -> None:
+    old = {
+        row.key: row for row in tx.session.scalars(select(FindingRow).filter_by(line_id=line_id))
+    }
+    for key, finding in findings.items():
+        row = old.pop(key, None) or FindingRow(line_id=line_id, key=key, kind=finding["kind"])
+        if is_first or row.state != finding["state"]:
+            row.state, row.since = finding["state"], tx.now
+            row.is_news = key in news and not finding["pending"]
+        row.upstream, row.version, row.details = finding["upstream"], finding["version"], finding
+        tx.session.add(row)
+    for row in old.values():
+        tx.session.delete(row)
+
+
+@cache
+def _release() -> str:
+    return version("backline")

@@ -1,0 +1,192 @@
+"""`/release`, and this feature's share of `/backline status` and `/backline retry`."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from sqlalchemy import select
+
+from backline.errors import InputError
+from backline.features.release import checkboxes, pipelines, registration, reporting, steps
+from backline.features.release.candidates import find_candidate
+from backline.features.release.records import end, find_releases, name_of, save
+from backline.phrases import did_you_mean
+from backline.planning.release.gate import vouches_for
+from backline.service.commands.request import OVERTAKEN, Request
+from backline.service.feature import Command, CommandResult, Permission
+from backline.service.markdown import Markdown
+from backline.service.templates import render
+from backline.store.tables.core import CommandStatus, CommentRow
+from backline.store.tables.release import (
+    BEFORE_THE_GATE,
+    FOLLOWED,
+    UNDER_WAY,
+    ReleaseRow,
+    ReleaseState,
+    UnreleasedRow,
+)
+
+CANCEL = "--cancel"
+
+
+def _release(request: Request) -> str | CommandResult:
+    repo, typed = request.repo, _branch_word(request.words)
+    repo.read_config()
+    under_way = {row.branch: row for row in find_releases(repo, ReleaseRow.state.in_(UNDER_WAY))}
+    branches = {*repo.branches, *under_way}
+    branch = request.find_branch(typed, branches)
+    own = next(iter(find_releases(repo, ReleaseRow.origin == request.reply_key)), None)
+    if own is None and _is_contradicted_later(request, branch, branches):
+        raise InputError(branch, OVERTAKEN)
+    if CANCEL in request.words:
+        return _cancel(request, branch, under_way.get(branch))
+    if not request.is_alone:
+        # "Merge #5, then /release 1.2" is a plan, not an order.
+        raise InputError("/release", "cannot be undone, so it must have its line to itself")
+    if own is None and branch in under_way:
+        return _ask_again(request, under_way[branch])
+    return _go_on(request, own) if own else _start(request, branch)
+
+
+def _branch_word(words: tuple[str, ...]) -> str:
+    """Anything unexpected is refused: "/release 1.2 once CI is fixed" must release nothing."""
+    others = [word for word in words if word != CANCEL]
+    if not others:
+        raise InputError("/release", "needs the line's branch")
+    for word in others:
+        if word.startswith("-"):
+            raise InputError(word, f"is not an option{did_you_mean(word, [CANCEL])}")
+    if len(others) > 1:
+        raise InputError(others[1], "was not expected; name one branch and nothing else")
+    return others[0]
+
+
+def _is_contradicted_later(request: Request, branch: str, branches: Collection[str]) -> bool:
+    for call in request.overtaken_by("release", anywhere=True):
+        is_opposite = (CANCEL in call.words) != (CANCEL in request.words)
+        if is_opposite and (call.is_alone or CANCEL in call.words):
+            with suppress(InputError):
+                if request.find_branch(_branch_word(call.words), branches) == branch:
+                    return True
+    return False
+
+
+def _start(request: Request, branch: str) -> CommandResult:
+    repo = request.repo
+    candidate = find_candidate(repo, branch)
+    if candidate.version is None:
+        request.reply(render("release/nothing.md", branch=branch, remarks=candidate.plan.remarks))
+        return CommandResult(CommandStatus.NOTHING, f"Nothing: {branch} has nothing unreleased.")
+    if not candidate.plan.files and not _can_be_followed(request):
+        return _refuse_unseen(request, branch)
+    row = steps.new_release(repo, candidate, request.number, request.reply_key)
+    row.requested_by, row.approved = request.author, _commit_meant(request, branch)
+    with repo.context.database.write() as session:
+        session.add(row)
+    return _go_on(request, row)
+
+
+def _go_on(request: Request, row: ReleaseRow) -> CommandResult:
+    steps.step(request.repo, row)
+    has_no_pull = row.state == ReleaseState.PROPOSED and row.thread == request.number
+    if has_no_pull and not _can_be_followed(request):
+        outcome = _refuse_unseen(request, row.branch, row.problem)
+        end(request.repo, row, row.problem or "Its pull request could not be opened.")
+        return outcome
+    if has_no_pull:
+        reporting.report(request.repo, row)
+    status = CommandStatus.FAILED if row.problem else CommandStatus.DONE
+    text = f"Started the release of {name_of(row)}; see #{row.thread}. {row.problem or ''}"
+    return CommandResult(status, text.rstrip())
+
+
+def _can_be_followed(request: Request) -> bool:
+    """A release must not run unseen. The status comment takes this one's place."""
+    return request.on_pull_request or request.reply_in_thread(render("release/looking.md"))
+
+
+def _refuse_unseen(request: Request, branch: str, problem: str | None = None) -> CommandResult:
+    request.reply(render("release/unseen.md", branch=branch, problem=problem))
+    text = "Nothing: Backline cannot comment on that issue. Ask on a pull request."
+    return CommandResult(CommandStatus.REFUSED, text)
+
+
+def _commit_meant(request: Request, branch: str) -> str:
+    """The branch's tip, or nothing if someone must confirm that."""
+    tip, now = request.repo.branches[branch], request.repo.context.clock()
+    return tip.commit if vouches_for(request.written_at, tip.date, now) else ""
+
+
+def _ask_again(request: Request, row: ReleaseRow) -> str:
+    if row.state in BEFORE_THE_GATE and row.branch in request.repo.branches:
+        row.approved = _commit_meant(request, row.branch) or row.approved
+        save(request.repo, row)
+        steps.step(request.repo, row)
+    _point_to(request, row)
+    return f"The release of {name_of(row)} is under way already."
+
+
+def _cancel(request: Request, branch: str, row: ReleaseRow | None) -> str | CommandResult:
+    if row is None:
+        request.reply(render("release/not_under_way.md", branch=branch))
+        return CommandResult(
+            CommandStatus.NOTHING, f"Nothing: no release of {branch} is under way."
+        )
+    # Enqueued first, as the sweep does not come back to a release that has ended.
+    request.repo.context.enqueue(steps.advance(request.repo.id, release_id=row.id))
+    end(request.repo, row, f"Cancelled by {request.author}.")
+    _point_to(request, row)
+    return f"Cancelled the release of {name_of(row)}."
+
+
+def _point_to(request: Request, row: ReleaseRow) -> None:
+    request.reply(_summary(request, [row], []))
+
+
+def _summary(request: Request, rows: list[ReleaseRow], unreleased: list[UnreleasedRow]) -> Markdown:
+    releases = [(row, reporting.headline(row)) for row in rows]
+    return render(
+        "release/summary.md", releases=releases, unreleased=unreleased, here=request.number
+    )
+
+
+def status(request: Request) -> str:
+    rows = find_releases(request.repo, ReleaseRow.state.in_(FOLLOWED))
+    waiting = select(UnreleasedRow).filter_by(repository_id=request.repo.id)
+    waiting = waiting.where(
+        UnreleasedRow.total > 0, UnreleasedRow.branch.not_in([row.branch for row in rows])
+    )
+    with request.repo.context.database.read() as session:
+        unreleased = list(session.scalars(waiting.order_by(UnreleasedRow.branch)))
+    return _summary(request, rows, unreleased)
+
+
+def retry(request: Request) -> str:
+    """Only in the release's own thread: a retry of something else must register nothing."""
+    repo, resumed, elsewhere = request.repo, [], []
+    for row in find_releases(repo, ReleaseRow.state.in_(UNDER_WAY)):
+        if row.thread != request.number and not _was_asked_here(request, row):
+            elsewhere += [row] if row.state == ReleaseState.STOPPED else []
+        elif row.state == ReleaseState.STOPPED:
+            registration.resume(repo, row)
+            resumed.append(row)
+        elif row.state == ReleaseState.CHECKING:
+            pipelines.mark_failed_for_restart(row)
+            save(repo, row)
+            with repo.context.transaction() as tx:
+                checkboxes.redraw(tx, row)
+    return render("release/retry.md", resumed=resumed, elsewhere=elsewhere)
+
+
+def _was_asked_here(request: Request, row: ReleaseRow) -> bool:
+    names = {"repository_id": row.repository_id, "number": request.number, "key": row.origin}
+    with request.repo.context.database.read() as session:
+        return session.get(CommentRow, names) is not None
+
+
+RELEASE_COMMAND = Command(
+    "release",
+    f"BRANCH [{CANCEL}]",
+    "Check the line's next patch release and register it, or end one that is under way.",
+    Permission.WRITE,
+    _release,
+)

@@ -1,0 +1,94 @@
+"""Which webhooks and signals are a reason to look at a release again."""
+
+from sqlalchemy import ColumnElement, select
+
+from backline.features.compat import proposals
+from backline.features.release import checkboxes, steps
+from backline.features.release.offers import offer
+from backline.features.release.records import AGREED, FEATURE
+from backline.features.release.unreleased import list_unreleased
+from backline.github.models import Account
+from backline.github.webhooks import Event
+from backline.julia.registrator import REGISTRATOR, mentions_registrator
+from backline.service.context import Transaction
+from backline.service.lines_config import LinesConfig
+from backline.service.signals import CiChanged, PullChanged, RegistryMoved
+from backline.store.tables.core import CommentRow, PullRow, RepositoryRow
+from backline.store.tables.release import (
+    BEFORE_THE_GATE,
+    ReleaseRow,
+    ReleaseState,
+    UnreleasedRow,
+)
+
+_IN_WAVES = ReleaseRow.state.in_((ReleaseState.REGISTERING, ReleaseState.STOPPED))
+_AWAITS_A_TAG = ReleaseRow.state.in_((ReleaseState.AWAITING_TAGS, ReleaseState.DRAFTED))
+_AT_THE_GATE = ReleaseRow.state.in_(BEFORE_THE_GATE)
+
+
+def on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
+    ref = event.text("ref")
+    branch = ref.removeprefix("refs/heads/")
+    lines = LinesConfig.stored_in(repository)
+    if ref.startswith("refs/tags/"):
+        is_named = ReleaseRow.version == ref.rpartition("v")[2]
+        is_late = is_named & (ReleaseRow.state == ReleaseState.DONE)
+        _wake(tx, repository.id, _AWAITS_A_TAG | _AT_THE_GATE | is_late)
+    elif branch == repository.default_branch:
+        # The configuration and the relay workflow are there.
+        _wake(tx, repository.id, _AT_THE_GATE)
+    elif lines.rules.precedence(branch) is not None:
+        _wake(tx, repository.id, _AT_THE_GATE, ReleaseRow.branch == branch)
+    else:
+        return
+    tx.enqueue(list_unreleased(repository.id))
+
+
+def on_commit_comment(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
+    is_reply = event.text("comment", "user", "login") == REGISTRATOR
+    if is_reply or mentions_registrator(event.text("comment", "body")):
+        _wake(tx, repository.id, _IN_WAVES, ReleaseRow.commit == event.text("comment", "commit_id"))
+
+
+def on_comment_edited(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
+    editor = Account.model_validate(event.get("sender") or {})
+    if event.action != "edited" or editor.is_bot:
+        return
+    texts = event.text("changes", "body", "from"), event.text("comment", "body")
+    for release_id, boxes in checkboxes.changed_boxes(*texts).items():
+        # Anyone can copy the boxes into a comment of their own.
+        ours = select(CommentRow.key).filter_by(repository_id=repository.id)
+        if tx.session.scalar(ours.filter_by(comment_id=event.number("comment", "id") or 0)):
+            edit = {"login": editor.login, "boxes": boxes, "delivery": event.delivery_id}
+            tx.enqueue(steps.tick(repository.id, release_id=release_id, **edit))
+
+
+def on_ci_changed(tx: Transaction, change: CiChanged) -> None:
+    is_checking = ReleaseRow.state == ReleaseState.CHECKING
+    _wake(tx, change.repository_id, is_checking, ReleaseRow.commit == change.sha)
+
+
+def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
+    if change.feature == FEATURE and not change.by_its_feature:
+        _wake(tx, change.repository_id, ReleaseRow.pull == change.number)
+    if tx.session.get_one(PullRow, (change.repository_id, change.number)).state == "merged":
+        tx.enqueue(list_unreleased(change.repository_id))
+        if change.feature == proposals.FEATURE:
+            tx.enqueue(offer(change.repository_id, number=change.number))
+
+
+def on_registry_moved(tx: Transaction, moved: RegistryMoved) -> None:
+    changed = {change.uuid for change in moved.changes or ()}
+    for row in tx.session.scalars(select(ReleaseRow).where(_IN_WAVES)).all():
+        own = {each.uuid for each in AGREED.validate_python(row.agreed).registrations}
+        if moved.changes is None or own & changed:
+            tx.enqueue(steps.advance(row.repository_id, release_id=row.id))
+    lines = tx.session.execute(select(UnreleasedRow.repository_id, UnreleasedRow.package))
+    for repository_id in {i for i, uuid in lines if uuid in changed or moved.changes is None}:
+        tx.enqueue(list_unreleased(repository_id))
+
+
+def _wake(tx: Transaction, repository_id: int, *conditions: ColumnElement[bool]) -> None:
+    own = select(ReleaseRow.id).filter_by(repository_id=repository_id)
+    for release_id in tx.session.scalars(own.where(*conditions)).all():
+        tx.enqueue(steps.advance(repository_id, release_id=release_id))

@@ -1,0 +1,70 @@
+"""Reading and storing a release's row."""
+
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, select
+
+from backline.github.pulls import Pull
+from backline.planning.release.facts import Attempt, RegistryPull, Release
+from backline.service.core.pulls import follow
+from backline.service.repo import Repo
+from backline.service.signals import LineReleased
+from backline.store.tables.release import ReleaseRow, ReleaseState
+
+FEATURE = "release"
+
+AGREED = TypeAdapter(Release)
+ATTEMPT = TypeAdapter(Attempt)
+PULLS = TypeAdapter(list[RegistryPull])
+
+
+def find_releases(repo: Repo, *conditions: ColumnElement[bool]) -> list[ReleaseRow]:
+    """Oldest first."""
+    own = select(ReleaseRow).filter_by(repository_id=repo.id).order_by(ReleaseRow.id)
+    with repo.context.database.read() as session:
+        return list(session.scalars(own.where(*conditions)))
+
+
+def name_of(row: ReleaseRow) -> str:
+    return row.tag or f"v{row.version}"
+
+
+def attempt_of(row: ReleaseRow) -> Attempt:
+    return ATTEMPT.validate_python(row.attempt)
+
+
+def set_attempt(row: ReleaseRow, attempt: Attempt) -> None:
+    row.attempt = ATTEMPT.dump_python(attempt, mode="json")
+
+
+def save(
+    repo: Repo,
+    row: ReleaseRow,
+    news: str | None = None,
+    *,
+    pull: Pull | None = None,
+    released: bool = False,
+) -> None:
+    """`news` goes on the activity page. The other features hear of a release with this write.
+
+    `pull` is the release's own, as GitHub has just shown it.
+    """
+    with repo.context.transaction() as tx:
+        if row.state in (ReleaseState.DONE, ReleaseState.CANCELLED):
+            row.finished_at = row.finished_at or tx.now
+        tx.session.merge(row)
+        if news:
+            tx.record(repo.id, FEATURE, f"Release {name_of(row)} of {row.branch}", news)
+        if pull:
+            follow(tx, repo.id, pull, FEATURE)
+        if released:
+            tx.announce(LineReleased(repo.id, row.branch, row.commit, row.version))
+
+
+def end(repo: Repo, row: ReleaseRow, why: str) -> None:
+    """Nothing more is started for it."""
+    if row.attempt:
+        set_attempt(row, replace(attempt_of(row), cancelled=True))
+    row.state, row.problem, row.problem_url = ReleaseState.CANCELLED, why, None
+    save(repo, row, f"Ended. {why}")

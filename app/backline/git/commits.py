@@ -1,0 +1,95 @@
+"""Commits and trees as values, read without starting a process for each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from backline.errors import InputError
+from backline.git.repository import Identity, Repository, TreeEntry
+
+_PERSON = re.compile(r"(.*?) ?<([^>]*)>(?: (\d+) ([+-]\d{4}))?")
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    tree: str
+    parents: tuple[str, ...]
+    author: Identity
+    message: str
+
+    @property
+    def subject(self) -> str:
+        return self.message.strip().partition("\n")[0].strip()
+
+
+def read_commit(repository: Repository, revision: str) -> Commit:
+    """The commit that a hash, tag or branch (else `origin`'s branch) names."""
+    if found := repository.commit_object(revision):
+        return _parse_commit(found.sha, found.content)
+    repository.objects.rule_out_loss()
+    shallow = repository.shallow_commits()
+    advice = "; the clone is shallow, so try `git fetch --unshallow`" if shallow else ""
+    raise InputError(revision, f"is not a commit, branch or tag of this repository{advice}")
+
+
+def parse_author(text: str) -> Identity:
+    """Read `Name <address> 1700000000 +0100`."""
+    found = _PERSON.match(text)
+    if found is None:
+        return Identity(text.strip() or "Unknown", "")
+    name, email, seconds, zone = found.groups()
+    # git refuses to write a name that is nothing but punctuation, though it reads one.
+    usable = name if name.strip(" .,:;<>\"\\'") else email or "Unknown"
+    return Identity(usable, email, f"@{seconds} {zone}" if seconds else None)
+
+
+def read_folder(repository: Repository, tree: str | None) -> dict[str, TreeEntry]:
+    """What a tree holds directly, by name. `tree` may be `TREE:PATH`; empty if there is none."""
+    found = repository.objects.read(tree) if tree else None
+    if found is None or found.kind != "tree":
+        return {}
+    rows = re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(found.sha) // 2), found.content, re.DOTALL)
+    entries = (
+        TreeEntry(mode.decode(), sha.hex(), name.decode("utf-8", "surrogateescape"))
+        for mode, name, sha in rows
+    )
+    return {entry.path: entry for entry in entries}
+
+
+def changed_paths(repository: Repository, old: str | None, new: str | None) -> Iterator[str]:
+    """The files that differ between two trees. A rename gives both its names."""
+    return (path for path, _, _ in changed_entries(repository, old, new))
+
+
+def changed_entries(
+    repository: Repository, old: str | None, new: str | None
+) -> Iterator[tuple[str, TreeEntry | None, TreeEntry | None]]:
+    """Each of `changed_paths`, with what it was and what it is."""
+    pending = [("", old, new)]
+    while pending:
+        prefix, old, new = pending.pop()
+        before, after = read_folder(repository, old), read_folder(repository, new)
+        for name in sorted(before.keys() | after.keys()):
+            sides = before.get(name), after.get(name)
+            if sides[0] == sides[1]:
+                continue
+            folders = [side.sha if side and side.is_folder else None for side in sides]
+            if any(folders):
+                pending.append((f"{prefix}{name}/", folders[0], folders[1]))
+            files = [side if side and not side.is_folder else None for side in sides]
+            if any(files):
+                yield prefix + name, files[0], files[1]
+
+
+def _parse_commit(sha: str, content: bytes) -> Commit:
+    declared = re.search(rb"^encoding (\S+)$", content.partition(b"\n\n")[0], re.MULTILINE)
+    try:
+        text = content.decode(declared[1].decode() if declared else "utf-8")
+    except (LookupError, UnicodeError):
+        text = content.decode("utf-8", "surrogateescape")
+    head, _, message = text.partition("\n\n")
+    fields = [line.partition(" ")[::2] for line in head.split("\n")]
+    parents = tuple(value for key, value in fields if key == "parent")
+    named = dict(fields)
+    return Commit(sha, named["tree"], parents, parse_author(named.get("author", "")), message)

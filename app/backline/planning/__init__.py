@@ -1,0 +1,1 @@
+"""Facts in, a plan out. Nothing here knows GitHub or the database."""

@@ -1,0 +1,265 @@
+"""The plan for a repository: every line's findings, by the policy in docs/how-it-decides.md."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import Self
+
+from backline.errors import InputError
+from backline.julia.project import Project
+from backline.julia.registry.catalog import Catalog
+from backline.julia.registry.package import Package
+from backline.julia.resolver.resolver import Resolver
+from backline.julia.stdlibs import Julia, find_julia, known_julias
+from backline.julia.target import Target
+from backline.julia.version import Version
+from backline.julia.workspace import Workspace
+from backline.phrases import listed
+from backline.planning.compat import wording
+from backline.planning.compat.consistency import find_inconsistency
+from backline.planning.compat.findings import Asked, Finding, Kind, LinePlan, Plan, State
+from backline.planning.compat.packages import LineJudge
+from backline.planning.compat.port_history import PortFinder
+from backline.planning.compat.prover import Prover
+from backline.planning.compat.successors import find_successor
+from backline.planning.compat.upstreams import Surroundings
+from backline.planning.compat.waiting import find_waiting
+from backline.planning.lines.releases import Releases, find_releases, judge_activity
+from backline.planning.lines.survey import Line, Survey
+
+
+@dataclass(frozen=True)
+class Query:
+    upstream: Target | None = None
+    julia: str | None = None
+
+    def answers(self, plan: LinePlan) -> list[Finding]:
+        """The findings of this query's plan that someone who asked for a bump means."""
+        if not (self.upstream or self.julia):
+            return [finding for finding in plan.findings if finding.state is State.NEEDED]
+        found = [
+            f
+            for f in plan.findings
+            if (f.target if self.upstream else f.kind is Kind.UNINSTALLABLE)
+        ]
+        if plan.asked is None or plan.asked.works_on or any(not f.is_secondary for f in found):
+            # Mending a side package is no answer while the one that was asked about is blocked.
+            return found if not refusals(found) else [f for f in found if not f.edits]
+        return [finding for finding in plan.findings if finding.kind is Kind.INCONSISTENT]
+
+    def satisfied(self, plan: LinePlan) -> Asked | None:
+        """Set if the package that is asked about needs no edit."""
+        has_own = any(not finding.is_secondary for finding in self.answers(plan))
+        return plan.asked if plan.asked and plan.asked.works_on and not has_own else None
+
+
+def refusals(answers: Iterable[Finding]) -> list[Finding]:
+    """The answers that make a bump impossible. A side package that is blocked does not."""
+    return [finding for finding in answers if not finding.edits and not finding.is_secondary]
+
+
+class Planner:
+    """Holds solvers, so it is for one thread, and worth closing."""
+
+    def __init__(
+        self,
+        survey: Survey,
+        catalog: Catalog,
+        *,
+        ignore: Collection[str] = (),
+        now: datetime | None = None,
+    ) -> None:
+        self.survey = survey
+        self.catalog = catalog
+        self.resolver = Resolver(catalog)
+        self._ignore = ignore
+        self._now = now or datetime.now(UTC)
+        self._releases: dict[str | None, Releases] = {}
+        self._ports: dict[str, PortFinder] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.resolver.close()
+
+    def against(self, catalog: Catalog) -> "Planner":
+        """The same repository with other registrations. Close it too."""
+        other = Planner(self.survey, catalog, ignore=self._ignore, now=self._now)
+        other._ports = self._ports
+        return other
+
+    def plan(
+        self,
+        query: Query | None = None,
+        *,
+        branches: Collection[str] | None = None,
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> Plan:
+        """What the policy says by itself, of all lines or of those on `branches`."""
+        plans = []
+        for line in self.survey.lines:
+            if branches is None or line.branch in branches:
+                progress(f"Planning {line.branch}")
+                plans.append(self._plan(line, query or Query(), quiet=True))
+        return Plan(tuple(plans))
+
+    def plan_line(
+        self, branch: str, query: Query | None = None, *, in_depth: bool = True
+    ) -> LinePlan:
+        """For someone who asked: any branch, retired or not, and any upstream, ignored or not."""
+        return self._plan(
+            self.survey.line(branch), query or Query(), quiet=False, in_depth=in_depth
+        )
+
+    def releases(self, package: Project | None) -> Releases:
+        key = package.uuid if package else None
+        if key not in self._releases:
+            self._releases[key] = find_releases(package, self.catalog, self.survey.tags)
+        return self._releases[key]
+
+    def ports(self, line: Line) -> PortFinder:
+        if line.commit not in self._ports:
+            self._ports[line.commit] = PortFinder(self.survey, line)
+        return self._ports[line.commit]
+
+    def target(self, target: Target, line: Line) -> tuple[Package, Version]:
+        projects = line.workspace.projects if line.workspace else ()
+        uuid = target.uuid(self.catalog, projects)
+        if line.workspace and uuid in line.workspace.siblings:
+            raise InputError(target.name, f"is a package of {line.branch} itself, not an upstream")
+        package = self.catalog.package(uuid)
+        if package is None:
+            raise InputError(target.name, f"is not in {self.catalog.description}")
+        return package, target.newest_in(package)
+
+    def _plan(self, line: Line, query: Query, *, quiet: bool, in_depth: bool = False) -> LinePlan:
+        default, workspace = self.survey.default, line.workspace
+        if default and default.error:
+            # Every line is judged against the default branch, so this stops them all.
+            raise InputError(default.branch, default.error)
+        julia = find_julia(query.julia) if query.julia is not None else None
+        target = self.target(query.upstream, line) if query.upstream and workspace else None
+        primary = workspace.primary if workspace else None
+        plan = LinePlan(
+            line.branch,
+            line.commit,
+            primary.name if primary else None,
+            line.version,
+            active=False,
+            activity="cannot be read",
+            closure=frozenset({*workspace.siblings, *workspace.dependencies} if workspace else ()),
+            notes=() if workspace else ("No Project.toml on it names a Julia package.",),
+        )
+        if line.error:
+            return replace(plan, error=line.error, notes=())
+        try:
+            activity = judge_activity(line, self.survey.lines, self.releases(primary), self._now)
+            plan = replace(plan, active=activity.active, activity=activity.reason)
+            if workspace is None or (line.retired and quiet):
+                return plan
+            around = Surroundings(
+                activity,
+                default.workspace if default else None,
+                partial(find_successor, line, self.survey, self.catalog),
+                self.ports(line).find,
+            )
+            provers = Prover.for_each(self.resolver, workspace, julia)
+            judge = LineJudge(provers, around)
+            upstreams = list(self._upstreams(workspace))
+            if target is None:
+                found = judge.unasked(upstreams)
+            else:
+                is_ignored = quiet and target[0].name in self._ignore
+                found = [] if is_ignored else judge.asked(*target, quiet=quiet)
+            found = [self._held_back(each, line) for each in found]
+            findings = [self._in_depth(each, line, workspace, asked=in_depth) for each in found]
+            findings += filter(None, [find_inconsistency(workspace)])
+            return replace(
+                plan,
+                findings=tuple(sorted(findings, key=_urgency)),
+                resolves=provers[0].verdicts,
+                packages=tuple((prover.name, prover.verdicts) for prover in provers),
+                asked=judge.outcome(target) if target or julia else None,
+                upstreams=_names_in_registries(upstreams),
+                closure=plan.closure.union(*(prover.closure() for prover in provers)),
+                notes=(
+                    *self._notes(workspace, provers),
+                    *_julia_notes(judge.first_for(target and target[0]), julia),
+                ),
+            )
+        except InputError as error:
+            # The fault may lie in the registry entry of any package that was opened.
+            return replace(plan, error=str(error), closure=plan.closure | self.resolver.opened)
+
+    def _notes(self, workspace: Workspace, provers: Sequence[Prover]) -> list[str]:
+        unregistered = [each for prover in provers for each in prover.unregistered]
+        uuids = {each.uuid for each in unregistered}
+        notes = [
+            *workspace.warnings,
+            *(warning for package in workspace.packages for warning in package.warnings(uuids)),
+            *(each.note(self.catalog) for each in unregistered),
+            *(caveat for p in provers for julia in p.working if (caveat := p.caveat(julia))),
+        ]
+        return list(dict.fromkeys(notes))
+
+    def _held_back(self, finding: Finding, line: Line) -> Finding:
+        """The repository's own reasons not to act on a needed finding."""
+        ignored = [
+            each.name
+            for each in (finding.target, *finding.wants)
+            if each and each.name in self._ignore
+        ]
+        reasons = {
+            "the default branch belongs to Dependabot or CompatHelper": line is self.survey.default,
+            "the configuration retires the line": line.retired,
+            f"the configuration ignores {listed(ignored)}": bool(ignored),
+        }
+        reason = next((reason for reason, holds in reasons.items() if holds), None)
+        if finding.state is not State.NEEDED or reason is None:
+            return finding
+        notes = (*finding.notes, wording.only_when_asked(reason))
+        return replace(finding, state=State.OPTIONAL, notes=notes)
+
+    def _in_depth(self, finding: Finding, line: Line, branch: Workspace, *, asked: bool) -> Finding:
+        """The dearer analysis, for what is needed or was asked about."""
+        ours = branch.part(p for p in branch.packages if p.name == finding.package)
+        if finding.kind is Kind.STRANDED and finding.impact:
+            finding = replace(finding, waiting=find_waiting(self.catalog, ours, finding))
+        if finding.edits and (asked or finding.state is State.NEEDED):
+            wants = [want for want in finding.wants if want.uuid in branch.dependencies]
+            finding = replace(finding, port=self.ports(line).find_and_try(wants))
+        return finding
+
+    def _upstreams(self, workspace: Workspace) -> Iterator[Package]:
+        for uuid, name in sorted(workspace.dependencies.items(), key=lambda item: item[1]):
+            if name not in self._ignore and (package := self.catalog.package(uuid)):
+                yield package
+
+
+def _names_in_registries(upstreams: Iterable[Package]) -> tuple[str, ...]:
+    """Without those that every Julia ships."""
+    return tuple(
+        package.name
+        for package in upstreams
+        if not all(package.uuid in julia.stdlibs for julia in known_julias())
+    )
+
+
+def _julia_notes(prover: Prover, only: Julia | None) -> list[str]:
+    if prover.problems:
+        return [only.caveat] if only and only.caveat else []
+    if only:
+        return [f"{prover.name} does not claim Julia {only.label}."]
+    oldest, *_, newest = known_julias()
+    known = f"from {oldest.label} to {newest.label}"
+    return [f"{prover.name} claims no Julia {known}, so nothing can be proved."]
+
+
+def _urgency(finding: Finding) -> tuple[int, int, bool]:
+    states = (State.NEEDED, State.BLOCKED, State.OPTIONAL)
+    return states.index(finding.state), list(Kind).index(finding.kind), finding.is_secondary

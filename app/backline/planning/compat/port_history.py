@@ -1,0 +1,135 @@
+"""Finding a port in the default branch's history, and trying it on a line."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from backline.errors import InputError
+from backline.git.commits import read_commit
+from backline.git.repository import BACKLINE, Identity
+from backline.julia.bounds import VersionSet
+from backline.julia.project import is_project_file
+from backline.julia.workspace import Workspace
+from backline.planning.backport.messages import headline, pull_number
+from backline.planning.backport.picker import Options, Picker
+from backline.planning.backport.results import Backport
+from backline.planning.compat.findings import Want
+from backline.planning.compat.port import Port, PortCommit
+from backline.planning.lines.survey import Line, Survey
+
+_NOT_CODE = re.compile(
+    r"(^|/)(Julia)?(Project|Manifest(-v[0-9.]+)?)\.toml$|\.md$|^docs?/|^\.|(^|/)(LICENSE|CITATION)"
+)
+
+
+class _Transition(NamedTuple):
+    commit: str
+    before: Workspace | None
+    after: Workspace
+
+
+class PortFinder:
+    """For one line. The history is read once, and only as far as any question needs."""
+
+    def __init__(self, survey: Survey, line: Line) -> None:
+        self._survey = survey
+        self._line = line
+        self._known: list[_Transition] = []
+        self._unread = self._read_history()
+        self._commits: dict[str, PortCommit] = {}
+
+    def find(self, wants: Sequence[Want]) -> Port:
+        default = self._survey.default.workspace if self._survey.default else None
+        pending = [want for want in wants if default and _has_reached(default, want)]
+        missing = tuple(dict.fromkeys(want.name for want in wants if want not in pending))
+        commits = []
+        for commit, before, after in self._history() if pending else ():
+            pending = [want for want in pending if not (before and _has_reached(before, want))]
+            if not pending:
+                break
+            if moved := {want.name for want in pending if _moved(before, after, want.uuid)}:
+                commits.append(replace(self._describe(commit), bounds=tuple(sorted(moved))))
+        return Port(tuple(commits), missing)
+
+    def find_and_try(self, wants: Sequence[Want]) -> Port:
+        port = self.find(wants)
+        if not port.changes_code:
+            return port
+        picked = self.pick(port, BACKLINE)
+        return replace(port, applying=len(picked.applied), conflicts=picked.conflicts)
+
+    def pick(self, port: Port, committer: Identity) -> Backport:
+        with Picker(self._survey.repository, committer) as picker:
+            series = picker.commits(*(commit.commit for commit in port.commits))
+            return picker.pick(series, self._line.commit, Options(search_seconds=0))
+
+    def _history(self) -> Iterator[_Transition]:
+        yield from list(self._known)
+        for transition in self._unread:
+            self._known.append(transition)
+            yield transition
+
+    def _read_history(self) -> Iterator[_Transition]:
+        """Each first-parent commit since the fork that changed a project file, oldest first."""
+        assert self._survey.default is not None
+        log = self._survey.repository.run(
+            *("log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--root", "-z"),
+            *("--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--format=%x01%H %P"),
+            *(self._survey.default.commit, f"^{self._line.commit}", "--", "*Project.toml"),
+            environment={"GIT_LITERAL_PATHSPECS": "0"},
+        )
+        blobs: dict[str, str] | None = None
+        before = None
+        for hashes, changes in re.findall(r"\x01([0-9a-f ]+)\0([^\x01]*)", log.text):
+            commit, *parents = hashes.split()
+            if blobs is None:
+                blobs = self._survey.reader.blobs(parents[0]) if parents else {}
+                before = self._readable(blobs)
+            for mode, blob, path in re.findall(r":\d+ (\d+) \w+ (\w+) \w\0([^\0]*)\0", changes):
+                blobs.pop(path, None)
+                if mode.startswith("100") and is_project_file(path):
+                    blobs[path] = blob
+            if after := self._readable(blobs):
+                yield _Transition(commit, before, after)
+                before = after
+
+    def _readable(self, blobs: Mapping[str, str]) -> Workspace | None:
+        """History holds the odd broken project file; the commit that mends it takes its change."""
+        try:
+            return self._survey.reader.of(blobs)
+        except InputError:
+            return None
+
+    def _describe(self, sha: str) -> PortCommit:
+        if sha not in self._commits:
+            commit = read_commit(self._survey.repository, sha)
+            stats = self._survey.repository.run(
+                *("diff-tree", "-r", "-z", "--root", "--no-commit-id", "--numstat", "--no-renames"),
+                *("--no-textconv", *commit.parents[:1], sha),
+            )
+            rows = (row.split("\t", 2) for row in stats.text.split("\0") if row)
+            code = [(added, removed) for added, removed, path in rows if not _NOT_CODE.search(path)]
+            lines = sum(int(count) for counts in code for count in counts if count != "-")
+            number = pull_number(commit.subject)
+            self._commits[sha] = PortCommit(
+                sha, _title(commit.message), number, (), bool(code), lines
+            )
+        return self._commits[sha]
+
+
+def _has_reached(workspace: Workspace, want: Want) -> bool:
+    """Admitting the series, or a later one, or having dropped the dependency."""
+    return workspace.admitted(want.uuid).ceiling > VersionSet.prefixed(want.version.series).floor
+
+
+def _moved(before: Workspace | None, after: Workspace, uuid: str) -> bool:
+    """Compared by what is admitted, so a project file that only moved does not count."""
+    if before is None or before.admitted(uuid) != after.admitted(uuid):
+        return True
+    old = {bound.file: bound.allowed for bound in before.bounds.get(uuid, ())}
+    return any(old.get(b.file, b.allowed) != b.allowed for b in after.bounds.get(uuid, ()))
+
+
+def _title(message: str) -> str:
+    return re.sub(r" \(#\d+\)$", "", headline(message))

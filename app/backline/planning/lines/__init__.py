@@ -1,0 +1,1 @@
+"""A repository's release lines: their branches, versions and releases."""

@@ -1,0 +1,107 @@
+"""How one package on a branch stands against its registrations."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from backline.git.repository import Ref
+from backline.julia.project import Project
+from backline.julia.registry.catalog import Catalog
+from backline.julia.registry.registry import Release
+from backline.julia.version import Version
+from backline.planning.lines.history import History
+from backline.planning.lines.releases import Releases, find_releases
+
+
+@dataclass(frozen=True)
+class LastRelease:
+    name: str
+    version: Version
+    commit: str
+    unchanged_until: str
+    """A package in a subdirectory keeps its tree while the rest of the branch moves on."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    project: Project
+    version: Version
+    """What the project file says."""
+    registered: Mapping[Version, Release]
+    """On any line, with the yanked. Empty for a package that is in no registry."""
+    releases: Releases
+    tree: str
+
+    @property
+    def name(self) -> str:
+        return str(self.project.name)
+
+    @property
+    def taken(self) -> Version | None:
+        """The line's highest number that is used up."""
+        on_line = (each for each in self.releases.taken if each.line == self.version.line)
+        return max(on_line, default=None)
+
+    @property
+    def newest(self) -> Version | None:
+        """The line's newest registration that users can install."""
+        return next((each for each in self.earlier if each.line == self.version.line), None)
+
+    @property
+    def earlier(self) -> list[Version]:
+        """What is installable on this line and below it, newest first."""
+        found = (v for v, release in self.registered.items() if not release.yanked)
+        return sorted((each for each in found if each.line <= self.version.line), reverse=True)
+
+    @property
+    def registered_as(self) -> Version | None:
+        """The version that has exactly this tree."""
+        matching = (v for v, release in self.registered.items() if release.tree == self.tree)
+        return max(matching, default=None)
+
+    @property
+    def next_version(self) -> Version:
+        """The only number that neither skips nor reuses one, whatever the project file says."""
+        if self.taken:
+            return self.taken.next_patch()
+        if self.registered and self.version.line != (0, 0):
+            return Version(*self.version.line)
+        return Version(*self.version.triple)
+
+    def last_release(self, history: History) -> LastRelease | None:
+        """The newest registration that this branch descends from."""
+        folder = self.project.folder
+        for version in self.earlier:
+            if newest := history.commit_with(folder, self.registered[version].tree):
+                commit = newest if folder == "." else history.beginning_of(folder, newest)
+                return LastRelease(self.name, version, commit, newest)
+        return None
+
+
+def last_clean_release(standings: Sequence[Standing], history: History) -> LastRelease | None:
+    """The newest release that holds none of the unreleased changes, of any of the packages."""
+    found = []
+    for standing in standings:
+        if last := standing.last_release(history):
+            if standing.project.folder == ".":
+                # Every change is a change of the package at the top.
+                return last
+            found.append(last)
+    limit = max((history.age(each.unchanged_until) for each in found), default=0)
+    clean = (each for each in found if history.age(each.commit) >= limit)
+    return min(clean, key=lambda each: history.age(each.commit), default=None)
+
+
+def find_standing(
+    project: Project, history: History, catalog: Catalog, tags: Mapping[str, Ref]
+) -> Standing:
+    assert project.uuid and project.version
+    package = catalog.package(project.uuid)
+    # A tag of this very commit does not use its number up: Registrator accepts that.
+    elsewhere = {name: tag for name, tag in tags.items() if tag.commit != history.head}
+    return Standing(
+        project,
+        project.version,
+        package.releases if package else {},
+        find_releases(project, catalog, elsewhere),
+        history.tree(project.folder) or "",
+    )

@@ -1,0 +1,165 @@
+"""What went onto a line between two commits, with the pull requests and authors it came from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from backline.errors import InputError
+from backline.git.commits import Commit, changed_paths, read_commit
+from backline.git.repository import Repository
+from backline.julia.manifest import is_manifest_file
+from backline.julia.project import is_project_file
+from backline.julia.registrator import tag_names
+from backline.julia.workspace import Workspace
+from backline.planning.backport import messages
+from backline.planning.backport.headings import is_changelog
+from backline.planning.lines.history import History
+from backline.planning.lines.release_state import LastRelease, Standing
+from backline.planning.lines.survey import Survey
+from backline.planning.release.attribution import Attribution
+from backline.planning.release.notes import Change, Notes, compat_changes, joined
+
+Classified = dict[Change, Change | None]
+"""Classifying is slow, and the spans of a monorepo's packages mostly overlap."""
+
+
+def read_notes(survey: Survey, history: History, releasing: Sequence[Standing]) -> Notes:
+    """Each package's notes start at its own last release, which need not be its siblings'."""
+    by_base: dict[str, Notes] = {}
+    by_folder: dict[str, Notes] = {}
+    known: Classified = {}
+    for standing in releasing:
+        if (last := standing.last_release(history)) is None:
+            continue
+        folder, base = standing.project.folder, last.unchanged_until
+        # Any commit with the same tree will do, so packages in lockstep share one reading.
+        tree = history.tree(folder, base)
+        base = next((each for each in by_base if history.tree(folder, each) == tree), base)
+        if base not in by_base:
+            by_base[base] = _notes_between(survey, base, history.head, known)
+        notes, shipped = by_base[base].about(folder), _shipped_elsewhere(survey, standing, last)
+        unreleased = tuple(change for change in notes.changes if change.commit not in shipped)
+        by_folder[folder] = replace(notes, since=str(last.version), changes=unreleased)
+    parts = list(by_folder.values())
+    changes = list({change.commit: change for part in parts for change in part.changes}.values())
+    if parts and len(changes) > len(parts[0].changes):
+        changes.sort(key=lambda change: -history.age(change.commit))
+    compat = joined(change for part in parts for change in part.compat)
+    since = parts[0].since if parts else None
+    return Notes(since, tuple(changes), compat, by_folder)
+
+
+def _shipped_elsewhere(survey: Survey, standing: Standing, last: LastRelease) -> set[str]:
+    """The commits in the line's later releases, which were made from another branch."""
+    folder, repository = standing.project.folder, survey.repository
+    tagged = [
+        tag.commit
+        for version in standing.earlier
+        if version > last.version and version.line == standing.version.line
+        for name in tag_names(standing.name, folder, str(version))
+        if (tag := survey.tags.get(name))
+        and History(repository, tag.commit).tree(folder) == standing.registered[version].tree
+    ]
+    if not tagged:
+        return set()
+    return set(repository.run("rev-list", *tagged, "--not", last.commit, "--").text.split())
+
+
+def _notes_between(survey: Survey, base: str, head: str, known: Classified) -> Notes:
+    try:
+        before = survey.reader.at(base)
+    except InputError:
+        before = None
+    after = survey.reader.at(head)
+    compat = compat_changes(before, after) if after else ()
+    return Notes(None, read_changes(survey, base, head, known), compat)
+
+
+def read_changes(
+    survey: Survey, base: str, head: str, known: Classified | None = None
+) -> tuple[Change, ...]:
+    """Oldest first. Version bumps are left out, and so is a change together with its revert."""
+    known = {} if known is None else known
+    changes: dict[str, Change] = {}
+    for commit, change in _walk(survey, Attribution(survey), head, (base,), None):
+        reverted = messages.reverted_commits(commit.message)
+        undone = [sha for sha in changes if sha.startswith(reverted)]
+        if undone and not _undoes(survey.repository, commit, undone):
+            undone = []
+        for sha in undone:
+            del changes[sha]
+        if not undone and change not in known:
+            known[change] = _classified(survey, commit, change)
+        if not undone and (classified := known[change]):
+            changes[commit.sha] = classified
+    return tuple(changes.values())
+
+
+def _walk(
+    survey: Survey, attribution: Attribution, head: str, seen: tuple[str, ...], via: int | None
+) -> Iterator[tuple[Commit, Change]]:
+    arguments = ("rev-list", "--first-parent", "--reverse", head, "--not", *seen, "--")
+    for sha in survey.repository.run(*arguments).text.split():
+        commit = read_commit(survey.repository, sha)
+        if len(commit.parents) < 2:
+            yield commit, attribution.describe(commit, via)
+            continue
+        number = messages.pull_number(commit.subject)
+        inner = [
+            each
+            for parent in commit.parents[1:]
+            for each in _walk(
+                survey, attribution, parent, (*seen, commit.parents[0]), number or via
+            )
+        ]
+        is_batch = any(change.origins or change.via for _, change in inner)
+        if is_batch or number is None or len(inner) < 2:
+            yield from inner
+        else:
+            # One pull request's own commits: its title says it better than they do.
+            yield commit, attribution.describe(commit, via)
+
+
+def _undoes(repository: Repository, revert: Commit, originals: Sequence[str]) -> bool:
+    """Whether it puts back exactly what they changed. Its message alone does not show that."""
+    earliest: dict[str, str] = {}
+    for sha in originals:
+        original = read_commit(repository, sha)
+        if not original.parents:
+            return False
+        for path in _changed(repository, original):
+            earliest.setdefault(path, original.parents[0])
+    if set(_changed(repository, revert)) != earliest.keys():
+        return False
+
+    def blob(commit: str, path: str) -> str | None:
+        found = repository.objects.read(f"{commit}:{path}", 0)
+        return found.sha if found else None
+
+    return all(blob(revert.sha, path) == blob(commit, path) for path, commit in earliest.items())
+
+
+def _changed(repository: Repository, commit: Commit) -> tuple[str, ...]:
+    before = read_commit(repository, commit.parents[0]).tree if commit.parents else None
+    return tuple(changed_paths(repository, before, commit.tree))
+
+
+def _classified(survey: Survey, commit: Commit, change: Change) -> Change | None:
+    """None for a commit that only keeps the books: versions, pins, manifests, the changelog."""
+    change = replace(change, paths=_changed(survey.repository, commit))
+    if not commit.parents or not all(map(_is_bookkeeping, change.paths)):
+        return change
+    try:
+        before, after = survey.reader.at(commit.parents[0]), survey.reader.at(commit.sha)
+    except InputError:
+        return change
+    if after and compat_changes(before, after):
+        return replace(change, is_compat=True)
+    return change if _dependencies(before) != _dependencies(after) else None
+
+
+def _dependencies(workspace: Workspace | None) -> list[tuple[set[str], set[str]]]:
+    return [(set(p.deps), set(p.weakdeps)) for p in workspace.packages] if workspace else []
+
+
+def _is_bookkeeping(path: str) -> bool:
+    return is_project_file(path) or is_changelog(path) or is_manifest_file(path)

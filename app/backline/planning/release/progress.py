@@ -1,0 +1,198 @@
+"""How far one package has come, by the registry, its pull request and Registrator's reply."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from backline.julia.registrator import Registration, stated_commit
+from backline.phrases import counted
+from backline.planning.release.facts import Cause, Comment, Facts, RegistryPull, Stop, Way
+from backline.planning.release.quoting import for_text_file
+from backline.planning.release.replies import Exchange
+
+REPLY_WAIT = timedelta(minutes=20)
+RELAY_WAIT = timedelta(minutes=30)
+BY_HAND_WAIT = timedelta(days=7)
+MERGE_WAIT = timedelta(hours=3)
+NEW_PACKAGE_WAIT = timedelta(days=4)
+
+# From AutoMerge's cron.jl, which matches these in any case and exempts no author.
+_NON_BLOCKING_MARKERS = ("[noblock]", "[no block]", "[merge approved]")
+_IGNORE_COMMENTS_LABEL = "Override AutoMerge: ignore blocking comments"
+
+
+class Stage(StrEnum):
+    WAITING = "waiting"
+    """To be asked for, once its wave is due."""
+    ASKED = "asked"
+    """The relay or the maintainer has yet to post the command."""
+    POSTED = "posted"
+    IN_REVIEW = "in-review"
+    MERGED = "merged"
+    """But not yet seen in the registry."""
+    REGISTERED = "registered"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Progress:
+    name: str
+    stage: Stage
+    url: str = ""
+    """The registry pull request, else the command."""
+    stop: Stop | None = None
+
+
+class Tracker:
+    def __init__(self, facts: Facts, package: Registration, exchange: Exchange | None) -> None:
+        self._facts = facts
+        self._package = package
+        self._exchange = exchange
+        self._said = f"{package.name} {package.version}"
+        self._since = facts.attempt.started_at
+        # Only a failure that was there before this attempt began earns a second command.
+        self._may_ask = exchange is None or exchange.command.id <= facts.attempt.last_comment
+
+    def progress(self) -> Progress:
+        pull = self._pull()
+        if entry := self._facts.registered.get(self._package.name):
+            if entry.tree != self._package.tree:
+                trees = f"tree {entry.tree}, not {self._package.tree}"
+                return self._failed(Cause.WRONG_TREE, f"{self._said} is registered with {trees}.")
+            if entry.yanked:
+                return self._failed(Cause.YANKED, f"{self._said} has been yanked.")
+            return Progress(self._package.name, Stage.REGISTERED, pull.url if pull else "")
+        found = self._from_pull(pull) if pull else self._from_reply()
+        return found or self._unposted()
+
+    def _pull(self) -> RegistryPull | None:
+        """The one that Registrator's reply links, else a live one for this commit."""
+        package, link = self._package, self._exchange.link if self._exchange else None
+        found = []
+        for pull in self._facts.pulls:
+            if pull.title not in package.pull_titles and not pull.branch.startswith(
+                package.pull_branch
+            ):
+                continue
+            is_ours = stated_commit(pull.body) in (None, self._facts.release.commit)
+            is_fresh = self._exchange and pull.created_at > self._exchange.command.created_at
+            is_live = pull.merged or pull.closed_at is None
+            if (link and link.number == pull.number) or (is_ours and (is_live or is_fresh)):
+                found.append((is_live, pull.number, pull))
+        return max(found, key=lambda each: each[:2])[2] if found else None
+
+    def _from_pull(self, pull: RegistryPull) -> Progress | None:
+        if pull.closed_at and not pull.merged:
+            if self._may_ask and pull.closed_at <= self._since:
+                return None
+            detail = f"The registry pull request for {self._said} was closed without merging."
+            return self._failed(Cause.CLOSED, detail, pull.url)
+        if pull.merged:
+            detail = f"{self._said} was merged, but has not appeared in the registry"
+            return self._await_merge(Stage.MERGED, pull.closed_at or self._since, detail, pull.url)
+        if (commit := stated_commit(pull.body)) not in (None, self._facts.release.commit):
+            detail = f"The registry pull request for {self._said} now registers commit {commit}."
+            return None if self._may_ask else self._failed(Cause.OTHER_COMMIT, detail, pull.url)
+        return self._from_open_pull(pull)
+
+    def _from_open_pull(self, pull: RegistryPull) -> Progress | None:
+        if comment := _blocking_comment(pull):
+            detail = (
+                f"A comment by {comment.author} blocks the merge of {self._said}. "
+                "Editing [noblock] into that comment lifts the block."
+            )
+            return self._failed(Cause.BLOCKING_COMMENT, detail, pull.url)
+        decision = {status.context: status for status in pull.statuses}.get("automerge/decision")
+        if decision and decision.state in ("failure", "error"):
+            if self._may_ask and decision.at <= self._since:
+                return None
+            # After a second command, the first verdict stands until AutoMerge has run again.
+            if decision.at > self._since or not self._is_repeat():
+                detail = f"AutoMerge will not merge {self._said}. {decision.description}"
+                return self._failed(Cause.AUTOMERGE, detail, pull.url)
+        detail = f"The registry pull request for {self._said} has not been merged"
+        is_new = pull.title.startswith("New package")
+        return self._await_merge(Stage.IN_REVIEW, pull.created_at, detail, pull.url, is_new=is_new)
+
+    def _is_repeat(self) -> bool:
+        reply = self._exchange.reply if self._exchange else None
+        return bool(self._facts.attempt.last_comment) and not (reply and " created: " in reply.body)
+
+    def _from_reply(self) -> Progress | None:
+        if self._exchange is None:
+            return None
+        command, reply, link = self._exchange.command, self._exchange.reply, self._exchange.link
+        if reply and link:
+            detail = f"The registry pull request for {self._said} has not been merged"
+            return self._await_merge(Stage.IN_REVIEW, reply.created_at, detail, link.url)
+        if reply:
+            if reply.id <= self._facts.attempt.last_comment:
+                return None
+            detail = f"Registrator refused {self._said}: {reply.body}"
+            return self._failed(Cause.ERROR, detail, reply.url)
+        limit = REPLY_WAIT
+        if self._may_ask and command.created_at + limit <= self._since:
+            return None
+        detail = (
+            f"Registrator has not answered for {self._said} in {_spoken(limit)}. "
+            "Its App must be installed, and the repository public."
+        )
+        stop = self._stop(Cause.SILENCE, detail, command.url)
+        return self._until(Stage.POSTED, command.created_at + limit, stop)
+
+    def _unposted(self) -> Progress:
+        facts, asked = self._facts, self._facts.attempt.asked.get(self._package.name)
+        if asked is None:
+            return Progress(self._package.name, Stage.WAITING)
+        if facts.way is Way.RELAY:
+            limit = RELAY_WAIT
+            detail = (
+                f"The relay workflow has not posted the command for {self._said} in "
+                f"{_spoken(limit)}. It must be on the default branch, with Actions enabled."
+            )
+        elif facts.way is Way.MACHINE_USER:
+            # Whoever deleted or changed it would not want it posted again.
+            limit = REPLY_WAIT
+            detail = f"The command for {self._said} was posted, but is no longer on the commit."
+        else:
+            limit = BY_HAND_WAIT
+            detail = f"Nobody has posted the command for {self._said} in {_spoken(limit)}."
+        return self._until(Stage.ASKED, asked + limit, self._stop(Cause.NOT_POSTED, detail))
+
+    def _await_merge(
+        self, stage: Stage, start: datetime, detail: str, url: str, *, is_new: bool = False
+    ) -> Progress:
+        limit = NEW_PACKAGE_WAIT if is_new else MERGE_WAIT
+        posted = self._exchange.command.created_at if self._exchange else start
+        stop = self._stop(Cause.NOT_MERGED, f"{detail} in {_spoken(limit)}.", url)
+        return self._until(stage, max(start, posted, self._since) + limit, stop)
+
+    def _until(self, stage: Stage, deadline: datetime, stop: Stop) -> Progress:
+        if self._facts.now >= deadline:
+            return Progress(self._package.name, Stage.FAILED, stop.url, stop=stop)
+        return Progress(self._package.name, stage, stop.url)
+
+    def _failed(self, cause: Cause, detail: str, url: str = "") -> Progress:
+        return Progress(self._package.name, Stage.FAILED, url, stop=self._stop(cause, detail, url))
+
+    def _stop(self, cause: Cause, detail: str, url: str = "") -> Stop:
+        return Stop(cause, self._package.name, for_text_file(detail), url)
+
+
+def _blocking_comment(pull: RegistryPull) -> Comment | None:
+    """The comments decide, as AutoMerge's status lags behind them. A later success overrules."""
+    if _IGNORE_COMMENTS_LABEL in pull.labels:
+        return None
+    status = {each.context: each for each in pull.statuses}.get("automerge/comments")
+    for comment in pull.comments:
+        is_marked = any(marker in comment.body.lower() for marker in _NON_BLOCKING_MARKERS)
+        is_accepted = status and status.state == "success" and status.at > comment.created_at
+        if not (is_marked or is_accepted):
+            return comment
+    return None
+
+
+def _spoken(span: timedelta) -> str:
+    seconds = int(span.total_seconds())
+    units = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+    return next(counted(seconds // size, unit) for size, unit in units if seconds % size == 0)

@@ -1,0 +1,1 @@
+"""What features stand on: jobs, webhooks, commands, comments and repositories."""

@@ -1,0 +1,69 @@
+"""Commands of which no webhook told us, and jobs that an outage has outlasted."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from backline.github import comments
+from backline.github.changes import has_comment_after
+from backline.github.errors import RefusedError
+from backline.service import cursors
+from backline.service.commands import dispatch
+from backline.service.jobs.model import Job, repository_job
+from backline.service.jobs.runner import resumable, resume
+from backline.service.repo import Repo
+
+# Whoever asked longer ago has moved on, and would be surprised.
+OLDEST_COMMAND = timedelta(days=7)
+OVERLAP = timedelta(minutes=1)
+
+
+def due(repo: Repo, _since: datetime) -> Iterator[Job]:
+    context = repo.context
+    with context.database.read() as session:
+        if resumable(context, session, repo.id, _resumed_kinds(repo)):
+            yield catch_up(repo.id)
+
+
+def due_while_paused(repo: Repo) -> Iterator[Job]:
+    """Without webhooks, commands are found only here, and the reserve is kept for them."""
+    if has_comment_after(repo.api, _read_until(repo)):
+        yield catch_up(repo.id)
+
+
+def _mark(repo: Repo) -> str:
+    return f"comments {repo.id}"
+
+
+def _oldest(repo: Repo) -> datetime:
+    return max(repo.row.added_at, repo.context.clock() - OLDEST_COMMAND)
+
+
+def _read_until(repo: Repo) -> datetime:
+    oldest = _oldest(repo)
+    return max(oldest, cursors.read(repo.context, _mark(repo), first=oldest))
+
+
+def _resumed_kinds(repo: Repo) -> list[str]:
+    """While the configuration is broken, most jobs would end without doing their work."""
+    return [dispatch.report.name] if repo.row.config_error else repo.context.features.resumed
+
+
+@repository_job("commands.catch_up", lane="commands")
+def catch_up(repo: Repo) -> None:
+    if repo.is_watched:
+        return
+    context, oldest = repo.context, _oldest(repo)
+    since = max(oldest, _read_until(repo) - OVERLAP)
+    try:
+        recent = list(comments.list_recent_comments(repo.api, since))
+    except RefusedError:
+        # The App may not read comments here. `backline doctor` and the page say so.
+        recent = []
+    with context.transaction() as tx:
+        for comment in recent:
+            # Whoever edited a comment need not be its author.
+            if not comment.is_edited and comment.created_at >= oldest:
+                thread = dispatch.Thread(repo.id, comment.number, comment.is_on_pull_request)
+                dispatch.notice(tx, thread, comment, comment.created_at)
+            cursors.move(tx, _mark(repo), comment.updated_at)
+        resume(tx, repo.id, _resumed_kinds(repo))

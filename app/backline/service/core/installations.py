@@ -1,0 +1,139 @@
+"""Which repositories the App serves. GitHub's list is the truth; events say when to read it."""
+
+from sqlalchemy import select
+
+from backline.git.mirror import Mirror
+from backline.github import installations
+from backline.github.models import Repository
+from backline.github.webhooks import Event
+from backline.priority import Priority, running_as
+from backline.service.context import Context, Transaction
+from backline.service.jobs.lanes import MAIN
+from backline.service.jobs.model import service_job
+from backline.service.mirrors import mirror_folder
+from backline.service.signals import AccessLost
+from backline.store.base import insert_new
+from backline.store.tables.core import FormerNameRow, RepositoryRow, RepositoryState
+
+INSTALLATION_EVENTS = frozenset(
+    {"installation", "installation_repositories", "installation_target", "repository", "public"}
+)
+
+
+def notice_repository(tx: Transaction, event: Event) -> RepositoryRow | None:
+    """The event's repository. Events overtake each other, so it may be new to us."""
+    seen, installation_id = event.repository, event.installation_id
+    if seen is None or installation_id is None:
+        return None
+    row = tx.session.get(RepositoryRow, seen.id)
+    if row is None or _facts(row) != (installation_id, _state(seen), *_names(seen)):
+        tx.enqueue(sync_installation(installation_id=installation_id))
+    row = row or _add(tx, seen, installation_id)
+    # An old event must not make a repository public, so only this direction is taken on trust.
+    row.private = row.private or seen.private
+    return row
+
+
+@service_job("installations.list", lane="installations")
+def list_installations(context: Context) -> None:
+    if context.github is None:
+        return
+    listed = {found.id for found in installations.list_installations(context.github.api)}
+    with context.transaction() as tx:
+        is_kept = RepositoryRow.state != RepositoryState.REMOVED
+        known = tx.session.scalars(select(RepositoryRow.installation_id).where(is_kept))
+        for installation_id in sorted(listed.union(filter(None, known))):
+            tx.enqueue(sync_installation(installation_id=installation_id, is_routine=True))
+
+
+@service_job("installations.sync", lane="installations")
+def sync_installation(context: Context, installation_id: int, is_routine: bool = False) -> None:
+    if context.github is None:
+        return
+    found = installations.find_installation(context.github.api, installation_id)
+    is_suspended = found is not None and found.suspended_at is not None
+    installation = context.github.installation(installation_id)
+    # A token keeps the permissions and repositories that it was made with.
+    if is_routine and found and not is_suspended:
+        installation.tokens.forget_if_outdated(found.permissions)
+    else:
+        installation.forget_token()
+    listed = []
+    if found and not is_suspended:
+        # However low the quota: a repository that has turned private must leave the page.
+        with running_as(Priority.COMMAND):
+            listed = installations.list_repositories(installation.api)
+    with context.transaction() as tx:
+        own = select(RepositoryRow).where(RepositoryRow.installation_id == installation_id)
+        missing = {row.id: row for row in tx.session.scalars(own)}
+        for repository in listed:
+            _update(tx, repository, installation_id)
+            missing.pop(repository.id, None)
+        for row in missing.values():
+            if not is_suspended:
+                remove(tx, row)
+            elif row.state != RepositoryState.REMOVED:
+                row.state = RepositoryState.SUSPENDED
+
+
+def on_access_lost(tx: Transaction, signal: AccessLost) -> None:
+    tx.enqueue(sync_installation(installation_id=signal.installation_id))
+
+
+def remove(tx: Transaction, row: RepositoryRow) -> None:
+    """Its rows stay, unseen, until housekeeping, in case the removal was a slip."""
+    if row.state != RepositoryState.REMOVED:
+        row.state, row.removed_at = RepositoryState.REMOVED, tx.now
+        tx.enqueue(delete_mirror(row.id, of=row.id))
+
+
+def restore(tx: Transaction, row: RepositoryRow) -> None:
+    if row.state == RepositoryState.REMOVED:
+        row.state, row.added_at, row.removed_at = RepositoryState.ACTIVE, tx.now, None
+
+
+@service_job("repository.delete_mirror", lane=MAIN)
+def delete_mirror(context: Context, of: int) -> None:
+    """At once on this machine. The others notice when they next trim their caches."""
+    Mirror(mirror_folder(context.settings, of)).evict()
+
+
+def _add(tx: Transaction, repository: Repository, installation_id: int) -> RepositoryRow:
+    is_new = insert_new(
+        tx.session,
+        RepositoryRow,
+        id=repository.id,
+        installation_id=installation_id,
+        full_name=repository.full_name,
+        default_branch=repository.default_branch,
+        private=repository.private,
+        state=_state(repository),
+        added_at=tx.now,
+    )
+    if is_new:
+        tx.sweep(repository.id)
+    return tx.session.get_one(RepositoryRow, repository.id)
+
+
+def _update(tx: Transaction, repository: Repository, installation_id: int) -> None:
+    row = tx.session.get(RepositoryRow, repository.id) or _add(tx, repository, installation_id)
+    before = _facts(row)
+    restore(tx, row)
+    if (name := row.full_name.lower()) != repository.full_name.lower():
+        tx.session.merge(FormerNameRow(name=name, repository_id=row.id, renamed_at=tx.now))
+    row.installation_id, row.state = installation_id, _state(repository)
+    row.full_name, row.default_branch, row.private = _names(repository)
+    if _facts(row) != before:
+        tx.sweep(row.id)
+
+
+def _state(repository: Repository) -> RepositoryState:
+    return RepositoryState.ARCHIVED if repository.archived else RepositoryState.ACTIVE
+
+
+def _names(repository: Repository | RepositoryRow) -> tuple[str, str | None, bool]:
+    return repository.full_name, repository.default_branch, repository.private
+
+
+def _facts(row: RepositoryRow) -> tuple[object, ...]:
+    return (row.installation_id, row.state, *_names(row))
