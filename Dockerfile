@@ -6,6 +6,7 @@ RUN python -m venv /opt/backline \
     && /opt/backline/bin/pip install --no-cache-dir --no-deps --require-hashes -r requirements.lock
 COPY pyproject.toml README.md LICENSE ./
 COPY app app
+COPY migrations migrations
 RUN /opt/backline/bin/pip install --no-cache-dir --no-deps --no-build-isolation .
 
 FROM python:3.13-slim-trixie

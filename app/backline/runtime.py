@@ -21,7 +21,7 @@ from backline.service.pacing import Pacer
 from backline.service.registries import Registries
 from backline.settings import Settings, misspellings
 from backline.store.database import Database
-from backline.store.migrations import migrate
+from backline.store.schema import migrate
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import tomllib
 import jsonschema
 import typer
 
-from backline.cli.main import build_app, command_names
+from backline.cli.main import COMMANDS, build_app
 from backline.features.catalog import FEATURES
 from backline.features.setup.permissions import PERMISSIONS, events
 from backline.features.setup.schema import json_schema
@@ -71,7 +71,7 @@ def test_every_command_line_has_a_row_with_its_flags():
         re.match(r"backline(?: [a-z]+)*", usage)[0]: set(re.findall(FLAG, usage))
         for usage in usages
     }
-    assert documented == dict(flags_by_command(typer.main.get_command(build_app(command_names()))))
+    assert documented == dict(flags_by_command(typer.main.get_command(build_app(COMMANDS))))
 
 
 def test_every_comment_command_has_a_row():

@@ -26,7 +26,8 @@ def files_in(folder):
 
 
 def committed_copy(folder):
-    shutil.copytree(ROOT / "app", folder / "app", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("app", "migrations"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     GitRepo(folder).commit("Start")
@@ -66,7 +67,8 @@ def test_a_wheel_and_a_git_address_install_the_same_files_which_do_the_main_job(
     install = [home / "bin/python", "-m", "pip", "install", "-q", "--disable-pip-version-check"]
     install += ["--no-index", "--no-deps", "--no-build-isolation", "--no-compile", "-I"]
     subprocess.run([*install, f"git+{source.as_uri()}"], env=env, cwd=tmp_path, check=True)
-    assert files_in(site / "backline") == files_in(source / "app/backline")
+    migrations = {f"store/migrations/{k}": v for k, v in files_in(source / "migrations").items()}
+    assert files_in(site / "backline") == files_in(source / "app/backline") | migrations
 
     installed, wheel = files_in(site), files_in_wheel(source, tmp_path)
     assert [name for name in wheel if wheel[name] != installed.get(name)] == []

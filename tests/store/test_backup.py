@@ -8,7 +8,7 @@ from sqlalchemy import JSON, Boolean, Float, Integer, insert, null, select
 
 from backline.store.base import UtcDateTime
 from backline.store.database import Database
-from backline.store.migrations import schema
+from backline.store.schema import schema
 from backline.store.tables.core import ActivityRow, JobRow, RepositoryRow
 from tests.service import probes
 from tests.service.databases import SqliteFiles

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from contextlib import closing
 from datetime import datetime
 
@@ -5,8 +7,9 @@ import pytest
 from alembic import command
 
 from backline.store.database import Database
-from backline.store.migrations import alembic_config, migrate
+from backline.store.schema import alembic_config, migrate
 from backline.store.tables.core import RepositoryRow
+from tests.install.processes import ROOT
 from tests.service.databases import SqliteFiles
 
 
@@ -24,3 +27,14 @@ def test_migrations_match_the_models_and_values_survive(kind, request, tmp_path)
         with database.read() as session:
             row = session.get_one(RepositoryRow, 2**62)
     assert (row.full_name, row.added_at) == ("a\ufffdé", when)
+
+
+def test_the_alembic_command_upgrades_and_finds_nothing_left_to_migrate(tmp_path, monkeypatch):
+    monkeypatch.setenv("BACKLINE_DATABASE_URL", f"sqlite:///{tmp_path}/new.db")
+
+    def alembic(*arguments):
+        command = [sys.executable, "-m", "alembic", *arguments]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+    assert (upgraded := alembic("upgrade", "heads")).returncode == 0, upgraded.stderr
+    assert alembic("check").stdout.strip() == "No new upgrade operations detected."

@@ -17,7 +17,7 @@ from backline.planning.ci.support import export
 from backline.planning.ci.support.table import Row, SupportTable
 from backline.planning.compat.findings import Edit, Finding, Kind, LinePlan, State, Want
 from backline.planning.compat.port import Port, PortCommit
-from backline.store.migrations import schema
+from backline.store.schema import schema
 
 PULLS = 100
 """In each repository."""

@@ -4,7 +4,6 @@ import gc
 import importlib
 import io
 import os
-import pkgutil
 import shutil
 import sys
 from collections.abc import Sequence
@@ -29,10 +28,21 @@ _CALLERS_REPOSITORY = (
     "GIT_GRAFT_FILE",
     "GIT_NAMESPACE",
 )
-
-
-def command_names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+# Modules of `cli/commands`. Only the one that is asked for is imported, which keeps start-up quick.
+COMMANDS = (
+    "backup",
+    "bump",
+    "config",
+    "doctor",
+    "floors",
+    "pick",
+    "plan",
+    "release",
+    "resolve",
+    "serve",
+    "triage",
+    "worker",
+)
 
 
 def build_app(names: Sequence[str]) -> typer.Typer:
@@ -60,10 +70,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A commit's subject may hold characters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
-    names = command_names()
     try:
         # Import only the command that was asked for: start-up is most of a resolve's time.
-        app = build_app([name for name in arguments[:1] if name in names] or names)
+        app = build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
         app(args=list(arguments), prog_name="backline")
     except Exception as error:
         if (complaint := _complaint(error)) is None:

@@ -28,7 +28,7 @@ from sqlalchemy import (
 from backline.errors import InputError
 from backline.store.base import UtcDateTime
 from backline.store.database import Database
-from backline.store.migrations import alembic_config, migrating
+from backline.store.schema import alembic_config, migrating
 
 BATCH = 1000
 

@@ -1,8 +1,6 @@
 """The web application."""
 
-import importlib
 import json
-import pkgutil
 
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -17,7 +15,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from backline.service.context import Context
 from backline.store.database import outage
-from backline.web import badges, feeds, monitoring, pages, rendering, sections, signin, webhook
+from backline.web import badges, feeds, monitoring, pages, rendering, signin, webhook
+from backline.web.sections import attention, backport, ci, compat, core, history, pulls, release
 
 _HEADERS = {
     "content-security-policy": (
@@ -51,10 +50,8 @@ def create_app(context: Context) -> FastAPI:
     app.state.counters = monitoring.Counters()
     for part in (webhook, monitoring, signin, badges, feeds, pages):
         app.include_router(part.router)
-    for module in pkgutil.iter_modules(sections.__path__, f"{sections.__name__}."):
-        app.include_router(
-            importlib.import_module(module.name).router, prefix="/api/v1", tags=["api"]
-        )
+    for section in (attention, backport, ci, compat, core, history, pulls, release):
+        app.include_router(section.router, prefix="/api/v1", tags=["api"])
     app.mount("/static", StaticFiles(directory=rendering.STATIC))
     app.exception_handler(HTTPException)(_explain)
     app.exception_handler(RequestValidationError)(_explain_parameter)

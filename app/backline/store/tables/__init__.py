@@ -1,1 +1,1 @@
-"""One module of tables per feature. Every module here is part of the schema."""
+"""One module of tables per feature. List a new one in `store/schema.py`."""

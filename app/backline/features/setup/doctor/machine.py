@@ -16,7 +16,7 @@ from backline.features.setup.doctor.results import Result, failed, warning
 from backline.git.command import run_git
 from backline.settings import Settings
 from backline.store.database import OLDEST_SQLITE, Database
-from backline.store.migrations import alembic_config
+from backline.store.schema import alembic_config
 
 OLDEST_GIT = (2, 39)
 LOW_SPACE = 10**9

@@ -1,7 +1,5 @@
-"""Alembic migrations. Each feature has a branch of its own, so features never share a head."""
+"""The tables, and running the migrations that create them."""
 
-import importlib
-import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,21 +10,24 @@ from alembic.util import CommandError
 from sqlalchemy import Connection, MetaData
 
 from backline.errors import InputError
-from backline.store import tables
 from backline.store.base import Base
 from backline.store.database import Database
+from backline.store.tables import backport, bumps, ci, compat, core, pending, release, signin
+
+# Importing a module adds its tables to the schema.
+TABLE_MODULES = (backport, bumps, ci, compat, core, pending, release, signin)
+# A wheel has the migrations beside this file, and a checkout has them at its top level.
+_PACKAGED = Path(__file__).with_name("migrations")
+MIGRATIONS = _PACKAGED if (_PACKAGED / "env.py").exists() else _PACKAGED.parents[3] / "migrations"
 
 
 def schema() -> MetaData:
-    for module in pkgutil.iter_modules(tables.__path__):
-        importlib.import_module(f"{tables.__name__}.{module.name}")
     return Base.metadata
 
 
 def alembic_config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    config.set_main_option("file_template", "%%(rev)s")
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 
