@@ -18,7 +18,6 @@ from backline.features.backport.arguments import MAX_TARGETS, read_arguments
 from backline.features.catalog import FEATURES
 from backline.git.diffs import Edit, split_lines
 from backline.julia.bounds import parse_compat, parse_ranges
-from backline.julia.editing import replace_values
 from backline.julia.project import parse_project
 from backline.julia.version import Version, parse_version
 from backline.planning.backport.changelog import merge_changelog
@@ -29,6 +28,7 @@ from backline.planning.ci.log_reader import read_log
 from backline.service import markdown
 from backline.service.commands.parser import MAX_CALLS, Call, parse
 from backline.service.config import examine
+from backline.toml_editing import with_values
 from tests.support.packages import project_toml, uuid_of
 
 COMMANDS = ("backport", "compat")
@@ -207,6 +207,6 @@ def test_a_project_file_reads_and_is_edited_alike_however_it_was_saved(content):
     assert (project.compat, project.deps["B"]) == ({"B": "1", "julia": "1"}, uuid_of("B"))
     is_warned = any("Julia 1.10 rejects" in warning for warning in project.warnings())
     assert is_warned == content.startswith(codecs.BOM_UTF8)
-    edited = replace_values(content, {("compat", "B"): "1, 2"}, "Project.toml")
+    edited = with_values(content, {("compat", "B"): "1, 2"}, "Project.toml")
     assert parse_project(edited, "Project.toml").compat == {"B": "1, 2", "julia": "1"}
     assert edited.replace(b"1, 2", b"1") == content

@@ -12,7 +12,7 @@ from backline.errors import InputError
 from backline.julia.project import parse_project
 from backline.planning.backport.bounds import merge_bound
 from backline.planning.backport.texts import Merged, Note, Versions
-from backline.planning.backport.toml_edits import Key, line_of, with_values
+from backline.toml_editing import Key, line_of, with_values
 
 _Data = Mapping[str, Any]
 _DEPENDENCY_TABLES = ("deps", "weakdeps", "extras")
@@ -29,7 +29,7 @@ def merge_project(versions: Versions, siblings: Mapping[str, str]) -> Merged | N
         changes = list(_decide(_flatten(base), _flatten(line), _flatten(source), siblings))
         changes = _without_orphans(changes, _flatten(line))
         values = {key: new for key, old, new, _ in changes if new != old}
-        content = with_values(versions.line, values, like=versions.source)
+        content = with_values(versions.line, values, "project", like=versions.source)
         wanted = {key: new for key, new in (_flatten(line) | values).items() if new is not None}
         is_as_decided = _flatten(tomlfile.parse_limited(content, "project")) == wanted
         if not is_as_decided or (is_valid_project(versions.line) and not is_valid_project(content)):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from backline.julia.bounds import split_items
-from backline.julia.editing import Key, replace_values
 from backline.julia.project import Project
 from backline.julia.version import Version
 from backline.julia.workspace import Workspace
 from backline.planning.compat import entries
 from backline.planning.compat.findings import Edit
 from backline.planning.lines.releases import Releases
+from backline.toml_editing import Key, with_values
 
 ReleasesOf = Callable[[Project], Releases]
 
@@ -73,7 +73,7 @@ def rewrite(
     for change in versions:
         values.setdefault(change.file, {})[("version",)] = str(change.new)
     contents = {project.file: project.content for project in workspace.projects} | dict(edited)
-    return {file: replace_values(contents[file], new, file) for file, new in values.items()}
+    return {file: with_values(contents[file], new, file) for file, new in values.items()}
 
 
 def next_version(package: Project, releases: ReleasesOf) -> Version:

@@ -3,27 +3,36 @@
 import codecs
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+import rtoml
 import tomlkit
 from tomlkit.items import Array, String
 
 from backline import tomlfile
+from backline.errors import InputError
 
 Key = tuple[str, ...]
 """A top-level name, or a table's name and a name in it."""
 
 
-def with_values(content: bytes, values: Mapping[Key, Any], *, like: bytes) -> bytes:
+def with_values(
+    content: bytes, values: Mapping[Key, Any], file: str, *, like: bytes = b""
+) -> bytes:
     """Set keys, or for None remove them. New ones are spelled and placed as in the file `like`."""
     if not values:
         return content
-    text = tomlfile.decode(content, "project")
+    text = tomlfile.decode(content, file)
     is_crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
     text = text.replace("\r\n", "\n") if is_crlf else text
-    model = tomlkit.parse(tomlfile.decode(like, "project").replace("\r\n", "\n"))
+    model = tomlkit.parse(tomlfile.decode(like, file).replace("\r\n", "\n"))
     for key, value in values.items():
-        text = _with_value(text, key, value, model)
+        old = _lookup(tomlkit.parse(text), key)
+        if isinstance(old, String) and isinstance(value, str):
+            text = _splice(text, key, old, _spelled_like(old, value), file)
+        else:
+            text = _with_value(text, key, value, model)
     mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
     return mark + (text.replace("\n", "\r\n") if is_crlf else text).encode()
 
@@ -37,6 +46,42 @@ def line_of(content: bytes, key: Key) -> int | None:
         elif (*table, text.partition("=")[0].strip(" \t\"'")) == key:
             return number
     return None
+
+
+def _lookup(table: Any, key: Key) -> Any:
+    for part in key:
+        table = table.get(part) if isinstance(table, Mapping) else None
+    return table
+
+
+def _spelled_like(old: String, value: str) -> String:
+    if value.startswith(old) and old.type.is_basic() and not old.type.is_multiline():
+        # Appending: what was there stays as written, escapes included.
+        written = old.as_string()[1:-1] + tomlkit.string(value[len(old) :]).as_string()[1:-1]
+        return String(old.type, value, written, old.trivia)
+    return tomlkit.string(value, literal=old.type.is_literal(), multiline=old.type.is_multiline())
+
+
+def _splice(text: str, key: Key, old: String, new: String, file: str) -> str:
+    """tomlkit's own output regroups dotted keys and split tables, so replace just the literal."""
+    expected = rtoml.loads(text)
+    _lookup(expected, key[:-1])[key[-1]] = str(new)
+    literals = [m for m in tomlfile.STRINGS_AND_COMMENTS.finditer(text) if m[0] == old.as_string()]
+    # With each lookalike replaced by its number, the key's value says which one is meant.
+    numbered = _replaced(text, {match: f'"{n}"' for n, match in enumerate(literals)})
+    with suppress(rtoml.TomlParsingError, LookupError, TypeError, ValueError):
+        meant = literals[int(_lookup(rtoml.loads(numbered), key))]
+        if rtoml.loads(edited := _replaced(text, {meant: new.as_string()})) == expected:
+            return edited
+    raise InputError(file, f"cannot change {'.'.join(key)} without changing something else")
+
+
+def _replaced(text: str, replacements: Mapping[re.Match[str], str]) -> str:
+    parts, position = [], 0
+    for match, replacement in replacements.items():
+        parts += [text[position : match.start()], replacement]
+        position = match.end()
+    return "".join([*parts, text[position:]])
 
 
 def _with_value(text: str, key: Key, value: Any, model: Any) -> str:
@@ -54,8 +99,6 @@ def _with_value(text: str, key: Key, value: Any, model: Any) -> str:
             del document[parents[0]]
     elif isinstance(old, Array) and isinstance(value, list):
         _edit_array(old, value)
-    elif isinstance(old, String) and isinstance(value, str):
-        table[name] = tomlkit.string(value, literal=old.as_string().startswith("'"))
     else:
         # The model's own item brings its comment and its spelling along.
         table[name] = model[name] if model.get(name) == value else value
