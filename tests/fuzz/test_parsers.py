@@ -22,6 +22,7 @@ from backline.julia.project import parse_project
 from backline.julia.version import Version, parse_version
 from backline.planning.backport.changelog import merge_changelog
 from backline.planning.backport.manifests import merge_manifest
+from backline.planning.backport.placement import Placement
 from backline.planning.backport.projects import merge_project
 from backline.planning.backport.texts import Versions
 from backline.planning.ci.log_reader import read_log
@@ -144,7 +145,8 @@ def test_a_merge_of_manifests_keeps_the_lines_file_or_all_its_packages(line, sou
 def test_a_merge_of_changelogs_gives_up_or_adds_the_entry_and_loses_nothing(line, place):
     base, entry = split_lines(CHANGELOG), b"- A new entry\n"
     source = b"".join([*base[:place], entry, *base[place:]])
-    if merged := merge_changelog(Versions(CHANGELOG, line, source), [Edit(place, place, (entry,))]):
+    versions, edits = Versions(CHANGELOG, line, source), [Edit(place, place, (entry,))]
+    if merged := merge_changelog(versions, edits, Placement(versions, None)):
         before, after = ([t.strip() for t in split_lines(c)] for c in (line, merged.content))
         remaining = iter(after)
         assert all(text in remaining for text in before) and after.count(entry.strip()) == 1
