@@ -26,7 +26,7 @@ class Team(Model):
 class DetailedPull(Pull):
     updated_at: datetime
     commits: int | None = None
-    """How many. Lists do not say."""
+    """How many. Absent from GitHub's lists."""
     labels: list[Label] = Field(default_factory=list)
     milestone: Milestone | None = None
     assignees: list[Account] | None = None
@@ -42,7 +42,7 @@ class Labelling(Model):
 
 
 def get_detailed_pull(repository: Api, number: int) -> DetailedPull | None:
-    """None if that number is an issue's, or nothing's."""
+    """None if the number is an issue's, or does not exist."""
     found = repository.find(f"/pulls/{number}")
     return DetailedPull.model_validate(found) if found else None
 

@@ -28,7 +28,7 @@ class Pull(Model):
     closed_at: datetime | None = None
     merged_at: datetime | None = None
     merged_by: Account | None = None
-    """Lists do not say."""
+    """Absent from GitHub's lists."""
     merge_commit_sha: str | None = None
 
     @property
@@ -66,9 +66,12 @@ def list_pulls(repository: Api, state: str = "open", **filters: str) -> list[Pul
     ]
 
 
-def pulls_from(repository: Api, head: str, base: str, state: str = "open") -> list[Pull]:
+def pulls_from(
+    repository: Api, head: str, base: str | None = None, state: str = "open"
+) -> list[Pull]:
     """Those from one of the repository's own branches, newest first."""
-    return list_pulls(repository, state, head=_qualified(repository, head), base=base)
+    into = {"base": base} if base else {}
+    return list_pulls(repository, state, head=_qualified(repository, head), **into)
 
 
 def is_in_use(repository: Api, branch: str) -> bool:

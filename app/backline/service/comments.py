@@ -1,7 +1,13 @@
-"""Our comments: one for each purpose on a pull request, edited in place."""
+"""Our comments: one for each purpose on a pull request, edited in place.
+
+A comment is recognised by its author and by the marker on its last line, so none is repeated even
+if the database is lost. Its key must therefore not depend on the database, as a row's id does.
+"""
 
 from backline.github import comments
+from backline.github.comments import Comment
 from backline.github.errors import RefusedError
+from backline.github.models import Account
 from backline.service import markdown
 from backline.service.digests import digest
 from backline.service.dry_run import WithheldError
@@ -13,28 +19,40 @@ from backline.store.tables.core import CommentRow
 
 
 def marker_for(*key: object) -> str:
-    """An invisible line by which we know a text of ours again."""
+    """An invisible line that identifies a text of ours."""
     return f"<!-- backline:{digest(*key)} -->"
+
+
+def could_be_ours(repo: Repo, author: Account) -> bool:
+    """Whether to believe a marker in this author's text. Anybody can copy one.
+
+    Another bot counts, because a repository may move between an App and a workflow.
+    """
+    return author.login == repo.app.login or author.is_bot
+
+
+def find(repo: Repo, number: int, key: str) -> Comment | None:
+    """Our comment `key` on pull request `number`, judged from GitHub alone."""
+    found = [c for c in comments.list_comments(repo.api, number) if _is_ours(repo, c, key)]
+    return min(found, key=lambda each: each.author.login != repo.app.login, default=None)
 
 
 def say(repo: Repo, number: int, key: str, content: Markdown) -> None:
     """Make our comment `key` on pull request `number` read `content`. Safe to repeat."""
-    marker = marker_for(key)
-    body = markdown.body(content, marker)
+    body = markdown.body(content, marker_for(key))
     names = {"repository_id": repo.id, "number": number, "key": key}
     with repo.context.database.write() as session:
-        is_new = insert_new(session, CommentRow, **names)
+        insert_new(session, CommentRow, **names)
         row = session.get_one(CommentRow, names)
         if row.digest == digest(body):
             return
-        # If we die in what follows, nobody knows what the comment reads.
+        # Cleared first, so that after a crash the comment is written again.
         row.digest = None
     comment_id = row.comment_id
     if comment_id is not None and not _edit(repo, comment_id, body):
         comment_id = None
-    if comment_id is None and not is_new:
-        # An earlier attempt may have posted it and died before recording that.
-        comment_id = _adopt(repo, number, marker, body)
+    if comment_id is None:
+        comment_id = _adopt(repo, number, key, body)
     row.comment_id = comment_id or comments.create_comment(repo.api, number, body).id
     row.digest = digest(body)
     with repo.context.database.write() as session:
@@ -54,10 +72,15 @@ def say_if_allowed(repo: Repo, number: int, key: str, content: Markdown) -> bool
 
 
 def say_on_commit(repo: Repo, sha: str, key: str, content: Markdown) -> None:
-    """Once, and never edited."""
-    marker, earlier = marker_for(key), comments.list_commit_comments(repo.api, sha)
-    if not any((each.body or "").endswith(marker) for each in earlier):
-        comments.comment_on_commit(repo.api, sha, markdown.body(content, marker))
+    """Posted once, and never edited."""
+    if not any(_is_ours(repo, each, key) for each in comments.list_commit_comments(repo.api, sha)):
+        comments.comment_on_commit(repo.api, sha, markdown.body(content, marker_for(key)))
+
+
+def _is_ours(repo: Repo, comment: Comment, key: str) -> bool:
+    """The marker must be the whole last line: a quotation of our comment holds it too."""
+    last_line = (comment.body or "").rstrip().rpartition("\n")[2]
+    return last_line == marker_for(key) and could_be_ours(repo, comment.author)
 
 
 def _edit(repo: Repo, comment_id: int, body: str) -> bool:
@@ -71,10 +94,9 @@ def _edit(repo: Repo, comment_id: int, body: str) -> bool:
     return True
 
 
-def _adopt(repo: Repo, number: int, marker: str, body: str) -> int | None:
-    for comment in comments.list_comments(repo.api, number):
-        if comment.author.login == repo.app.login and (comment.body or "").endswith(marker):
-            if comment.body != body:
-                comments.edit_comment(repo.api, comment.id, body)
-            return comment.id
+def _adopt(repo: Repo, number: int, key: str, body: str) -> int | None:
+    """Find and update a comment that was posted but not recorded."""
+    comment = find(repo, number, key)
+    if comment and (comment.body == body or _edit(repo, comment.id, body)):
+        return comment.id
     return None

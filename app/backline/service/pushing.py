@@ -5,6 +5,7 @@ import re
 from backline.git.command import GitError, Remote
 from backline.git.mirror import PushResult
 from backline.git.ref_names import ESCAPED_BYTE
+from backline.git.repository import Ref
 from backline.github.tokens import GitRefusedError
 from backline.service import commit_remedies
 from backline.service.repo import Repo
@@ -71,6 +72,19 @@ def push(repo: Repo, commit: str | None, branch: str, *, expected: str | None) -
         is_unsigned = commit and _UNSIGNED.search(result.refusal) and _is_ours(repo, commit)
         remedy = commit_remedies.for_signatures(repo.context.settings) if is_unsigned else None
         raise PushRefusedError(branch, result.refusal, remedy)
+    _update_mirror(repo, branch, commit)
+
+
+def _update_mirror(repo: Repo, branch: str, commit: str | None) -> None:
+    """Let the rest of the job see the push without fetching again."""
+    ref = f"refs/heads/{branch}"
+    with repo.mirror.locked():
+        repo.mirror.run("update-ref", *((ref, commit) if commit else ("-d", ref)))
+    # A new dictionary, as a caller may be iterating over the old one.
+    branches = {name: each for name, each in repo.branches.items() if name != branch}
+    if commit:
+        branches[branch] = Ref(branch, commit, repo.context.clock())
+    repo.branches = branches
 
 
 def needs_remaking(repo: Repo, tip: str) -> bool:

@@ -1,6 +1,7 @@
 """Bringing one line's compat pull request in step: load, let `manners` decide, apply."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 
@@ -239,8 +240,9 @@ class Reconciler:
     def _discard(self) -> None:
         """It never had a pull request, but may have been pushed."""
         ref = self._own_branch()
-        if ref and delete_if_unused(self._repo, ref.name, ref.commit):
-            del self._repo.branches[ref.name]
+        if ref:
+            with suppress(PushRefusedError):
+                delete_if_unused(self._repo, ref.name, ref.commit)
         self._proposals.discard(self._row)
 
     def _own_branch(self) -> Ref | None:

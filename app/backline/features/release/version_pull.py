@@ -1,5 +1,6 @@
 """The pull request that sets a release's versions."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy import select
@@ -13,7 +14,7 @@ from backline.service import markdown
 from backline.service.comments import marker_for, say_if_allowed
 from backline.service.core.branches import delete_if_unused
 from backline.service.markdown import Markdown
-from backline.service.pushing import needs_remaking, push
+from backline.service.pushing import PushRefusedError, needs_remaking, push
 from backline.service.repo import Repo
 from backline.service.templates import render
 from backline.store.tables.core import PullRow
@@ -119,7 +120,8 @@ def _delete_head(repo: Repo, pull: Pull) -> None:
     if ref is None or ref.commit != pull.head.sha:
         return
     if pull.outcome == "merged" or _is_ours(repo, ref.commit, pull.base.sha):
-        delete_if_unused(repo, ref.name, ref.commit)
+        with suppress(PushRefusedError):
+            delete_if_unused(repo, ref.name, ref.commit)
 
 
 def _is_ours(repo: Repo, tip: str, base: str) -> bool:

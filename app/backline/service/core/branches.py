@@ -9,22 +9,24 @@ from backline.service.repo import Repo
 
 
 def delete_if_unused(repo: Repo, name: str, commit: str) -> bool:
-    """Only while it is at `commit`. GitHub would close every pull request from it or into it."""
+    """Delete it only if it is still at `commit` and no open pull request uses it.
+
+    GitHub closes every pull request from or into a branch that is deleted.
+    """
     ref = repo.git.branches().get(name)
     if ref is None or ref.commit != commit or pulls.is_in_use(repo.api, name):
         return False
-    with suppress(PushRefusedError):
-        push(repo, None, name, expected=commit)
-        return True
-    return False
+    push(repo, None, name, expected=commit)
+    return True
 
 
 def delete_afterwards(repo: Repo, name: str, commit: str) -> None:
-    """Call before closing its pull request: afterwards, our close looks like anybody's."""
+    """Delete it in a job that runs after this one."""
     with repo.context.transaction() as tx:
         tx.enqueue(delete_branch(repo.id, name=name, commit=commit))
 
 
 @repository_job("branches.delete")
 def delete_branch(repo: Repo, name: str, commit: str) -> None:
-    delete_if_unused(repo, name, commit)
+    with suppress(PushRefusedError):
+        delete_if_unused(repo, name, commit)
