@@ -103,3 +103,16 @@ def test_the_examples_pass_both_the_check_and_the_schema():
     for block in ours:
         assert examine(block.encode(), FEATURES.config).problems == []
         validator.validate(tomllib.loads(block))
+
+
+def anchors(text):
+    headings = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", text, flags=re.S), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    for path, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            target = (path.parent / file).resolve() if file else path
+            assert target.exists(), f"{path.name}: {file}"
+            assert not anchor or anchor in anchors(target.read_text()), f"{path.name}: #{anchor}"
