@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from backline.features.backport.other_pulls import says_it_backports
+from backline.git.text_merge import Versions
+from backline.julia.manifest_merge import merge_manifest
 from backline.planning.backport import messages
-from backline.planning.backport.manifests import merge_manifest
-from backline.planning.backport.texts import Versions
 
 LONG = 300_000
 

@@ -4,12 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from backline.git.text_merge import Versions
 from backline.julia.bounds import parse_compat
 from backline.julia.manifest import stale_manifests
-from backline.planning.backport.bounds import merge_bound
-from backline.planning.backport.projects import merge_project
+from backline.julia.project_merge import merge_bound, merge_project
 from backline.planning.backport.results import Outcome, Rule, VersionChange
-from backline.planning.backport.texts import Versions
 
 
 def dep(name):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backline.git.diffs import Edit
-from backline.planning.backport.adjacent import merge_adjacent
+from backline.git.text_merge import merge_adjacent
 from backline.planning.backport.results import Outcome, Rule
 from tests.backport.scenes import Special, numbered
 

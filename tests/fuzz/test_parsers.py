@@ -17,14 +17,14 @@ from backline.errors import InputError
 from backline.features.backport.arguments import MAX_TARGETS, read_arguments
 from backline.features.catalog import FEATURES
 from backline.git.diffs import Edit, split_lines
+from backline.git.text_merge import Versions
 from backline.julia.bounds import parse_compat, parse_ranges
+from backline.julia.manifest_merge import merge_manifest
 from backline.julia.project import parse_project
+from backline.julia.project_merge import merge_project
 from backline.julia.version import Version, parse_version
-from backline.planning.backport.changelog import merge_changelog
-from backline.planning.backport.manifests import merge_manifest
-from backline.planning.backport.placement import Placement
-from backline.planning.backport.projects import merge_project
-from backline.planning.backport.texts import Versions
+from backline.planning.backport.rules.changelog import merge_changelog
+from backline.planning.backport.rules.placement import Placement
 from backline.planning.ci.log_reader import read_log
 from backline.service import markdown
 from backline.service.commands.parser import MAX_CALLS, Call, parse

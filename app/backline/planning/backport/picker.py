@@ -1,7 +1,7 @@
 """Applying changes to a line, with no work tree. Only unreferenced objects are ever written."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from backline.git.commits import Commit, read_commit
@@ -11,11 +11,18 @@ from backline.git.sandbox import Sandbox
 from backline.planning.backport import changes
 from backline.planning.backport.by_hand import recipe
 from backline.planning.backport.changes import Change, MergedPull, Series
-from backline.planning.backport.consequences import with_consequences
 from backline.planning.backport.line import Line, Step
 from backline.planning.backport.messages import backport_message, headline
 from backline.planning.backport.prerequisites import Search
-from backline.planning.backport.results import Backport, Outcome, Pick, Prerequisite
+from backline.planning.backport.results import (
+    Backport,
+    Neighbour,
+    Outcome,
+    Pick,
+    Prerequisite,
+    Resolution,
+)
+from backline.planning.backport.review import with_consequences
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,12 @@ class Options:
     search_seconds: float = 10.0
     #: Commits on the line whose pull request says that it backports this change.
     claimed: frozenset[str] = frozenset()
+    #: Files for which a person has chosen a side.
+    resolutions: tuple[Resolution, ...] = ()
+    #: Backports of the whole series to other lines, to try after a conflict or a warning.
+    neighbours: tuple[Neighbour, ...] = ()
+    #: The tips of other lines, by branch, in which to look for such backports as well.
+    other_lines: Mapping[str, str] = field(default_factory=dict)
 
 
 class Picker:

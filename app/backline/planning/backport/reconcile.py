@@ -14,10 +14,10 @@ from backline.git.merge import (
 )
 from backline.git.repository import TreeEntry
 from backline.git.sandbox import Sandbox
+from backline.git.text_merge import Merged, Note
 from backline.planning.backport.headings import is_changelog
 from backline.planning.backport.results import PickWarning, Place, Rule
-from backline.planning.backport.rules import Rules
-from backline.planning.backport.texts import Merged, Note
+from backline.planning.backport.rules.files import Rules
 
 
 @dataclass(frozen=True)

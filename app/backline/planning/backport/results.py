@@ -1,4 +1,4 @@
-"""What a pick comes to."""
+"""The results of a pick, and the choices that a person can make about one."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -15,13 +15,19 @@ class Outcome(StrEnum):
 
 
 class Rule(StrEnum):
-    """How something that git gave up on, or got wrong, was settled."""
+    """How a conflict, or a wrong merge by git, was resolved."""
 
     ADJACENT = "adjacent"
     PROJECT = "project"
     CHANGELOG = "changelog"
     MANIFEST = "manifest"
     MOVED_DIRECTORY = "moved-directory"
+    MOVED_CODE = "moved-code"
+    WHITE_SPACE = "white-space"
+    VERSION = "version"
+    NEIGHBOUR = "neighbour"
+    #: A person asked for it, with a `Resolution`.
+    REQUESTED = "requested"
 
 
 class Sign(StrEnum):
@@ -43,14 +49,95 @@ class Place:
     rule: Rule
     detail: str
     line: int | None = None
+    #: What the pick did to the target there, as a short unified diff with no file header.
+    diff: str = ""
 
 
 @dataclass(frozen=True)
 class PickWarning:
-    """git merged the file without a conflict, but the result is probably not what was meant."""
+    """The file was merged, but the result is probably not what was meant."""
 
     file: str
     reason: str
+
+
+class Side(StrEnum):
+    TARGET = "target"
+    SOURCE = "source"
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """Take one side's whole file, or folder. Taking the target's leaves the change to it out."""
+
+    path: str
+    side: Side
+
+    @property
+    def option(self) -> str:
+        """Its name on the command line and in a comment."""
+        return "--without" if self.side is Side.TARGET else "--theirs"
+
+
+class ConflictKind(StrEnum):
+    LINES = "lines"
+    NOT_ON_TARGET = "not-on-target"
+    DELETED_BY_SOURCE = "deleted-by-source"
+    BINARY = "binary"
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class ConflictHunk:
+    """Lines that both sides changed. `line` is where they begin in the target's file.
+
+    Each text is cut to a few lines, and says so. `base` is what the source changed into `source`.
+    """
+
+    line: int
+    target: str
+    base: str
+    source: str
+
+    @property
+    def text(self) -> str:
+        """With git's conflict markers, to be shown as a block of code."""
+        return (
+            f"<<<<<<< target\n{self.target}||||||| before the change\n{self.base}"
+            f"=======\n{self.source}>>>>>>> after the change\n"
+        )
+
+
+@dataclass(frozen=True)
+class FileConflict:
+    """`omitted` counts the hunks that there was no room for."""
+
+    path: str
+    kind: ConflictKind
+    hunks: tuple[ConflictHunk, ...] = ()
+    omitted: int = 0
+
+    @property
+    def reason(self) -> str:
+        return {
+            ConflictKind.LINES: "both sides changed the same lines",
+            ConflictKind.NOT_ON_TARGET: "the target has no such file",
+            ConflictKind.DELETED_BY_SOURCE: "the change deletes it, and the target's copy differs",
+            ConflictKind.BINARY: "both sides changed it, and it cannot be merged as text",
+            ConflictKind.OTHER: "the sides disagree on its name, type or mode",
+        }[self.kind]
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """Another line's backport of the same change: the difference from `base` to `commit`.
+
+    Without `base`, it is that one commit.
+    """
+
+    branch: str
+    commit: str
+    base: str | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +161,10 @@ class Pick:
     #: Unless it is `already`: an earlier backport, which the line no longer has in full.
     evidence: Evidence | None = None
     warnings: tuple[PickWarning, ...] = ()
+    #: One for each of `conflicts`.
+    conflict_details: tuple[FileConflict, ...] = ()
+    #: The backport that was picked in place of the source.
+    via: Neighbour | None = None
 
 
 @dataclass(frozen=True)
@@ -113,6 +204,8 @@ class Backport:
     version_changes: tuple[VersionChange, ...] = ()
     #: After a conflict, the `git cherry-pick` lines for a shell. See `by_hand.commands`.
     recipe: tuple[str, ...] = ()
+    #: After a conflict, resolutions that suit its files and that, together, finish the pick.
+    offers: tuple[Resolution, ...] = ()
 
     @property
     def outcome(self) -> Outcome:
@@ -145,6 +238,15 @@ class Backport:
     @property
     def conflicts(self) -> tuple[str, ...]:
         return tuple(sorted({path for pick in self.picks for path in pick.conflicts}))
+
+    @property
+    def conflict_details(self) -> tuple[FileConflict, ...]:
+        """Of the first pick that conflicts. Later ones would show its markers."""
+        return next((pick.conflict_details for pick in self.picks if pick.conflicts), ())
+
+    @property
+    def via(self) -> Neighbour | None:
+        return next((pick.via for pick in reversed(self.picks) if pick.via), None)
 
     @property
     def repeats(self) -> tuple[Pick, ...]:

@@ -8,7 +8,7 @@ from backline.git.commits import Commit, changed_paths
 from backline.git.diffs import edits_between, hunks_between, renames_between, split_lines
 from backline.git.merge import Merger
 from backline.git.sandbox import Sandbox
-from backline.planning.backport.adjacent import left_to_do
+from backline.git.text_merge import left_to_do
 from backline.planning.backport.changes import Change
 from backline.planning.backport.patches import Patch, PatchLine, count_lines, substantive, weight
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from backline.git.text_merge import Versions
 from backline.planning.backport.headings import LINK, Heading, find_headings, read_lines
-from backline.planning.backport.texts import Versions
 
 UNRELEASED = "unreleased"
 

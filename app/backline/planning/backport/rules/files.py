@@ -15,23 +15,22 @@ from backline.git.merge import (
 )
 from backline.git.repository import TreeEntry
 from backline.git.sandbox import Sandbox
+from backline.git.text_merge import Merged, Note, Versions, merge_adjacent
 from backline.julia.manifest import is_manifest_file
+from backline.julia.manifest_merge import merge_manifest
 from backline.julia.project import PROJECT_FILE_NAMES, is_project_file, parse_project
-from backline.planning.backport.adjacent import merge_adjacent
-from backline.planning.backport.changelog import merge_changelog
-from backline.planning.backport.headings import is_changelog
-from backline.planning.backport.manifests import merge_manifest
-from backline.planning.backport.placement import Placement
-from backline.planning.backport.projects import (
+from backline.julia.project_merge import (
     changes_only_layout,
     changes_own_keys,
     is_valid_project,
     merge_project,
     version_in,
 )
-from backline.planning.backport.repetition import repetition, union_fault
+from backline.planning.backport.headings import is_changelog
 from backline.planning.backport.results import Rule
-from backline.planning.backport.texts import Merged, Note, Versions
+from backline.planning.backport.rules.changelog import merge_changelog
+from backline.planning.backport.rules.duplicates import repetition, union_fault
+from backline.planning.backport.rules.placement import Placement
 
 #: A larger file's conflict is left to a person.
 MAX_FILE_BYTES = 2_000_000

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from backline.git.diffs import split_lines
-from backline.planning.backport.texts import Versions
+from backline.git.text_merge import Versions
 
 #: Two changes may well add the same few characters to one file.
 _DISTINCTIVE_BYTES = 12

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from backline.git.diffs import Edit
+from backline.git.text_merge import Merged, Note, Versions
 from backline.planning.backport.headings import (
     BULLET,
     LINK,
@@ -15,8 +16,7 @@ from backline.planning.backport.headings import (
     text_end,
     written_like,
 )
-from backline.planning.backport.placement import UNRELEASED, Placement, key
-from backline.planning.backport.texts import Merged, Note, Versions
+from backline.planning.backport.rules.placement import UNRELEASED, Placement, key
 
 #: Two entries that are this much alike are taken for one, reworded.
 _ALIKE = 0.6

@@ -5,9 +5,9 @@ from typing import Any
 
 from backline import tomlfile
 from backline.errors import InputError
+from backline.git.text_merge import Merged, Note, Versions
 from backline.julia.manifest import entries_of
 from backline.julia.version import parse_version
-from backline.planning.backport.texts import Merged, Note, Versions
 
 _ENTRY = re.compile(rb"(?m)^\[\[(?:deps\.)?([^\]\n]+)\]\]")
 

@@ -1,9 +1,31 @@
-"""Merging edits that touch but do not overlap. git wants an unchanged line between them."""
+"""Three-way merges of one file's lines, for conflicts that git gives up on."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from backline.git.diffs import Edit
-from backline.planning.backport.texts import Merged, Note
+
+
+class Versions(NamedTuple):
+    """A file before the change, on the line, and after the change."""
+
+    base: bytes
+    line: bytes
+    source: bytes
+
+
+class Note(NamedTuple):
+    detail: str
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Merged:
+    """No content means that the file is absent."""
+
+    content: bytes | None
+    notes: tuple[Note, ...]
 
 
 def merge_adjacent(

@@ -1,0 +1,1 @@
+"""The rules by which `reconcile` resolves or judges one file. Start at `files.Rules`."""
