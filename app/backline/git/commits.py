@@ -33,6 +33,17 @@ def read_commit(repository: Repository, revision: str) -> Commit:
     raise InputError(revision, f"is not a commit, branch or tag of this repository{advice}")
 
 
+def read_log(repository: Repository, *selection: str) -> list[Commit]:
+    """The commits that `git log` selects, children before their parents, in one process."""
+    layout = ("-z", "--topo-order", "--date=raw", "--format=%H %T %P%n%an <%ae> %ad%n%B")
+    commits = []
+    for row in repository.run("log", *layout, *selection, "--").text.split("\0")[:-1]:
+        hashes, author, message = row.split("\n", 2)
+        sha, tree, *parents = hashes.split()
+        commits.append(Commit(sha, tree, tuple(parents), parse_author(author), message))
+    return commits
+
+
 def parse_author(text: str) -> Identity:
     """Read `Name <address> 1700000000 +0100`."""
     found = _PERSON.match(text)

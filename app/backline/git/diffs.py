@@ -5,10 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from backline.git.command import GitError
 from backline.git.sandbox import Sandbox
 
 _HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color")
+_PATCH = ("-r", "-p", "-M", "--full-index", "--no-prefix")
+_LARGE_FILE_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -65,8 +68,40 @@ def renames_between(sandbox: Sandbox, old: str, new: str) -> dict[str, str]:
 def hunks_between(sandbox: Sandbox, old: str, new: str, *, context: int = 3) -> list[Hunk]:
     """The patch between two trees. A change with no lines, as to a mode, is one made-up line."""
     sandbox.fetch_missing(old, new)
-    options = ("-r", "-p", "-M", "--full-index", "--no-prefix", f"-U{context}")
-    patch = sandbox.run("diff-tree", *_PLAIN, *options, old, new).stdout
+    return _hunks(sandbox.run("diff-tree", *_PLAIN, *_PATCH, f"-U{context}", old, new).stdout)
+
+
+def hunks_between_each(
+    sandbox: Sandbox, trees: Sequence[tuple[str, str]], *, context: int
+) -> list[list[Hunk]]:
+    """`hunks_between` for each old and new tree, in one process. Large files pass for binary."""
+    for old, new in trees:
+        sandbox.fetch_missing(old, new)
+    patches = _diff_each(sandbox, trees, *_PLAIN, *_PATCH, f"-U{context}")
+    return [_hunks(patch) for patch in patches]
+
+
+def paths_between_each(sandbox: Sandbox, trees: Sequence[tuple[str, str]]) -> list[dict[str, str]]:
+    """For each old and new tree, the files that differ, with git's letter for how: A, D, M or T."""
+    listings = _diff_each(sandbox, trees, "-r", "--no-renames", "--name-status")
+    rows = ([row.partition(b"\t") for row in listing.split(b"\n") if row] for listing in listings)
+    return [{_unquoted(name): letter.decode() for letter, _, name in each} for each in rows]
+
+
+def _diff_each(sandbox: Sandbox, trees: Sequence[tuple[str, str]], *options: str) -> list[bytes]:
+    if not trees:
+        return []
+    pairs = "".join(f"{old} {new}\n" for old, new in trees).encode()
+    config = {"core.bigFileThreshold": str(_LARGE_FILE_BYTES)}
+    output = sandbox.run("diff-tree", "--stdin", *options, stdin=pairs, config=config)
+    # git repeats each pair before its diff, and only complains of a pair that it cannot read.
+    diffs = re.split(rb"\n[0-9a-f]{40,64} [0-9a-f]{40,64}(?=\n)", b"\n" + output.stdout)[1:]
+    if len(diffs) != len(trees):
+        raise GitError("diff-tree", output.stderr)
+    return diffs
+
+
+def _hunks(patch: bytes) -> list[Hunk]:
     hunks = []
     for section in re.split(rb"(?m)^diff --git ", patch)[1:]:
         header, *bodies = re.split(rb"(?m)^(?=@@ -)", section)
@@ -92,7 +127,10 @@ def _span(first: bytes, count: bytes | None) -> tuple[int, int]:
 def _path(header: bytes) -> str:
     renamed = re.search(rb"(?m)^rename to (.*)", header)
     twice = header.partition(b"\n")[0]
-    name = renamed[1] if renamed else twice[: len(twice) // 2]
+    return _unquoted(renamed[1] if renamed else twice[: len(twice) // 2])
+
+
+def _unquoted(name: bytes) -> str:
     if name.startswith(b'"'):
         name = codecs.decode(name[1:-1], "unicode_escape").encode("latin-1")
     return name.decode("utf-8", "surrogateescape")

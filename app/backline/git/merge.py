@@ -1,7 +1,7 @@
 """The three-way merge of `git cherry-pick`, without a work tree, on git 2.39 and newer."""
 
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -79,10 +79,8 @@ class Merger:
 
         Without `union`, files with `merge=union` conflict as others do.
         """
-        if trees.base == trees.ours:
-            return Merge(trees.theirs)
-        if trees.theirs in (trees.base, trees.ours):
-            return Merge(trees.ours)
+        if trivial := _trivial(trees):
+            return trivial
         self._name_sides(trees)
         config = {"merge.directoryRenames": "true" if follow_directories else "conflict"}
         # cherry-pick obeys the target's attribute files. Finding them all would take a walk of
@@ -98,19 +96,49 @@ class Merger:
             )
             if not output.stdout:
                 raise GitError("merge-tree", output.stderr)
-            merge, mentioned = _parse(output.text, is_clean=output.status == 0)
+            merge, mentioned = _parse(iter(output.text.split("\0")), is_clean=output.status == 0)
             needed = self._attributes(trees.ours, mentioned)
             if needed.keys() <= attributes.keys():
                 return replace(merge, has_union=has_union)
             attributes |= needed
 
+    def merge_each(self, ours: str, changes: Sequence[tuple[str, str]]) -> list[Merge]:
+        """`merge` of each old and new tree into `ours`, in one process.
+
+        Conflict markers name the sides by their hashes.
+        """
+        every = [Trees(base, ours, theirs) for base, theirs in changes]
+        pending = {trees: self._sides(trees) for trees in every if not _trivial(trees)}
+        attributes = self._attributes(ours, [_ATTRIBUTES, *self._laid_out])
+        merges = {}
+        while pending:
+            has_union = self._lay_out(attributes, union=True)
+            output = self._sandbox.run(
+                *("merge-tree", "--write-tree", "--stdin", "--messages"),
+                stdin="".join(f"{' '.join(sides)}\n" for sides in pending.values()).encode(),
+                config={"merge.directoryRenames": "conflict"},
+            )
+            fields, mentioned = iter(output.text.split("\0")), set()
+            for trees, sides in pending.items():
+                merge, paths = _parse(fields, sides, is_clean=next(fields) == "1")
+                merges[trees] = replace(merge, has_union=has_union)
+                mentioned |= paths
+            needed = self._attributes(ours, mentioned)
+            if needed.keys() <= attributes.keys():
+                break
+            attributes |= needed
+        return [_trivial(trees) or merges[trees] for trees in every]
+
     def _name_sides(self, trees: Trees) -> None:
+        for name, commit in zip((_OURS, _THEIRS), self._sides(trees), strict=True):
+            (self._sandbox.git_dir / "refs" / name).write_text(commit + "\n")
+
+    def _sides(self, trees: Trees) -> list[str]:
         """git 2.39 has no `--merge-base`, so make a history whose merge base is the one we want."""
         base = self._sandbox.throwaway_commit(trees.base)
-        for name, tree in ((_OURS, trees.ours), (_THEIRS, trees.theirs)):
+        for tree in (trees.ours, trees.theirs):
             self._sandbox.fetch_missing(trees.base, tree)
-            commit = self._sandbox.throwaway_commit(tree, base)
-            (self._sandbox.git_dir / "refs" / name).write_text(commit + "\n")
+        return [self._sandbox.throwaway_commit(tree, base) for tree in (trees.ours, trees.theirs)]
 
     def _attributes(self, tree: str, paths: Iterable[str]) -> dict[str, str]:
         """The blobs, by path, of the attribute files that govern `paths`."""
@@ -141,9 +169,16 @@ class Merger:
         return any(_UNION in content for content in files.values())
 
 
-def _parse(output: str, *, is_clean: bool) -> tuple[Merge, set[str]]:
-    """The merge, and every path that git said something about."""
-    fields = iter(output.split("\0"))
+def _trivial(trees: Trees) -> Merge | None:
+    if trees.base == trees.ours:
+        return Merge(trees.theirs)
+    return Merge(trees.ours) if trees.theirs in (trees.base, trees.ours) else None
+
+
+def _parse(
+    fields: Iterator[str], sides: Sequence[str] = (_OURS, _THEIRS), *, is_clean: bool
+) -> tuple[Merge, set[str]]:
+    """The next merge in git's output, and every path that git said something about."""
     tree = next(fields)
     stages: dict[str, dict[str, TreeEntry]] = {}
     while row := next(fields, ""):
@@ -161,7 +196,7 @@ def _parse(output: str, *, is_clean: bool) -> tuple[Merge, set[str]]:
         raise GitError("merge-tree", "it reported a conflict but named no file")
     unmerged = tuple(
         Unmerged(
-            path.removesuffix(f"~{_OURS}").removesuffix(f"~{_THEIRS}"),
+            path.removesuffix(f"~{sides[0]}").removesuffix(f"~{sides[1]}"),
             frozenset(kinds.get(path, ())),
             *(versions.get(stage) for stage in "123"),
         )

@@ -14,6 +14,7 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from backline.git.objects import ObjectReader
 from backline.git.repository import Repository
 
 _SHA256_CONFIG = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
@@ -89,3 +90,27 @@ class Sandbox(Repository):
         """In a partial clone, which alone knows its remote, get the files that differ."""
         if self._is_partial:
             self.origin.run("diff-tree", "-r", "--shortstat", "--no-textconv", old, new)
+
+
+class ScratchSandbox(Sandbox):
+    """For trials by the hundred. What git writes is gone on closing, so it is not compressed."""
+
+    def __init__(self, origin: Repository) -> None:
+        super().__init__(origin)
+        if self._is_partial:
+            # Only the clone's own reader fetches a missing object on demand.
+            return
+        own = self.git_dir / "objects"
+        (own / "info").mkdir()
+        (own / "info/alternates").write_bytes(os.fsencode(origin.common_dir / "objects") + b"\n")
+        self._environment = {
+            **self._environment,
+            "GIT_OBJECT_DIRECTORY": str(own),
+            "GIT_CONFIG_PARAMETERS": "'core.looseCompression=0'",
+        }
+        self.objects = ObjectReader(self.git_dir, self.timeout)
+
+    def close(self) -> None:
+        if self.objects is not self.origin.objects:
+            self.objects.close()
+        super().close()
