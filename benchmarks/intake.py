@@ -27,7 +27,7 @@ from backline.service.core.inbox import empty_inbox
 from backline.settings import Settings
 from backline.store.database import Database
 from backline.store.tables.core import CommandRow, DeliveryRow, JobRow
-from backline.web.server import address, create_server, listen
+from backline.web.app import address, create_server, listen
 from tests.service.databases import SqliteFiles, postgres_server
 from tests.service.harness import app_settings
 from tests.service.processes import Process

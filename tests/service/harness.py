@@ -17,7 +17,7 @@ from backline.service.jobs.runner import UNFINISHED
 from backline.service.jobs.schedule import fire_due
 from backline.settings import PREFIX, Settings
 from backline.store.tables.core import JobRow, JobState
-from backline.web.server import address, create_server, listen
+from backline.web.app import address, create_server, listen
 from tests.support.serving import Serving
 
 QUICK = {

@@ -10,7 +10,7 @@ from backline.service import mirrors, pacing
 from backline.service.jobs.engine import _client
 from backline.service.mirrors import mirror_folder, trim_cache
 from backline.store.tables.core import ActivityRow, DeliveryRow, InboxRow, JobRow
-from backline.web import receiver
+from backline.web import webhook
 from tests.service.features import running
 from tests.service.interruptions import uninterrupted
 from tests.service.world import CONFIG, LINE
@@ -50,7 +50,7 @@ def test_commands_are_answered_once_however_their_webhooks_were_lost(world, gith
 
 
 def test_a_burst_is_stored_first_and_a_bad_event_in_it_harms_no_other(world, github, monkeypatch):
-    monkeypatch.setattr(receiver, "AT_ONCE", 0)
+    monkeypatch.setattr(webhook, "AT_ONCE", 0)
     service, thread = world.install(), world.thread()
     github.advance(5)
     with github.webhooks.held():

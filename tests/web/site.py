@@ -12,8 +12,7 @@ from sqlalchemy import event
 
 from backline.runtime import open_context
 from backline.settings import PREFIX, Settings
-from backline.web.app import create_app
-from backline.web.server import address, listen
+from backline.web.app import address, create_app, listen
 from tests.standin.routes.signin import sign_in
 from tests.web import crowd
 

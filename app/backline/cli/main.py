@@ -15,7 +15,7 @@ from backline.cli import commands
 from backline.cli.output import BAD_INPUT, complain
 from backline.errors import InputError
 
-# In a hook or an alias these point at the caller's repository, and GitPython hands them all on.
+# In a git hook or alias these point at the caller's repository, and GitPython would pass them on.
 _CALLERS_REPOSITORY = (
     "GIT_DIR",
     "GIT_COMMON_DIR",
@@ -58,7 +58,7 @@ def build_app(names: Sequence[str]) -> typer.Typer:
 
 
 def collect_garbage_rarely() -> None:
-    """A registry is a great many small objects that stay, and would be scanned constantly."""
+    """A registry is many small, long-lived objects, which the collector would keep scanning."""
     gc.set_threshold(50_000)
 
 
@@ -82,7 +82,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _complaint(error: Exception) -> str | None:
-    """None for a fault of ours, which deserves its traceback."""
+    """The message for an error that the user can fix. None for a bug, which keeps its traceback."""
     if isinstance(error, InputError | OSError):
         return str(error)
     # GitPython cannot even be imported without git.

@@ -22,7 +22,7 @@ def print_json(value: object) -> None:
 
 
 def say(text: str = "", *, colour: str | None = None, bold: bool = False) -> None:
-    """Print a line. Text from a repository cannot steer the terminal."""
+    """Print a line, without control characters: the text may come from a repository."""
     typer.secho(_plain(text), fg=colour, bold=bold or None)
 
 
@@ -32,7 +32,7 @@ def complain(text: str) -> None:
 
 @contextmanager
 def progress(first: str) -> Iterator[Callable[[str], None]]:
-    """Yields a function that says what is being done now. Silent unless a person is watching."""
+    """Show a spinner if stderr is a terminal. Yields a function that updates its text."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

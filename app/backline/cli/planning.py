@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from backline.cli.output import progress, say
-from backline.cli.policy import Policy, read_policy
 from backline.cli.registries import open_catalog
+from backline.cli.repo_config import RepoConfig, read_config
 from backline.cli.repositories import open_repository
 from backline.phrases import counted, listed
 from backline.planning.compat.findings import Edit, Finding, State
@@ -19,19 +19,19 @@ _COLOURS = {State.NEEDED: "red", State.BLOCKED: "yellow", State.OPTIONAL: None}
 
 class Planning(NamedTuple):
     planner: Planner
-    policy: Policy
-    doing: Callable[[str], None]
-    """Tells the person who is waiting."""
+    config: RepoConfig
+    report_progress: Callable[[str], None]
+    """Updates the spinner's text."""
 
 
 @contextmanager
 def planning(repo: str, registries: Sequence[str] | None) -> Iterator[Planning]:
-    with progress("Reading the repository") as doing, open_repository(repo) as repository:
-        policy = read_policy(repository)
-        found = survey(repository, rules=policy.lines)
-        doing("Reading the registry")
-        with Planner(found, open_catalog(registries), ignore=policy.ignore) as planner:
-            yield Planning(planner, policy, doing)
+    with progress("Reading the repository") as report_progress, open_repository(repo) as repository:
+        config = read_config(repository)
+        found = survey(repository, rules=config.lines)
+        report_progress("Reading the registry")
+        with Planner(found, open_catalog(registries), ignore=config.ignore) as planner:
+            yield Planning(planner, config, report_progress)
 
 
 def show_finding(finding: Finding, *, in_full: bool) -> None:

@@ -32,7 +32,7 @@ def _open(location: str) -> Registry:
         return Registry(files)
     from backline.julia.registry.source import RegistrySource
 
-    # Apart from the service's cache, whose stored states must not be forgotten from here.
+    # Not the service's cache: `forget_except` would delete states that the service still needs.
     source = RegistrySource(location, data_dir() / "clones" / "registries", timeout=git_timeout())
     state = source.poll()
     source.forget_except([state])

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from backline.cli.output import complain
-from backline.cli.policy import read_policy
+from backline.cli.repo_config import read_config
 from backline.cli.settings import git_timeout
 from backline.errors import InputError
 from backline.git.clones import Clone, find_gaps
@@ -46,10 +46,10 @@ def open_repository(location: str) -> Repository:
 def branch_named(repository: Repository, word: str) -> str:
     """The branch that `--branch` means: a whole name, or a release line's number."""
     word, branches = escape_ref_name(word), repository.branches()
-    # The configuration cannot change what these mean, so a broken one must not stop them.
+    # An exact branch name needs no configuration, so an invalid file must not get in the way.
     if word in branches and not word.isdecimal():
         return word
-    return find_branch(word, branches, read_policy(repository).lines)
+    return find_branch(word, branches, read_config(repository).lines)
 
 
 def commit_named(repository: Repository, name: str) -> str:

@@ -1,4 +1,7 @@
-"""The few settings that every command obeys. `Settings` takes longer to load than a resolve."""
+"""The few settings that every command reads, straight from the environment.
+
+Loading `Settings` would take longer than a whole `resolve`.
+"""
 
 import math
 import os

@@ -1,1 +1,1 @@
-"""The ways in over HTTP: the webhook, the API and the pages."""
+"""The HTTP interface: the webhook, the JSON API (`api/`) and the status pages (`pages/`)."""

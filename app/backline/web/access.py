@@ -29,7 +29,7 @@ class View:
     session: Session
     conditions: tuple[ColumnElement[bool], ...]
     is_operator: bool = False
-    """Sees every repository, and what belongs to none and so may name any."""
+    """Sees every repository, and also service-wide jobs, whose errors may name any repository."""
     is_narrowed: bool = False
 
     def repositories(self) -> Select[RepositoryRow]:
@@ -37,8 +37,8 @@ class View:
 
     def sees(self, repository_id: SQLColumnExpression[Any]) -> ColumnElement[bool]:
         """The condition to put on any table that belongs to a repository."""
-        # Adding nothing keeps SQLite from walking every repository's rows, when an index on
-        # the state or the order would find the few that are wanted.
+        # `+ 0` stops SQLite from using the repository index, which would scan every row, when an
+        # index on the state or the sort order finds the few wanted rows directly.
         return (repository_id if self.is_narrowed else repository_id + 0).in_(self._ids())
 
     def count(self, repository_id: SQLColumnExpression[Any]) -> Select[int]:
@@ -53,18 +53,21 @@ class View:
         return replace(self, conditions=(*self.conditions, *conditions))
 
     def only(self, *conditions: ColumnElement[bool]) -> Self:
-        """A view of one repository, or a handful, and of nothing that belongs to none."""
+        """A view of one repository or a few, without the rows that belong to no repository."""
         return replace(self.where(*conditions), is_narrowed=True)
 
-    def called(self, name: str | None) -> Self:
-        """Of the repository that a filter names, if it names one."""
+    def filter_by_name(self, name: str | None) -> Self:
+        """Narrow to the repository that has this name, or last had it.
+
+        With no name, change nothing.
+        """
         if not name:
             return self
         is_named = func.lower(RepositoryRow.full_name) == name.lower()
         is_vacant = ~self._ids().where(is_named).exists()
-        return self.only(is_named | (is_vacant & self.was_called(name)))
+        return self.only(is_named | (is_vacant & self.was_named(name)))
 
-    def was_called(self, name: str) -> ColumnElement[bool]:
+    def was_named(self, name: str) -> ColumnElement[bool]:
         """True of the visible repository that last had this name before a rename."""
         former = select(FormerNameRow.repository_id).where(
             FormerNameRow.name == name.lower(), FormerNameRow.repository_id.in_(self._ids())
@@ -109,7 +112,7 @@ def _view(request: Request, context: ServiceContext) -> Iterator[View]:
     conditions = [RepositoryRow.state != RepositoryState.REMOVED]
     person = person_of(request)
     if not is_operator:
-        # Written out, because a query repeats the list and SQLite limits its parameters.
+        # Inline the ids: a query repeats the list, and SQLite limits the number of parameters.
         ids = person.private_ids if person else []
         granted = bindparam(None, ids, BigInteger, expanding=True, literal_execute=True)
         conditions.append(or_(RepositoryRow.private.is_(False), RepositoryRow.id.in_(granted)))

@@ -1,7 +1,9 @@
-"""The web application."""
+"""The web application, with the list of its routers, and the HTTP server that runs it."""
 
 import json
+import socket
 
+import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exception_handlers import http_exception_handler, request_validation_exception_handler
@@ -13,10 +15,11 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from backline.errors import InputError
 from backline.service.context import Context
 from backline.store.database import outage
 from backline.web import badges, feeds, monitoring, pages, rendering, signin, webhook
-from backline.web.sections import attention, backport, ci, compat, core, history, pulls, release
+from backline.web.api import attention, backport, ci, compat, core, pulls, release, timeline
 
 _HEADERS = {
     "content-security-policy": (
@@ -50,7 +53,7 @@ def create_app(context: Context) -> FastAPI:
     app.state.counters = monitoring.Counters()
     for part in (webhook, monitoring, signin, badges, feeds, pages):
         app.include_router(part.router)
-    for section in (attention, backport, ci, compat, core, history, pulls, release):
+    for section in (attention, backport, ci, compat, core, pulls, release, timeline):
         app.include_router(section.router, prefix="/api/v1", tags=["api"])
     app.mount("/static", StaticFiles(directory=rendering.STATIC))
     app.exception_handler(HTTPException)(_explain)
@@ -66,7 +69,7 @@ def _wants_a_page(request: Request) -> bool:
 
 
 async def _explain(request: Request, error: HTTPException) -> Response:
-    # A page looks up who is signed in, and a 503 says that the database is away.
+    # Rendering a page reads the session from the database, which is unavailable on a 503.
     if _wants_a_page(request) and error.status_code not in (301, 503):
         status = error.status_code
         return await run_in_threadpool(rendering.render, request, "error.html", status, error=error)
@@ -103,3 +106,32 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
         await app(scope, receive, send_with_headers)
 
     return guarded
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bind before anything else starts, so that a port in use gives a plain error."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(f"{host}:{port}", f"cannot listen here: {error.strerror}") from None
+    # Connections inherit this. asyncio sets it only on sockets of its own making.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def create_server(context: Context) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(context),
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        lifespan="off",
+        timeout_graceful_shutdown=10,
+    )
+    return uvicorn.Server(config)

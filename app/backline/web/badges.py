@@ -6,10 +6,10 @@ from sqlalchemy import select
 from backline.planning.ci.support.export import badge
 from backline.store.tables.ci import SupportRow
 from backline.store.tables.core import RepositoryState
-from backline.web import addresses
-from backline.web.line_status import Standing, standings
-from backline.web.paging import Word
-from backline.web.sections import core
+from backline.web import urls
+from backline.web.api import core
+from backline.web.line_status import LineStatus, line_statuses
+from backline.web.paging import FilterText
 
 router = APIRouter(tags=["badges and feeds"])
 
@@ -36,26 +36,28 @@ class SvgResponse(Response):
     media_type = "image/svg+xml"
 
 
-@router.get(addresses.REPOSITORY + "/badges/{branch:path}.svg", response_class=SvgResponse)
-def line_badge(named: addresses.Named, branch: str, axis: Word = None) -> SvgResponse:
+@router.get(urls.REPOSITORY + "/badges/{branch:path}.svg", response_class=SvgResponse)
+def line_badge(
+    named: urls.RequestedRepository, branch: str, axis: FilterText = None
+) -> SvgResponse:
     """How the line stands; or with `axis`, such as `Julia`, what it is tested on."""
     view, repository = named
     if axis:
         own = select(SupportRow.badges).filter_by(repository_id=repository.id, branch=branch)
         badges = {each["axis"].lower(): each["svg"] for each in view.session.scalar(own) or ()}
         if (svg := badges.get(axis.lower())) is None:
-            raise addresses.missing("support table")
-    elif line := standings(view)[repository.id].get(branch):
+            raise urls.not_found("support table")
+    elif line := line_statuses(view)[repository.id].get(branch):
         is_late = any(registry.is_overdue for registry in core.registries(view))
         svg = badge(branch, *_message(line, is_registry_overdue=is_late))
     else:
-        raise addresses.missing("line")
+        raise urls.not_found("line")
     if repository.state != RepositoryState.ACTIVE:
         svg = badge(f"{branch} {axis or ''}", repository.state, _GREY)
     return SvgResponse(svg)
 
 
-def _message(line: Standing, *, is_registry_overdue: bool) -> tuple[str, str]:
+def _message(line: LineStatus, *, is_registry_overdue: bool) -> tuple[str, str]:
     """Green only if the line is being checked, and installs on each current Julia it claims."""
     if not line.active and line.status in _UNREMARKABLE_IF_RETIRED:
         return "retired", _GREY

@@ -8,10 +8,10 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from fastapi import APIRouter, Request, Response
 
 from backline.store.tables.core import ActivityRow
-from backline.web import addresses
+from backline.web import urls
 from backline.web.access import View, Visitor
+from backline.web.api import core
 from backline.web.rendering import origin
-from backline.web.sections import core
 
 router = APIRouter(tags=["badges and feeds"])
 
@@ -29,15 +29,15 @@ def feed(request: Request, view: Visitor) -> AtomResponse:
     return _feed(view, "Backline", origin(request), "/activity", "/feed.atom")
 
 
-@router.get(addresses.REPOSITORY + "/feed.atom", response_class=AtomResponse)
-def repository_feed(request: Request, named: addresses.Named) -> AtomResponse:
+@router.get(urls.REPOSITORY + "/feed.atom", response_class=AtomResponse)
+def repository_feed(request: Request, named: urls.RequestedRepository) -> AtomResponse:
     view, row = named
     title = f"Backline: {row.full_name}"
-    return _feed(view, title, origin(request), addresses.repository(row), addresses.feed(row))
+    return _feed(view, title, origin(request), urls.repository(row), urls.feed(row))
 
 
 def _feed(view: View, title: str, home: str, page: str, own: str) -> AtomResponse:
-    # A reader shows an entry once, so it waits until the outcome is known.
+    # A feed reader shows an entry only once, so leave it out until its outcome is known.
     finished = core.activity(view).where(ActivityRow.outcome.is_not(None))
     rows = view.session.execute(finished.limit(ENTRIES)).all()
     root = Element("feed", xmlns="http://www.w3.org/2005/Atom")
@@ -48,11 +48,11 @@ def _feed(view: View, title: str, home: str, page: str, own: str) -> AtomRespons
     SubElement(root, "link", href=home + page)
     for row, repository in rows:
         entry = SubElement(root, "entry")
-        # Not the row's number, whose gaps would count what hidden repositories do.
+        # Not the row id: gaps in the ids would reveal activity in hidden repositories.
         identity = uuid5(NAMESPACE_URL, ascii((repository.id, row.at, row.cause, row.outcome)))
         heading = f"{repository.full_name}: {row.cause}"
         _add(entry, id=identity.urn, title=heading, updated=row.at.isoformat(), content=row.outcome)
-        SubElement(entry, "link", href=home + addresses.repository(repository))
+        SubElement(entry, "link", href=home + urls.repository(repository))
     return AtomResponse(tostring(root, "utf-8", xml_declaration=True))
 
 

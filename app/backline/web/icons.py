@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Mark(NamedTuple):
+class Icon(NamedTuple):
     shape: str
     """A symbol in templates/shapes.html. The stylesheet gives each its colour."""
     word: str
@@ -37,5 +37,5 @@ _WORDS = {
 }
 
 
-def mark(state: str) -> Mark:
-    return Mark(_SHAPES.get(state, "dash"), _WORDS.get(state, state))
+def icon(state: str) -> Icon:
+    return Icon(_SHAPES.get(state, "dash"), _WORDS.get(state, state))

@@ -1,4 +1,4 @@
-"""Each line in one word, for the overview and the badges."""
+"""Each line's status as one word, for the overview and the badges."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -14,12 +14,12 @@ from backline.planning.compat.findings import Kind, State
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow, ProposalState
 from backline.store.tables.core import JobRow, JobState, PullRow, RepositoryRow, RepositoryState
 from backline.web.access import View
-from backline.web.sections.compat import COVERING, IS_EARLY, IS_PRESSING
+from backline.web.api.compat import COVERING_PROPOSAL, IS_EARLY, IS_PRESSING
 
-_CALM = ("unchecked", "optional", "current")
+_NO_ACTION = ("unchecked", "optional", "current")
 _WORST_FIRST = (
     *("stopped", "needed", "blocked", "inconsistent", "open"),
-    *("uninstallable", "old-julia", "declined", "expected", *_CALM),
+    *("uninstallable", "old-julia", "declined", "expected", *_NO_ACTION),
 )
 _IS_STALE = or_(
     RepositoryRow.state != RepositoryState.ACTIVE,
@@ -32,7 +32,7 @@ _IS_STALE = or_(
 
 
 @dataclass
-class Standing:
+class LineStatus:
     branch: str
     active: bool
     statuses: set[str]
@@ -47,11 +47,11 @@ class Standing:
         return "stale" if self.is_stale else min(self.statuses, key=_WORST_FIRST.index)
 
     @property
-    def is_calm(self) -> bool:
-        return self.status in _CALM
+    def needs_no_action(self) -> bool:
+        return self.status in _NO_ACTION
 
     @property
-    def is_folded(self) -> bool:
+    def is_collapsed(self) -> bool:
         """Retired, and with nothing for anyone to do."""
         return not (self.active or self.open_pulls or self.statuses & {"stopped", "needed", "open"})
 
@@ -69,17 +69,17 @@ def _without_findings(resolves: Mapping[str, bool], current: Mapping[str, bool])
     return "current" if any(current.values()) else "old-julia"
 
 
-def standings(view: View) -> dict[int, dict[str, Standing]]:
+def line_statuses(view: View) -> dict[int, dict[str, LineStatus]]:
     """By repository id and branch, newest line first. Three queries."""
     run, place = view.session.execute, (LineRow.repository_id, LineRow.branch)
     is_visible, today = view.sees(LineRow.repository_id), view.context.clock().date()
-    found: dict[int, dict[str, Standing]] = defaultdict(dict)
+    found: dict[int, dict[str, LineStatus]] = defaultdict(dict)
     lines = select(LineRow, _IS_STALE).join_from(LineRow, RepositoryRow).where(is_visible)
     for row, is_stale in run(lines.order_by(LineRow.position)):
         current = _current(row.details["resolves"], today)
         at_best = "stopped" if row.error else _without_findings(row.details["resolves"], current)
-        standing = Standing(row.branch, row.active, {at_best}, current, bool(is_stale))
-        found[row.repository_id][row.branch] = standing
+        line_status = LineStatus(row.branch, row.active, {at_best}, current, bool(is_stale))
+        found[row.repository_id][row.branch] = line_status
     is_declined = ProposalRow.state == ProposalState.DECLINED
     status = case(
         (ProposalRow.state == ProposalState.OPEN, "open"),
@@ -91,7 +91,7 @@ def standings(view: View) -> dict[int, dict[str, Standing]]:
         else_=State.OPTIONAL.value,
     )
     findings = select(*place, status).join_from(FindingRow, LineRow).where(is_visible)
-    findings = findings.outerjoin(ProposalRow, ProposalRow.id == COVERING).distinct()
+    findings = findings.outerjoin(ProposalRow, ProposalRow.id == COVERING_PROPOSAL).distinct()
     for owner, branch, word in run(findings):
         if line := found[owner].get(branch):
             line.statuses.add(word)

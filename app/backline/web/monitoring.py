@@ -17,7 +17,7 @@ from backline.store.tables.compat import FindingRow
 from backline.store.tables.core import JobRow, PullRow, RepositoryRow, ScheduleRow, WorkerRow
 from backline.store.tables.release import ReleaseRow
 from backline.web.access import ServiceContext, View, Visitor
-from backline.web.sections import attention, compat, core
+from backline.web.api import attention, compat, core
 
 router = APIRouter(tags=["monitoring"])
 
@@ -46,12 +46,12 @@ class _Gauges:
         for table in (PullRow, BackportRow, ReleaseRow):
             rows = select(table).where(view.sees(table.repository_id))
             yield self._by_state(table.__tablename__, rows, table.state)
-        waiting = GaugeMetricFamily("backline_attention", "Matters, by topic.", labels=["topic"])
+        waiting = GaugeMetricFamily("backline_attention", "Open items, by topic.", labels=["topic"])
         for topic, count in attention.counts(view).items():
             waiting.add_metric([topic], count)
         yield waiting
         workers = view.session.scalar(select(func.count()).select_from(WorkerRow).where(is_alive))
-        yield GaugeMetricFamily("backline_workers", "Those whose heart beats.", workers)
+        yield GaugeMetricFamily("backline_workers", "Workers with a recent heartbeat.", workers)
         slowed = len(core.slowed_accounts(view))
         yield GaugeMetricFamily("backline_installations_slowed", "Low on GitHub's quota.", slowed)
         overdue = core.overdue_jobs(view)

@@ -31,7 +31,7 @@ def fields_of(step: NextStep | None) -> Json:
 def for_backport(
     row: BackportRow, branch: BranchRow | None, pull: PullRow | None
 ) -> NextStep | None:
-    """`branch` and `pull` carry it, if any do."""
+    """`branch` and `pull` are the backport's own branch and pull request, if it has them."""
     has_conflicts = bool(row.report.get("conflicts"))
     if row.state in (BackportState.CONFLICT, BackportState.WAITING) and has_conflicts:
         return NextStep(render("backport/conflict.md", row=row), row.number)
@@ -84,7 +84,7 @@ def for_release(row: ReleaseRow, repository_url: str) -> NextStep | None:
 
 
 def _verbatim(text: str) -> Markdown:
-    """An indented code block. A fenced one would be defused, and so not work when pasted."""
+    """An indented code block. Commands in a fenced one would be escaped, and fail when pasted."""
     return Markdown(indent(text, "    ", lambda _line: True))
 
 

@@ -41,7 +41,7 @@ from backline.store.tables.core import (
 )
 from backline.store.tables.release import FOLLOWED, ReleaseRow, ReleaseState
 from backline.web.access import View
-from backline.web.sections import compat, core, pulls
+from backline.web.api import compat, core, pulls
 
 
 class Topic(StrEnum):
@@ -129,7 +129,7 @@ def _findings() -> Select[Any]:
             key=FindingRow.key,
         )
         .join_from(FindingRow, LineRow)
-        .where(compat.IS_PRESSING, LineRow.error.is_(None), compat.COVERING.is_(None))
+        .where(compat.IS_PRESSING, LineRow.error.is_(None), compat.COVERING_PROPOSAL.is_(None))
     )
 
 
@@ -242,7 +242,7 @@ _PARTS = (*_bad_input(), _findings(), _backports(), _pulls(), _releases())
 _FAILED_JOBS = _failed_jobs()
 
 
-def matters(view: View) -> Subquery:
+def open_items(view: View) -> Subquery:
     live = view.where(RepositoryRow.state != RepositoryState.ARCHIVED)
     parts = (rows.where(live.sees(rows.selected_columns.repository_id)) for rows in _PARTS)
     rows = union_all(*parts, _FAILED_JOBS.where(core.sees_job(live))).subquery()
@@ -250,7 +250,7 @@ def matters(view: View) -> Subquery:
 
 
 def _as_intentions(rows: Subquery) -> Subquery:
-    """A feature takes a write that a dry run withheld for a refusal, but nothing is wrong."""
+    """Show writes that a dry run skipped as expected. Features record them as failures."""
     is_withheld = rows.c.detail.contains("Dry run: would ")
     instead = {"topic": Topic.EXPECTED.value, "status": "withheld"}
     columns = (

@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 Rows = Select[*tuple[Any, ...]]
 Count = Select[int]
 
-Word = Annotated[str | None, Query(max_length=300, pattern=r"^[^\x00]*$")]
+FilterText = Annotated[str | None, Query(max_length=300, pattern=r"^[^\x00]*$")]
 """A filter's value."""
 PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 
@@ -32,18 +32,20 @@ class Page(BaseModel, Generic[Item]):
 class _Listing:
     request: Request
     visitor: Visitor
-    repository: Word = None
+    repository: FilterText = None
     page: PageNumber = 1
     per_page: Annotated[int, Query(ge=1, le=500)] = 100
 
     @property
     def view(self) -> View:
-        return self.visitor.called(self.repository)
+        return self.visitor.filter_by_name(self.repository)
 
-    def of(self, rows: Rows, item: Callable[..., Item], count: Count | None = None) -> Page[Item]:
-        return self.at_once(rows, lambda found: [item(*row) for row in found], count)
+    def paginate(
+        self, rows: Rows, item: Callable[..., Item], count: Count | None = None
+    ) -> Page[Item]:
+        return self.paginate_batch(rows, lambda found: [item(*row) for row in found], count)
 
-    def at_once(
+    def paginate_batch(
         self, rows: Rows, items: Callable[[Sequence[Any]], list[Item]], count: Count | None = None
     ) -> Page[Item]:
         """`count` is a cheaper query for the total, such as one without the joins."""
@@ -54,7 +56,7 @@ class _Listing:
         shown = session.execute(rows.limit(self.per_page).offset((self.page - 1) * self.per_page))
         return self._page(items(shown.all()), total)
 
-    def whole(self, items: list[Item]) -> Page[Item]:
+    def paginate_list(self, items: list[Item]) -> Page[Item]:
         """A page of a list that is in memory already."""
         end = self.page * self.per_page
         return self._page(items[end - self.per_page : end], len(items))
@@ -72,8 +74,8 @@ class _Listing:
 
 
 @dataclass(frozen=True)
-class Part(Generic[Item]):
-    """What one page of the site shows of a longer list. Nothing is counted."""
+class Slice(Generic[Item]):
+    """The rows that one HTML page shows of a longer list. Unlike `Page`, it has no total."""
 
     rows: list[Item]
     number: int
@@ -85,9 +87,9 @@ def matching(*filters: tuple[Any, object]) -> list[Any]:
     return [column == value for column, value in filters if value not in (None, "")]
 
 
-def part(view: View, rows: Rows, number: int, size: int) -> Part[Any]:
+def fetch_slice(view: View, rows: Rows, number: int, size: int) -> Slice[Any]:
     found = list(view.session.execute(rows.offset((number - 1) * size).limit(size + 1)))
-    return Part(found[:size], number, len(found) > size)
+    return Slice(found[:size], number, len(found) > size)
 
 
 Listing = Annotated[_Listing, Depends()]

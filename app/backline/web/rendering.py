@@ -12,11 +12,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from backline.phrases import counted, listed
 from backline.service.context import Context
-from backline.web import addresses
+from backline.web import urls
 from backline.web.access import person_of
-from backline.web.icons import mark
+from backline.web.api.pulls import ci_summary
+from backline.web.icons import icon
 from backline.web.markdown import as_html, copyable
-from backline.web.sections.pulls import ci_summary
 from backline.web.sessions import Sessions
 
 STATIC = Path(__file__).with_name("static")
@@ -28,7 +28,7 @@ def render(request: Request, template: str, status: int = 200, **values: object)
     sessions, path, query = Sessions.of(context), request.scope["path"], request.query_params
 
     def here(**changes: object) -> str:
-        """This page's first part, with some parameters changed."""
+        """The query string of this page, back on page 1, with some parameters changed."""
         wanted = {**query, "page": None, **changes}
         return "?" + urlencode({name: value for name, value in wanted.items() if value})
 
@@ -76,9 +76,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(to=addresses, asset=_asset, mark_of=mark, ci_of=ci_summary)
+    environment.globals.update(to=urls, asset=_asset, icon_of=icon, ci_of=ci_summary)
     environment.filters.update(
         ago=_ago, as_html=as_html, copyable=copyable, counted=counted, listed=listed
     )
-    environment.tests["web_address"] = addresses.is_web_address
+    environment.tests["web_address"] = urls.is_web_address
     return environment

@@ -73,7 +73,7 @@ class Sessions:
         row = SessionRow(
             id=_identity(cookie),
             login=own_login(api),
-            sealed=_seal(cookie, grant),
+            sealed=_encrypt(cookie, grant),
             expires_at=now + LIFETIME,
             **self._access(readable_repositories(api)),
         )
@@ -113,7 +113,7 @@ class Sessions:
         try:
             if grant.refresh_token and grant.expires_at and grant.expires_at < now + RENEW_MARGIN:
                 grant = self.authoriser.renew(grant.refresh_token, now)
-                sealed = _seal(cookie, grant)
+                sealed = _encrypt(cookie, grant)
                 self._store(cookie, {"sealed": sealed})
             values = self._access(readable_repositories(self.authoriser.api(grant)))
         except GitHubError as error:
@@ -126,7 +126,8 @@ class Sessions:
 
     def _access(self, repositories: list[Repository]) -> dict[str, object]:
         public = [each.id for each in repositories if not each.private]
-        # One that we alone still take for private is readable, and no reason to ask again.
+        # We may still have a public repository stored as private. Grant it, or every request would
+        # check again.
         behind = select(RepositoryRow.id).where(RepositoryRow.private, RepositoryRow.id.in_(public))
         with self.context.database.read() as session:
             private = {*session.scalars(behind), *(r.id for r in repositories if r.private)}
@@ -155,5 +156,5 @@ def _cipher(cookie: str) -> Fernet:
     return Fernet(base64.urlsafe_b64encode(_derived(cookie, b"key")))
 
 
-def _seal(cookie: str, grant: Grant) -> str:
+def _encrypt(cookie: str, grant: Grant) -> str:
     return _cipher(cookie).encrypt(grant.model_dump_json().encode()).decode()

@@ -38,12 +38,12 @@ def sign_in(sessions: SignIn, then: Annotated[str, Query(alias="next")] = "/") -
     state, verifier = secrets.token_urlsafe(32), secrets.token_urlsafe(48)
     response = RedirectResponse(sessions.authoriser.address(state, verifier), 303)
     attempt = f"{state}.{verifier}.{quote(_own_path(then), safe='')}"
-    _keep(response, sessions, sessions.cookie_name(ATTEMPT), attempt, ATTEMPT_LIFETIME)
+    _set_cookie(response, sessions, sessions.cookie_name(ATTEMPT), attempt, ATTEMPT_LIFETIME)
     return response
 
 
 @router.get(SIGN_IN_PATH)
-def come_back(request: Request, sessions: SignIn, state: str = "", code: str = "") -> Response:
+def callback(request: Request, sessions: SignIn, state: str = "", code: str = "") -> Response:
     attempt = request.cookies.get(sessions.cookie_name(ATTEMPT), "").split(".", 2)
     is_ours = state and secrets.compare_digest(state.encode(), attempt[0].encode())
     if not is_ours or len(attempt) != 3:
@@ -60,18 +60,18 @@ def come_back(request: Request, sessions: SignIn, state: str = "", code: str = "
     if earlier := request.cookies.get(sessions.cookie_name()):
         sessions.close(earlier)
     response = RedirectResponse(_own_path(unquote(attempt[2])), 303)
-    _keep(response, sessions, sessions.cookie_name(ATTEMPT), "", timedelta())
-    _keep(response, sessions, sessions.cookie_name(), cookie, LIFETIME)
+    _set_cookie(response, sessions, sessions.cookie_name(ATTEMPT), "", timedelta())
+    _set_cookie(response, sessions, sessions.cookie_name(), cookie, LIFETIME)
     return response
 
 
 @router.post("/auth/sign-out")
 def sign_out(request: Request, sessions: SignIn) -> Response:
     response = RedirectResponse("/", 303)
-    # Another site's form comes without the cookie, and so ends nothing.
+    # A cross-site request carries no cookie, so it cannot sign anyone out.
     if cookie := request.cookies.get(sessions.cookie_name()):
         sessions.close(cookie)
-        _keep(response, sessions, sessions.cookie_name(), "", timedelta())
+        _set_cookie(response, sessions, sessions.cookie_name(), "", timedelta())
     return response
 
 
@@ -79,7 +79,9 @@ def _own_path(wanted: str) -> str:
     return wanted if _OWN_PATH.fullmatch(wanted) and not wanted.startswith("/auth/") else "/"
 
 
-def _keep(response: Response, sessions: Sessions, name: str, value: str, time: timedelta) -> None:
+def _set_cookie(
+    response: Response, sessions: Sessions, name: str, value: str, time: timedelta
+) -> None:
     seconds = int(time.total_seconds())
     response.set_cookie(
         name, value, seconds, secure=sessions.is_secure, httponly=True, samesite="lax"

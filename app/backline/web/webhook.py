@@ -1,7 +1,13 @@
-"""`POST /webhook`."""
+"""`POST /webhook`: check the signature and store the event.
 
+GitHub waits ten seconds for an answer and never retries, so a burst is stored in batches and
+handled later.
+"""
+
+import asyncio
 import json
 import logging
+import time
 from urllib.parse import parse_qs
 
 from fastapi import APIRouter, HTTPException, Request
@@ -12,16 +18,53 @@ from starlette.requests import ClientDisconnect
 
 from backline.github.webhooks import MAX_BODY_BYTES, Event, is_signed
 from backline.service.context import Context
+from backline.service.core.inbox import put_aside
 from backline.service.logs import bound
-from backline.service.webhooks import Receipt, is_wanted
+from backline.service.webhooks import Receipt, is_wanted, receive
 from backline.store.database import outage
-from backline.web.receiver import Receiver
+
+# A token bucket. Within it, events are handled before we answer. Beyond it, they are stored in the
+# inbox and handled later.
+AT_ONCE = 50
+PER_SECOND = 10
 
 log = logging.getLogger(__name__)
 router = APIRouter(tags=["webhook"])
 
 MAX_DELIVERY_ID = 200
 _NO_EVENT = "The body is not a GitHub event in JSON."
+
+
+class Receiver:
+    """Stores events, batching the writes during a burst. Not thread-safe: use one event loop."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._allowance, self._counted_at = float(AT_ONCE), time.monotonic()
+        self._waiting: list[tuple[Event, str]] = []
+        self._next_write: asyncio.Task[None] | None = None
+        self._writing = asyncio.Lock()
+
+    async def receive(self, event: Event, payload: str) -> Receipt:
+        if not self._is_burst():
+            return await asyncio.to_thread(receive, self._context, event)
+        # Events that arrive during one write all go into the next, and share its disk sync.
+        self._waiting.append((event, payload))
+        self._next_write = self._next_write or asyncio.create_task(self._write())
+        await asyncio.shield(self._next_write)
+        return Receipt.QUEUED
+
+    async def _write(self) -> None:
+        async with self._writing:
+            events, self._waiting, self._next_write = self._waiting, [], None
+            await asyncio.to_thread(put_aside, self._context, events)
+
+    def _is_burst(self) -> bool:
+        now = time.monotonic()
+        earned = (now - self._counted_at) * PER_SECOND
+        # Every webhook counts, so that a burst lasts for as long as the rate stays high.
+        self._allowance, self._counted_at = max(0, min(AT_ONCE, self._allowance + earned) - 1), now
+        return self._allowance == 0
 
 
 @router.post("/webhook", status_code=202, summary="Receive a signed event from GitHub")

@@ -1,3 +1,5 @@
+"""`backline backup`."""
+
 import re
 import tempfile
 from collections.abc import Iterator
@@ -11,7 +13,8 @@ from backline.cli.output import say
 from backline.errors import InputError
 from backline.paths import user_path
 
-# A scheme, a user's password, or libpq's `key=value` form. `./` makes a file's name of any of them.
+# Matches a scheme, a password, or libpq's `key=value` form. A path that starts with `./` never
+# does.
 _MEANT_AS_URL = re.compile(
     r"(?![.~]{0,2}/)\s*(?:(?:postgres(?:ql)?|sqlite)(?:\+\w+)?(?::|//.*@)|[^@]*:.*@|.*\bpassword\s*=)",
     re.IGNORECASE,
@@ -65,7 +68,7 @@ def _url(location: str) -> str:
 
 @contextmanager
 def _new_file(path: Path) -> Iterator[Path]:
-    """Written aside, so that an interrupted backup cannot be taken for a whole one."""
+    """Yield a temporary file, renamed on success, so that an interrupted backup leaves no file."""
     if path.exists():
         raise InputError(str(path), "already exists; name a new file")
     for log in (Path(f"{path}-wal"), Path(f"{path}-journal")):
@@ -74,7 +77,7 @@ def _new_file(path: Path) -> Iterator[Path]:
             raise InputError(str(log), f"{cause}; move it away")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".backup-", dir=path.parent) as folder:
-        # It holds what private repositories say.
+        # The database holds data from private repositories.
         (draft := Path(folder, "draft.db")).touch(0o600)
         yield draft
         draft.rename(path)

@@ -1,3 +1,5 @@
+"""`backline config check` and `backline config schema`."""
+
 import json
 from pathlib import Path
 from typing import Annotated

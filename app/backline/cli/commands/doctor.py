@@ -1,3 +1,5 @@
+"""`backline doctor`."""
+
 import shutil
 from collections.abc import Iterable
 from dataclasses import asdict

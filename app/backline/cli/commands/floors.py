@@ -74,7 +74,7 @@ def _split(source: str) -> tuple[str, str]:
 
 
 def _catalog(locations: list[str] | None, has_clones: bool) -> Catalog | None:
-    """Clones that were given can do without a registry, so none is fetched unasked."""
+    """With `--source` clones a registry is optional, so open one only if the user named it."""
     if not has_clones:
         return open_catalog(locations)
     configured = configured_registries()

@@ -64,7 +64,7 @@ def command(
 
 
 def _as_json(backport: Backport) -> dict[str, object]:
-    """The four fixed fields, and others only where they have something to say."""
+    """The four fields that are always present, plus any optional field that is not empty."""
     evidence = backport.picks[-1].evidence
     extras = {
         "review": [asdict(place) for place in backport.places],

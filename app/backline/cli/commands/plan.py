@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from backline.cli.follow_ups import Found, find_follow_ups, show_follow_ups
 from backline.cli.output import BAD_INPUT, JsonFlag, complain, print_json, say
 from backline.cli.planning import planning, show_finding
 from backline.cli.registries import RegistryOption
+from backline.cli.repo_config import RepoConfig
 from backline.cli.repositories import RepoArgument, branch_named
 from backline.errors import InputError
 from backline.git.clones import find_gaps
@@ -18,12 +18,15 @@ from backline.paths import CONFIG_FILE
 from backline.phrases import counted
 from backline.planning.compat import wording
 from backline.planning.compat.findings import LinePlan, Plan, State
-from backline.planning.compat.planner import Query
+from backline.planning.compat.planner import Planner, Query
 
 NO_LINES = (
     "No branch is named like a release line, such as release-1.2. "
     f"Plan any branch with --branch, or list yours under [lines] add in {CONFIG_FILE}."
 )
+
+FollowUps = dict[tuple[str, str], list[dict[str, Any]]]
+"""Version gates and checklist items, by branch and finding key."""
 
 
 def command(
@@ -40,18 +43,18 @@ def command(
     query = Query(Target.parse(upstream) if upstream is not None else None, julia)
     if julia is not None and (caveat := find_julia(julia).caveat):
         complain(caveat)
-    with planning(repo, registry) as (planner, policy, doing):
+    with planning(repo, registry) as (planner, config, report_progress):
         if branch is None:
             if not planner.survey.lines and find_gaps(planner.survey.repository).is_single_branch:
                 raise InputError(repo, "holds no release line, as only one branch was cloned")
             if query.upstream and not planner.survey.lines and planner.survey.default:
                 planner.target(query.upstream, planner.survey.default)  # Refuses an unknown one.
-            plan = planner.plan(query, progress=doing)
+            plan = planner.plan(query, progress=report_progress)
         else:
             branch = branch_named(planner.survey.repository, branch)
             plan = Plan((planner.plan_line(branch, query),))
         in_full = branch is not None or upstream is not None
-        follow_ups = find_follow_ups(planner, plan, policy, of_all=in_full)
+        follow_ups = _find_follow_ups(planner, plan, config, of_all=in_full)
     for line in plan.lines:
         if line.error:
             complain(f"{line.branch}: {line.error}")
@@ -63,7 +66,7 @@ def command(
         raise typer.Exit(BAD_INPUT)
 
 
-def _as_json(plan: Plan, follow_ups: Found) -> dict[str, Any]:
+def _as_json(plan: Plan, follow_ups: FollowUps) -> dict[str, Any]:
     shown = plan.as_json()
     for line, shown_line in zip(plan.lines, shown["lines"], strict=True):
         for finding, shown_finding in zip(line.findings, shown_line["findings"], strict=True):
@@ -71,7 +74,7 @@ def _as_json(plan: Plan, follow_ups: Found) -> dict[str, Any]:
     return shown
 
 
-def _show(plan: Plan, query: Query, follow_ups: Found, *, in_full: bool) -> None:
+def _show(plan: Plan, query: Query, follow_ups: FollowUps, *, in_full: bool) -> None:
     if not plan.lines:
         say(NO_LINES)
         return
@@ -84,7 +87,7 @@ def _show(plan: Plan, query: Query, follow_ups: Found, *, in_full: bool) -> None
         say("Add --branch BRANCH to see a line's optional findings in full.")
 
 
-def _show_line(line: LinePlan, query: Query, follow_ups: Found, in_full: bool) -> None:
+def _show_line(line: LinePlan, query: Query, follow_ups: FollowUps, in_full: bool) -> None:
     name = " ".join(str(part) for part in (line.package, line.version) if part)
     activity = f"{'active' if line.active else 'retired'}: {line.activity}"
     say(f"{line.branch}  {name}  ({activity})", bold=True)
@@ -94,5 +97,37 @@ def _show_line(line: LinePlan, query: Query, follow_ups: Found, in_full: bool) -
         say(f"  {wording.already_works(satisfied, line.branch)}")
     for finding in line.findings:
         show_finding(finding, in_full=in_full or finding.state is not State.OPTIONAL)
-        show_follow_ups(follow_ups.get((line.branch, finding.key), []))
+        _show_follow_ups(follow_ups.get((line.branch, finding.key), []))
     say()
+
+
+def _find_follow_ups(
+    planner: Planner, plan: Plan, config: RepoConfig, *, of_all: bool
+) -> FollowUps:
+    """Finding them parses the line's sources, so by default only needed findings get them."""
+    wanted = [
+        (line.branch, finding)
+        for line in plan.lines
+        for finding in line.findings
+        if finding.edits and (of_all or finding.state is State.NEEDED)
+    ]
+    if not wanted:
+        return {}
+    # Imported here, because most plans do not need the Julia parser.
+    from backline.planning.compat.after_bump import follow_ups_of
+
+    rules = config.upstreams
+    return {
+        (branch, finding.key): [e.as_json() for e in follow_ups_of(planner, branch, finding, rules)]
+        for branch, finding in wanted
+    }
+
+
+def _show_follow_ups(follow_ups: list[dict[str, Any]]) -> None:
+    for each in follow_ups:
+        say(f"      Follow-ups for {each['upstream']}:")
+        for item in each["checklist"]:
+            say(f"        [ ] {item}")
+        for gate in each["gates"]:
+            flips = "  (changes its answer)" if gate["flips"] else ""
+            say(f"        {gate['path']}:{gate['line']}: {gate['text']}{flips}")

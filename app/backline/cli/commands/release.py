@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from backline.cli.output import ANSWER_IS_NO, JsonFlag, complain, print_json, progress, say
-from backline.cli.policy import NeverReleased, never_released
 from backline.cli.registries import RegistryOption, open_catalog
+from backline.cli.repo_config import NeverReleased, never_released
 from backline.cli.repositories import RepoArgument, branch_named, open_repository
 from backline.errors import InputError
 from backline.git.repository import Repository
@@ -83,7 +83,10 @@ def _remotes(repo: str, repository: Repository) -> Remotes:
 
 
 def _warn_or_refuse(configured: NeverReleased, plan: ReleasePlan) -> None:
-    """A registration cannot be taken back, so a package that may be meant stops the plan."""
+    """Warn of a broken configuration, or refuse if it may exclude a package that would be released.
+
+    A registration cannot be undone.
+    """
     if (problem := configured.problem) is None:
         return
     if doubtful := [each.name for each in plan.packages if each.name in configured.in_doubt]:

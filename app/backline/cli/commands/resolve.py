@@ -1,5 +1,6 @@
 """`backline resolve`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,9 +17,9 @@ from backline.cli.output import (
     say,
 )
 from backline.cli.registries import RegistryOption, open_catalog
-from backline.cli.siblings import registry_sibling_notes
 from backline.errors import InputError
 from backline.julia.environment import Environment, read_environment
+from backline.julia.project import Project
 from backline.julia.resolver.problem import Pin
 from backline.julia.resolver.resolver import Question, Resolver
 from backline.julia.stdlibs import Julia, find_julia, known_julias
@@ -75,7 +76,7 @@ def _resolve(
     left_out = {each.uuid for each in cloned}
     warnings = [warning for project in projects for warning in project.warnings(left_out)]
     warnings += [each.note(resolver.catalog) for each in cloned]
-    for warning in (*warnings, *registry_sibling_notes(projects)):
+    for warning in (*warnings, *_registry_sibling_notes(projects)):
         complain(warning)
 
     def ask(about: Environment) -> Question:
@@ -114,3 +115,42 @@ def _show(folder: str, julia: Julia, targets: list[Target], answer: dict[str, An
         say(f"{folder} does not resolve{pinned} on Julia {julia.version}:", colour="red")
         for sentence in answer["explanation"]:
             say(f"  {sentence}")
+
+
+def _registry_sibling_notes(projects: Sequence[Project]) -> list[str]:
+    """Warn of each sibling that Pkg takes from a registry but `plan` takes from the repository."""
+    local = {project.uuid for project in projects}
+    siblings = _committed_packages(Path(projects[0].folder))
+    taken = {
+        sibling.file: sibling.name
+        for project in projects
+        for name, uuid in project.deps.items()
+        if uuid not in local and name not in project.weakdeps and (sibling := siblings.get(uuid))
+    }
+    return [
+        f"{name} is in this repository ({file}), but no [sources] or [workspace] leads to it, "
+        "so Pkg looks for it in the registry. `plan` and `bump` use the repository's own, "
+        "and may answer differently."
+        for file, name in taken.items()
+    ]
+
+
+def _committed_packages(folder: Path) -> dict[str, Project]:
+    """By UUID, the packages that `plan` finds in the checkout that holds this folder."""
+    folder = folder.resolve()
+    top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    if top is None:
+        return {}
+    # Imported late, since `resolve` needs no git outside a checkout.
+    from backline.git.command import GitError
+    from backline.git.repository import Repository
+    from backline.planning.lines.survey import WorkspaceReader
+
+    try:
+        with Repository.open(top) as repository:
+            commit = repository.objects.read("HEAD")
+            workspace = WorkspaceReader(repository).at(commit.sha) if commit else None
+    except (InputError, GitError):
+        # `plan` would fail here too, so there is no difference to warn of.
+        return {}
+    return workspace.siblings if workspace else {}

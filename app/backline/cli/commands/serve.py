@@ -1,3 +1,5 @@
+"""`backline serve`."""
+
 import socket
 import threading
 from functools import partial
@@ -6,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from backline.cli.output import say
-from backline.cli.running import keep_running, on_stop_signal
+from backline.cli.service_loop import keep_running, on_stop_signal
 
 if TYPE_CHECKING:
     from backline.service.context import Context
@@ -26,11 +28,11 @@ def command(
     ] = False,
 ) -> None:
     """Run the service: the webhook, the status page, the API and a worker."""
-    from backline.web.server import listen
+    from backline.web.app import listen
 
     given = {name: value for name, value in (("watch", watch), ("dry_run", dry_run)) if value}
     stop = threading.Event()
-    # The port stays open across the restart after setup, so a browser only waits a moment.
+    # Keep the port open during the restart that follows setup, so that the browser is not refused.
     with listen(host, port) as listener:
         keep_running(partial(_serve, listener, stop), stop, **given)
 
@@ -39,7 +41,7 @@ def _serve(listener: socket.socket, stop: threading.Event, context: "Context") -
     from backline.runtime import working
     from backline.service.core.watched import sync_watched
     from backline.web import setup
-    from backline.web.server import address, create_server
+    from backline.web.app import address, create_server
 
     server, settings = create_server(context), context.settings
     setup.attach(server, context)
@@ -48,7 +50,7 @@ def _serve(listener: socket.socket, stop: threading.Event, context: "Context") -
         stop.set()
         server.should_exit = True
 
-    # uvicorn passes the signal on once it has stopped, which must not cut running jobs short.
+    # uvicorn raises the signal again after it stops. Handle it, so that running jobs can finish.
     on_stop_signal(shut_down)
     with working(context):
         sync_watched(context)

@@ -1,14 +1,16 @@
+"""`backline worker`."""
+
 import threading
 from functools import partial
 from typing import TYPE_CHECKING
 
 from backline.cli.output import say
-from backline.cli.running import keep_running, on_stop_signal
+from backline.cli.service_loop import keep_running, on_stop_signal
 
 if TYPE_CHECKING:
     from backline.service.context import Context
 
-LOOK_SECONDS = 0.2
+POLL_SECONDS = 0.2
 
 
 def command() -> None:
@@ -28,5 +30,5 @@ def _work(stop: threading.Event, context: "Context") -> None:
             stop.wait()
             return
         say(f"Backline's worker has no App yet. It looks for one in {context.settings.data_dir}")
-        while first_run.is_open(context.settings) and not stop.wait(LOOK_SECONDS):
+        while first_run.is_open(context.settings) and not stop.wait(POLL_SECONDS):
             pass

@@ -1,4 +1,4 @@
-"""The pages. They change nothing."""
+"""The HTML pages, all read-only. List a new page below."""
 
 from fastapi import APIRouter
 

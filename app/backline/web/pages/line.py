@@ -9,10 +9,10 @@ from backline.store.tables.ci import SupportRow
 from backline.store.tables.compat import LineRow, ProposalRow
 from backline.store.tables.core import PullRow
 from backline.store.tables.release import ReleaseRow, UnreleasedRow
-from backline.web import addresses
-from backline.web.line_status import standings
+from backline.web import urls
+from backline.web.api import backport, compat, pulls, release
+from backline.web.line_status import line_statuses
 from backline.web.rendering import origin, render
-from backline.web.sections import backport, compat, pulls, release
 
 router = APIRouter()
 
@@ -20,8 +20,8 @@ SHOWN = 50
 SHOWN_RELEASES = 5
 
 
-@router.get(addresses.REPOSITORY + "/lines/{branch:path}")
-def line(request: Request, named: addresses.Named, branch: str) -> Response:
+@router.get(urls.REPOSITORY + "/lines/{branch:path}")
+def line(request: Request, named: urls.RequestedRepository, branch: str) -> Response:
     view, repository = named
     session, key = view.session, (repository.id, branch)
     row = session.scalar(compat.lines(view).where(LineRow.branch == branch))
@@ -38,7 +38,7 @@ def line(request: Request, named: addresses.Named, branch: str) -> Response:
     problem = session.scalar(held.where(ProposalRow.state.in_(LIVE)))
     # Backports and releases may be for a branch that is no line.
     if not (row or backports or releases or open_pulls or problem):
-        raise addresses.missing("line")
+        raise urls.not_found("line")
     return render(
         request,
         "line.html",
@@ -46,8 +46,8 @@ def line(request: Request, named: addresses.Named, branch: str) -> Response:
         branch=branch,
         line=row,
         problem=problem,
-        standing=standings(view)[repository.id].get(branch),
-        findings=compat.shown(view, compat.findings(view).where(LineRow.branch == branch)),
+        line_status=line_statuses(view)[repository.id].get(branch),
+        findings=compat.displayed(view, compat.findings(view).where(LineRow.branch == branch)),
         pending=session.scalars(compat.pending(view, LineRow.branch == branch).limit(SHOWN)).all(),
         backports=backports,
         open_pulls={pull.number: (pull, head) for pull, _, head in open_pulls},

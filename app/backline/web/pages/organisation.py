@@ -9,23 +9,27 @@ from sqlalchemy import ColumnElement, Text, cast, func, or_, select
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow
 from backline.store.tables.core import PullRow, RepositoryRow, RepositoryState
 from backline.web.access import View, Visitor
-from backline.web.line_status import standings
-from backline.web.open_items import Topic, matters
-from backline.web.paging import PageNumber, Word, part
+from backline.web.api import attention, core
+from backline.web.line_status import line_statuses
+from backline.web.open_items import Topic, open_items
+from backline.web.paging import FilterText, PageNumber, fetch_slice
 from backline.web.rendering import render
-from backline.web.sections import attention, core
 
 router = APIRouter()
 
 REPOSITORIES_PER_PAGE = 20
-MATTERS_PER_TOPIC = {Topic.STOPPED: 4, Topic.PERSON: 7, Topic.WAITING: 6, Topic.EXPECTED: 4}
-MATTERS_PER_PAGE = 25
+ITEMS_PER_TOPIC = {Topic.STOPPED: 4, Topic.PERSON: 7, Topic.WAITING: 6, Topic.EXPECTED: 4}
+ITEMS_PER_PAGE = 25
 OPEN = "open"
 
 
 @router.get("/")
 def overview(
-    request: Request, view: Visitor, q: Word = None, show: Word = None, page: PageNumber = 1
+    request: Request,
+    view: Visitor,
+    q: FilterText = None,
+    show: FilterText = None,
+    page: PageNumber = 1,
 ) -> Response:
     is_served = RepositoryRow.state == RepositoryState.ACTIVE
     is_unread = is_served & PlanRow.planned_at.is_(None) & PlanRow.error.is_(None)
@@ -33,8 +37,13 @@ def overview(
     names = view.session.execute(every.where(*view.conditions)).all()
     owners = {name.rpartition("/")[0] for name, _ in names}
     wanted = [*_search(view, (q or "").lower().split()[:8]), *_filter(view, show)]
-    chosen = core.named(view).where(*wanted).add_columns(PlanRow.planned_at).outerjoin(PlanRow)
-    repositories = part(view, chosen, page, REPOSITORIES_PER_PAGE)
+    chosen = (
+        core.repositories_by_name(view)
+        .where(*wanted)
+        .add_columns(PlanRow.planned_at)
+        .outerjoin(PlanRow)
+    )
+    repositories = fetch_slice(view, chosen, page, REPOSITORIES_PER_PAGE)
     ids = [repository.id for repository, _ in repositories.rows]
     any_line = select(LineRow.id).where(view.sees(LineRow.repository_id))
     return render(
@@ -43,9 +52,9 @@ def overview(
         owner=owners.pop() if len(owners) == 1 else None,
         total=len(names),
         unread=sum(1 for _, is_new in names if is_new),
-        groups=attention.groups(view, MATTERS_PER_TOPIC),
+        groups=attention.groups(view, ITEMS_PER_TOPIC),
         repositories=repositories,
-        standings=standings(view.only(RepositoryRow.id.in_(ids))),
+        line_statuses=line_statuses(view.only(RepositoryRow.id.in_(ids))),
         registries=core.registries(view),
         has_lines=view.session.scalar(any_line.limit(1)) is not None,
         slowed=core.slowed_accounts(view),
@@ -56,15 +65,15 @@ def overview(
 
 
 @router.get("/attention")
-def all_matters(
+def all_open_items(
     request: Request,
     view: Visitor,
     topic: Topic = Topic.PERSON,
-    repository: Word = None,
+    repository: FilterText = None,
     page: PageNumber = 1,
 ) -> Response:
-    view = view.called(repository)
-    found = part(view, attention.listed(view, topic), page, MATTERS_PER_PAGE)
+    view = view.filter_by_name(repository)
+    found = fetch_slice(view, attention.listed(view, topic), page, ITEMS_PER_PAGE)
     entries = attention.entries(view, found.rows)
     return render(
         request, "attention.html", topic=topic, part=found, entries=entries, name=repository
@@ -106,6 +115,6 @@ def _filter(view: View, show: str | None) -> list[ColumnElement[bool]]:
     if show == OPEN:
         return [RepositoryRow.id.in_(select(PullRow.repository_id).filter_by(state=OPEN))]
     if show in list(Topic):
-        rows = matters(view)
+        rows = open_items(view)
         return [RepositoryRow.id.in_(select(rows.c.repository_id).where(rows.c.topic == show))]
     return []

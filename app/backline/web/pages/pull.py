@@ -6,17 +6,16 @@ from sqlalchemy import select
 from backline.features.ci.explanation import control_advice
 from backline.planning.ci.wording import ORIGIN_WORDS, set_name
 from backline.store.tables.compat import LineRow, ProposalRow
-from backline.web import addresses
+from backline.web import urls
+from backline.web.api import compat, pulls
+from backline.web.api.timeline import Number, history, timeline
 from backline.web.rendering import render
-from backline.web.sections import compat, pulls
-from backline.web.sections.history import Number, history
-from backline.web.timeline import timeline
 
 router = APIRouter()
 
 
-@router.get(addresses.REPOSITORY + "/pulls/{number}")
-def pull_request(request: Request, named: addresses.Named, number: Number) -> Response:
+@router.get(urls.REPOSITORY + "/pulls/{number}")
+def pull_request(request: Request, named: urls.RequestedRepository, number: Number) -> Response:
     view, repository = named
     known = history(view, repository, number)
     is_open = known.subject.state == "open"
@@ -34,5 +33,5 @@ def pull_request(request: Request, named: addresses.Named, number: Number) -> Re
         no_result=pulls.NO_RESULT,
         control_advice=control_advice(view.session, known.head) if known.head and is_open else "",
         steps=timeline(known),
-        findings=compat.shown(view, compat.findings(view).where(ProposalRow.number == number)),
+        findings=compat.displayed(view, compat.findings(view).where(ProposalRow.number == number)),
     )

@@ -10,7 +10,7 @@ from backline.store.tables.backport import UNFINISHED, BackportRow, BranchRow, S
 from backline.store.tables.core import PullRow, RepositoryRow
 from backline.web import next_steps
 from backline.web.access import View
-from backline.web.paging import Listing, Page, Word, matching
+from backline.web.paging import FilterText, Listing, Page, matching
 
 router = APIRouter()
 
@@ -89,9 +89,11 @@ def item(
 
 
 @router.get("/backports", summary="Backports, the last to change first")
-def list_backports(listing: Listing, target: Word = None, state: Word = None) -> Page[Backport]:
+def list_backports(
+    listing: Listing, target: FilterText = None, state: FilterText = None
+) -> Page[Backport]:
     chosen = matching((BackportRow.target, target), (BackportRow.state, state))
     view, row = listing.view, BackportRow
     indexed = (row.updated_at, row.repository_id, row.number, row.target)
     rows = backports(view).where(*chosen).order_by(None).order_by(*map(desc, indexed))
-    return listing.of(rows, item, view.count(row.repository_id).where(*chosen))
+    return listing.paginate(rows, item, view.count(row.repository_id).where(*chosen))

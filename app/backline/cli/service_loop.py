@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 def keep_running(run: Callable[[Context], None], stop: threading.Event, **given: object) -> None:
-    """`run` returns when `stop` is set, or when setup has created the App that it lacked."""
+    """Call `run`.
+
+    If it returns because setup has created the App, call it with the new settings.
+    """
     from backline.runtime import open_context
     from backline.service import logs
     from backline.settings import Settings

@@ -16,12 +16,12 @@ from backline.store.tables.core import (
     RepositoryRow,
 )
 from backline.web.access import View
-from backline.web.paging import Listing, Page, Word, matching
+from backline.web.paging import FilterText, Listing, Page, matching
 
 router = APIRouter()
 
 OVERDUE = timedelta(minutes=30)
-WITHHELD = "The operator's log has the cause."
+HIDDEN_ERROR = "The operator's log has the cause."
 
 
 class Repository(BaseModel):
@@ -84,7 +84,7 @@ def _is_general(url: str) -> bool:
 
 
 def registries(view: View) -> list[Registry]:
-    """Those not known to be public go by their place in the settings, without details."""
+    """The configured registries. One that may be private is shown by number, with no details."""
     rows = {row.url: row for row in view.session.scalars(select(RegistryRow))}
     known, shown = known_registries(view), []
     late = max(OVERDUE, timedelta(seconds=5 * view.context.settings.poll_seconds))
@@ -92,7 +92,7 @@ def registries(view: View) -> list[Registry]:
         row = rows.get(url) or RegistryRow()
         name, state, error = url, row.state, row.error
         if url not in known:
-            name, state, error = f"Registry {number}", None, row.error and WITHHELD
+            name, state, error = f"Registry {number}", None, row.error and HIDDEN_ERROR
         is_late = row.read_at is not None and view.context.clock() - row.read_at > late
         shown.append(
             Registry(name=name, state=state, read_at=row.read_at, error=error, is_overdue=is_late)
@@ -114,7 +114,7 @@ def sees_job(view: View) -> ColumnElement[bool]:
 
 
 def slowed_accounts(view: View) -> list[tuple[str, datetime]]:
-    """Those whose background work waits for GitHub's quota, and until when."""
+    """The accounts whose background work is paused for GitHub's rate limit, and until when."""
     now = view.context.clock()
     rows = (
         select(func.min(RepositoryRow.full_name), PaceRow.slowed_until)
@@ -127,7 +127,7 @@ def slowed_accounts(view: View) -> list[tuple[str, datetime]]:
 
 
 def overdue_jobs(view: View) -> int:
-    """Any at all mean that no worker runs, or that it cannot keep up."""
+    """Count overdue jobs. More than zero means that no worker runs, or that it cannot keep up."""
     is_late = JobRow.due_at < view.context.clock() - OVERDUE
     late = select(func.count()).where(JobRow.state == JobState.WAITING, is_late, sees_job(view))
     return view.session.scalar(late) or 0
@@ -138,7 +138,7 @@ def activity(view: View) -> Select[ActivityRow, RepositoryRow]:
     return rows.where(view.sees(ActivityRow.repository_id)).order_by(ActivityRow.id.desc())
 
 
-def named(view: View) -> Select[RepositoryRow]:
+def repositories_by_name(view: View) -> Select[RepositoryRow]:
     return view.repositories().order_by(func.lower(RepositoryRow.full_name), RepositoryRow.id)
 
 
@@ -147,29 +147,29 @@ def list_repositories(listing: Listing) -> Page[Repository]:
     def item(row: RepositoryRow) -> Repository:
         return Repository(**vars(row), name=row.full_name, watched=row.location is not None)
 
-    return listing.of(named(listing.view), item)
+    return listing.paginate(repositories_by_name(listing.view), item)
 
 
 @router.get("/registries")
 def list_registries(listing: Listing) -> Page[Registry]:
-    return listing.whole(registries(listing.visitor))
+    return listing.paginate_list(registries(listing.visitor))
 
 
 @router.get("/activity")
-def list_activity(listing: Listing, kind: Word = None) -> Page[Activity]:
+def list_activity(listing: Listing, kind: FilterText = None) -> Page[Activity]:
     def item(row: ActivityRow, repository: RepositoryRow) -> Activity:
         return Activity(**vars(row), repository=repository.full_name)
 
     rows = activity(listing.view)
-    return listing.of(rows.where(*matching((ActivityRow.kind, kind))), item)
+    return listing.paginate(rows.where(*matching((ActivityRow.kind, kind))), item)
 
 
 @router.get("/jobs")
-def list_jobs(listing: Listing, state: Word = None) -> Page[Job]:
+def list_jobs(listing: Listing, state: FilterText = None) -> Page[Job]:
     def item(row: JobRow, repository: RepositoryRow | None) -> Job:
-        error = row.error if repository or listing.visitor.is_operator else WITHHELD
+        error = row.error if repository or listing.visitor.is_operator else HIDDEN_ERROR
         name = repository.full_name if repository else None
         return Job.model_validate(vars(row) | {"repository": name, "error": error})
 
     rows = jobs(listing.view)
-    return listing.of(rows.where(*matching((JobRow.state, state))), item)
+    return listing.paginate(rows.where(*matching((JobRow.state, state))), item)

@@ -10,9 +10,9 @@ from sqlalchemy import Select, select
 
 from backline.store.tables.core import RepositoryRow
 from backline.store.tables.release import FOLLOWED, ReleaseRow, UnreleasedRow
-from backline.web import addresses, next_steps
+from backline.web import next_steps, urls
 from backline.web.access import View
-from backline.web.paging import Listing, Page, Word, matching
+from backline.web.paging import FilterText, Listing, Page, matching
 
 router = APIRouter()
 
@@ -108,7 +108,7 @@ def unreleased_by_line(view: View) -> dict[tuple[int, str], Unreleased]:
 
 
 def next_step(view: View, row: ReleaseRow, repository: RepositoryRow) -> next_steps.NextStep | None:
-    url = addresses.on_github(view.context.settings.github_url, repository)
+    url = urls.on_github(view.context.settings.github_url, repository)
     return next_steps.for_release(row, url or "")
 
 
@@ -125,12 +125,14 @@ def _unreleased(row: UnreleasedRow, repository: RepositoryRow) -> Unreleased:
 
 
 @router.get("/releases")
-def list_releases(listing: Listing, state: Word = None, branch: Word = None) -> Page[Release]:
+def list_releases(
+    listing: Listing, state: FilterText = None, branch: FilterText = None
+) -> Page[Release]:
     wanted = matching((ReleaseRow.state, state), (ReleaseRow.branch, branch))
-    return listing.of(releases(listing.view).where(*wanted), partial(item, listing.visitor))
+    return listing.paginate(releases(listing.view).where(*wanted), partial(item, listing.visitor))
 
 
 @router.get("/unreleased")
-def list_unreleased(listing: Listing, branch: Word = None) -> Page[Unreleased]:
+def list_unreleased(listing: Listing, branch: FilterText = None) -> Page[Unreleased]:
     rows = unreleased(listing.view)
-    return listing.of(rows.where(*matching((UnreleasedRow.branch, branch))), _unreleased)
+    return listing.paginate(rows.where(*matching((UnreleasedRow.branch, branch))), _unreleased)

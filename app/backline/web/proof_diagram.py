@@ -9,7 +9,7 @@ from typing import Any
 
 from backline.julia.bounds import ANY
 
-# No package is called this.
+# The key of the line's own box. No package has an empty name.
 _LINE = ""
 MARGIN = 8
 _NARROWEST, _WIDEST, _UPRIGHT_WIDTH, _PADDING = 172, 250, 240, 24
@@ -67,7 +67,7 @@ class Drawing:
     """SVG path data, and the mark."""
 
 
-class Picture:
+class ProofDiagram:
     def __init__(self, branch: str, finding: Mapping[str, Any]) -> None:
         links = list(_links(finding))
         packages = _packages(branch, finding, links)
@@ -211,7 +211,7 @@ def _packages(branch: str, finding: Mapping[str, Any], links: list[_Link]) -> di
 
 
 def _ranks(links: Sequence[_Link]) -> dict[str, int]:
-    """The longest way to each package. A link that would close a circle is left to point back."""
+    """Each package's layer: the longest path to it. Links that would close a cycle are ignored."""
     onward: dict[str, set[str]] = {name: set() for k in links for name in (k.source, k.target)}
     kept = []
     for link in links:
@@ -221,7 +221,7 @@ def _ranks(links: Sequence[_Link]) -> dict[str, int]:
                 if name == link.source or link.source in reached:
                     reached |= {link.target, *onward[link.target]}
     ranks = dict.fromkeys(onward, 0)
-    # Whatever reaches a package reaches more than it does, so this order is topological.
+    # A package reaches more than any package that it leads to, so this order is topological.
     for link in sorted(kept, key=lambda link: -len(onward[link.source])):
         ranks[link.target] = max(ranks[link.target], ranks[link.source] + 1)
     for name in ranks.keys() - {_LINE, *(link.target for link in kept)}:
@@ -242,7 +242,7 @@ def _route(link: _Link, packages: Mapping[str, Box]) -> list[Box]:
 
 
 def _arrange(boxes: Sequence[Box]) -> None:
-    """Each box goes level with what leads to it, and the first ones with what they lead to."""
+    """Align each box with its predecessors, and the first layer with its successors."""
     for layer in sorted({box.layer for box in boxes}):
         _line_up({box: box.before for box in boxes if box.layer == layer})
     starts = [box for box in boxes if box.layer == 0]
@@ -251,10 +251,10 @@ def _arrange(boxes: Sequence[Box]) -> None:
 
 def _line_up(neighbours: Mapping[Box, Sequence[Box]]) -> None:
     """One layer. A box whose place is taken, or that has no neighbours, gets the next free one."""
-    wishes = {box: fmean(each.place for each in own) for box, own in neighbours.items() if own}
+    preferred = {box: fmean(each.place for each in own) for box, own in neighbours.items() if own}
     free = 0.0
-    for box in sorted(neighbours, key=lambda box: wishes.get(box, float("inf"))):
-        box.place = max(free, wishes.get(box, 0))
+    for box in sorted(neighbours, key=lambda box: preferred.get(box, float("inf"))):
+        box.place = max(free, preferred.get(box, 0))
         free = box.place + 1
 
 

@@ -1,4 +1,4 @@
-"""What a repository's own `.github/backline.toml` says to a command.
+"""Reads a repository's `.github/backline.toml` for the command line.
 
 pydantic is imported late: it takes longer to load than a small repository takes to plan.
 """
@@ -24,20 +24,20 @@ _LEAVE_OUT = re.compile(r"\blea?ve?[-_ ]?out[\"']?[ \t]*[=:\[]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Policy:
+class RepoConfig:
     lines: LineRules = field(default_factory=LineRules)
     ignore: Sequence[str] = ()
     upstreams: Mapping[str, UpstreamRules] = field(default_factory=dict)
 
 
-def read_policy(repository: Repository) -> Policy:
+def read_config(repository: Repository) -> RepoConfig:
     if not (tables := tomlfile.parse_limited(_read_file(repository), CONFIG_FILE)):
-        return Policy()
+        return RepoConfig()
     from backline.features.compat.config import CompatConfig
     from backline.service.lines_config import LinesConfig
 
     compat = CompatConfig.alone_in(tables)
-    return Policy(LinesConfig.alone_in(tables).rules, compat.ignore, compat.rules)
+    return RepoConfig(LinesConfig.alone_in(tables).rules, compat.ignore, compat.rules)
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,11 @@ class NeverReleased:
     names: Sequence[str] = ()
     problem: InputError | None = None
     in_doubt: frozenset[str] = frozenset()
-    """The words of a file that has a `leave_out` which cannot be read."""
+    """If `leave_out` cannot be parsed, every word in the file: any may be a package to exclude."""
 
 
 def never_released(repository: Repository) -> NeverReleased:
-    """What can be made out, however broken the rest of the file is."""
+    """Read `[release] leave_out`, even if the rest of the file is invalid."""
     content, problem = _read_file(repository), None
     tables: dict[str, Any] = {}
     if not content:
@@ -65,7 +65,7 @@ def never_released(repository: Repository) -> NeverReleased:
     names = table.get("leave_out") if isinstance(table, dict) else None
     if isinstance(names, list) and all(isinstance(name, str) for name in names):
         return NeverReleased(names, problem)
-    # Without NULs, UTF-16 is legible enough.
+    # Dropping NULs makes a UTF-16 file readable enough to search.
     text = _COMMENT_LINE.sub("", content.replace(b"\0", b"").decode(errors="replace"))
     if not _LEAVE_OUT.search(text):
         return NeverReleased((), problem)

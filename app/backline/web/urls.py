@@ -1,4 +1,4 @@
-"""Where each page is. Addresses are made of names, so they outlive plans and databases."""
+"""The URL of each page. URLs are built from names, not row ids, so they stay valid."""
 
 import re
 from functools import partial
@@ -12,7 +12,7 @@ from backline.store.base import AnyText
 from backline.store.tables.core import RepositoryRow
 from backline.web.access import View, Visitor
 
-# As the database stores a name that is not UTF-8.
+# Replace bytes that are not UTF-8, as the database does.
 quote = partial(parse.quote, errors="replace")
 
 REPOSITORY = "/repositories/{owner}/{name}"
@@ -58,8 +58,8 @@ def is_web_address(url: object) -> bool:
     return isinstance(url, str) and url.lower().startswith(("https://", "http://"))
 
 
-def missing(what: str) -> HTTPException:
-    """The same for what is hidden as for what does not exist."""
+def not_found(what: str) -> HTTPException:
+    """The same 404 whether it is private or does not exist, so that nothing leaks."""
     return HTTPException(404, f"There is no such {what}, or it is not yours to see.")
 
 
@@ -72,19 +72,21 @@ def _moved(request: Request, row: RepositoryRow) -> HTTPException:
     return HTTPException(301, "The repository has been renamed.", {"Location": address + query})
 
 
-def _named(request: Request, view: Visitor, owner: str, name: str) -> tuple[View, RepositoryRow]:
+def _requested_repository(
+    request: Request, view: Visitor, owner: str, name: str
+) -> tuple[View, RepositoryRow]:
     if watched := _WATCHED.fullmatch(owner):
         is_meant = RepositoryRow.id == -int(watched[1], 16)
     else:
         is_named = func.lower(RepositoryRow.full_name, type_=AnyText) == f"{owner}/{name}".lower()
         is_meant = is_named & (RepositoryRow.id > 0)
-    # A renamed repository may hold its old name until we hear of it; the newer one is meant.
+    # Two rows can share a name until we hear that one was renamed. Take the newer repository.
     row = view.session.scalar(view.repositories().where(is_meant).order_by(RepositoryRow.id.desc()))
     if row is None:
-        renamed = view.session.scalar(view.repositories().where(view.was_called(f"{owner}/{name}")))
-        raise _moved(request, renamed) if renamed else missing("repository")
+        renamed = view.session.scalar(view.repositories().where(view.was_named(f"{owner}/{name}")))
+        raise _moved(request, renamed) if renamed else not_found("repository")
     return view.only(RepositoryRow.id == row.id), row
 
 
-Named = Annotated[tuple[View, RepositoryRow], Depends(_named)]
+RequestedRepository = Annotated[tuple[View, RepositoryRow], Depends(_requested_repository)]
 """The repository in the address, and a view of it alone."""

@@ -21,10 +21,10 @@ from backline.store.tables.compat import (
 )
 from backline.store.tables.core import RepositoryRow
 from backline.store.tables.pending import PendingRow
-from backline.web import addresses
+from backline.web import urls
 from backline.web.access import View
-from backline.web.paging import Listing, Page, Word, matching
-from backline.web.sections import core
+from backline.web.api import core
+from backline.web.paging import FilterText, Listing, Page, matching
 
 router = APIRouter()
 
@@ -98,7 +98,7 @@ class PendingRegistration(BaseModel):
 
 
 @dataclass(frozen=True)
-class Shown:
+class DisplayedFinding:
     finding: Finding
     repository: RepositoryRow
     is_news: bool
@@ -140,7 +140,7 @@ def lines(view: View) -> Select[LineRow, RepositoryRow]:
 def line_named(view: View, branch: str) -> LineRow:
     line: LineRow | None = view.session.scalar(lines(view).where(LineRow.branch == branch))
     if line is None:
-        raise addresses.missing("line")
+        raise urls.not_found("line")
     return line
 
 
@@ -154,7 +154,7 @@ def findings(view: View) -> Select[FindingRow, LineRow, RepositoryRow]:
     )
 
 
-def _covering() -> ScalarSelect[int]:
+def _covering_proposal() -> ScalarSelect[int]:
     quoted_key = literal('"') + func.replace(FindingRow.key, EARLY, "", type_=Text) + '"'
     return (
         select(func.max(ProposalRow.id))
@@ -169,20 +169,24 @@ def _covering() -> ScalarSelect[int]:
     )
 
 
-COVERING = _covering()
+COVERING_PROPOSAL = _covering_proposal()
 """The id of the newest pull request, open or declined, that covers a finding."""
 
 
-def shown(view: View, rows: Select[FindingRow, LineRow, RepositoryRow]) -> list[Shown]:
-    covered = rows.add_columns(ProposalRow).outerjoin(ProposalRow, ProposalRow.id == COVERING)
+def displayed(
+    view: View, rows: Select[FindingRow, LineRow, RepositoryRow]
+) -> list[DisplayedFinding]:
+    covered = rows.add_columns(ProposalRow).outerjoin(
+        ProposalRow, ProposalRow.id == COVERING_PROPOSAL
+    )
     return [
-        Shown(_finding(row, line, repository), repository, row.is_news, proposal)
+        DisplayedFinding(_finding(row, line, repository), repository, row.is_news, proposal)
         for row, line, repository, proposal in view.session.execute(covered)
     ]
 
 
 def pending(view: View, *of_lines: Any) -> Select[PendingRow]:
-    """Only what a visible line can come to install: the rest would tell of the hidden ones."""
+    """Pending registrations that a visible line depends on. Others would reveal private lines."""
     concerned = select(ClosureRow.uuid).join(LineRow)
     concerned = concerned.where(
         ClosureRow.uuid == PendingRow.uuid, view.sees(LineRow.repository_id), *of_lines
@@ -202,38 +206,40 @@ def _finding(row: FindingRow, line: LineRow, repository: RepositoryRow) -> Findi
         branch=line.branch,
         since=row.since,
         command=command_for(line.branch, row.details),
-        page=addresses.finding(repository, line.branch, row.key),
+        page=urls.finding(repository, line.branch, row.key),
     )
 
 
 @router.get("/lines")
-def list_lines(listing: Listing, branch: Word = None, active: bool | None = None) -> Page[Line]:
+def list_lines(
+    listing: Listing, branch: FilterText = None, active: bool | None = None
+) -> Page[Line]:
     def item(row: LineRow, repository: RepositoryRow) -> Line:
         return Line(
             **row.details,
             repository=repository.full_name,
-            page=addresses.line(repository, row.branch),
-            badge=addresses.badge(repository, row.branch),
+            page=urls.line(repository, row.branch),
+            badge=urls.badge(repository, row.branch),
         )
 
     wanted = matching((LineRow.branch, branch), (LineRow.active, active))
-    return listing.of(lines(listing.view).where(*wanted), item)
+    return listing.paginate(lines(listing.view).where(*wanted), item)
 
 
 @router.get("/findings")
 def list_findings(
     listing: Listing,
-    branch: Word = None,
+    branch: FilterText = None,
     state: State | None = None,
     kind: Kind | None = None,
-    upstream: Word = None,
+    upstream: FilterText = None,
     pending: bool | None = None,
 ) -> Page[Finding]:
     columns = (LineRow.branch, FindingRow.state, FindingRow.kind, FindingRow.upstream, IS_EARLY)
     wanted = matching(*zip(columns, (branch, state, kind, upstream, pending), strict=True))
-    return listing.of(findings(listing.view).where(*wanted), _finding)
+    return listing.paginate(findings(listing.view).where(*wanted), _finding)
 
 
 @router.get("/pending-registrations")
 def list_pending_registrations(listing: Listing) -> Page[PendingRegistration]:
-    return listing.of(pending(listing.view), lambda row: PendingRegistration(**vars(row)))
+    return listing.paginate(pending(listing.view), lambda row: PendingRegistration(**vars(row)))

@@ -13,7 +13,7 @@ from backline.store.tables.ci import CheckRow, HeadRow
 from backline.store.tables.core import AdviceRow, PullRow, RepositoryRow
 from backline.web.access import View
 from backline.web.next_steps import NextStep, joined
-from backline.web.paging import Listing, Page, Word, matching
+from backline.web.paging import FilterText, Listing, Page, matching
 
 router = APIRouter()
 
@@ -73,7 +73,7 @@ class Check(BaseModel):
 
 
 STALLED = (State.INCOMPLETE, State.UNKNOWN)
-"""With no failure, such a verdict is called `pending`, yet waiting will not change it."""
+"""Verdicts that are stored as `pending`, although waiting will not change them."""
 
 
 class CiSummary(NamedTuple):
@@ -125,7 +125,7 @@ def pulls(view: View) -> Select[PullRow, RepositoryRow, HeadRow]:
 
 
 @router.get("/pull-requests", summary="Followed pull requests, the newest first")
-def list_pull_requests(listing: Listing, state: Word = None) -> Page[PullRequest]:
+def list_pull_requests(listing: Listing, state: FilterText = None) -> Page[PullRequest]:
     def item(row: PullRow, repository: RepositoryRow, head: HeadRow | None) -> PullRequest:
         ci, summary = ci_summary(row, head)
         if ci == "incomplete":
@@ -136,11 +136,11 @@ def list_pull_requests(listing: Listing, state: Word = None) -> Page[PullRequest
     view, chosen = listing.view, matching((PullRow.state, state))
     indexed = (PullRow.opened_at, PullRow.number, PullRow.repository_id)
     rows = pulls(view).where(*chosen).order_by(None).order_by(*map(desc, indexed))
-    return listing.of(rows, item, view.count(PullRow.repository_id).where(*chosen))
+    return listing.paginate(rows, item, view.count(PullRow.repository_id).where(*chosen))
 
 
 @router.get("/checks", summary="Checks, by repository, commit and name")
-def list_checks(listing: Listing, sha: Word = None) -> Page[Check]:
+def list_checks(listing: Listing, sha: FilterText = None) -> Page[Check]:
     def item(row: CheckRow, repository: RepositoryRow) -> Check:
         return Check(**vars(row), repository=repository.full_name)
 
@@ -152,4 +152,4 @@ def list_checks(listing: Listing, sha: Word = None) -> Page[Check]:
         .where(view.sees(CheckRow.repository_id), *chosen)
         .order_by(CheckRow.repository_id, CheckRow.sha, CheckRow.name, CheckRow.id)
     )
-    return listing.of(rows, item, view.count(CheckRow.repository_id).where(*chosen))
+    return listing.paginate(rows, item, view.count(CheckRow.repository_id).where(*chosen))

@@ -12,10 +12,10 @@ from backline.planning.ci.verdict import State
 from backline.store.base import Json
 from backline.store.tables.ci import HeadRow, SupportRow
 from backline.store.tables.core import RepositoryRow
-from backline.web import addresses
+from backline.web import urls
 from backline.web.access import View
-from backline.web.paging import Listing, Page, Word, matching
-from backline.web.sections.pulls import NO_RESULT, as_last_read
+from backline.web.api.pulls import NO_RESULT, as_last_read
+from backline.web.paging import FilterText, Listing, Page, matching
 
 router = APIRouter()
 
@@ -104,7 +104,7 @@ def support_tables(view: View) -> Select[SupportRow, RepositoryRow]:
 
 
 def _no_longer_followed(verdict: CiVerdict) -> CiVerdict:
-    """What was running then has an outcome that Backline does not know."""
+    """Mark checks that were still running as unknown, since their results will never be read."""
     unfinished = {"cause": Cause.UNKNOWN.value, "evidence": [NO_RESULT], "rerunning": False}
     checks = [
         check.model_copy(update=unfinished) if check.cause == Cause.RUNNING else check
@@ -116,7 +116,9 @@ def _no_longer_followed(verdict: CiVerdict) -> CiVerdict:
 
 
 @router.get("/verdicts")
-def list_verdicts(listing: Listing, sha: Word = None, branch: Word = None) -> Page[CiVerdict]:
+def list_verdicts(
+    listing: Listing, sha: FilterText = None, branch: FilterText = None
+) -> Page[CiVerdict]:
     def item(row: HeadRow, repository: RepositoryRow, followed: bool | None) -> CiVerdict:
         about: Json = vars(row) | (row.verdict or {}) | {"sentence": row.summary}
         about |= {"repository": repository.full_name, "followed": bool(followed)}
@@ -129,24 +131,28 @@ def list_verdicts(listing: Listing, sha: Word = None, branch: Word = None) -> Pa
         .where(listing.view.sees(HeadRow.repository_id), HeadRow.verdict.is_not(None))
         .order_by(HeadRow.seen_at.desc(), HeadRow.repository_id, HeadRow.sha)
     )
-    return listing.of(rows.where(*matching((HeadRow.sha, sha), (HeadRow.branch, branch))), item)
+    return listing.paginate(
+        rows.where(*matching((HeadRow.sha, sha), (HeadRow.branch, branch))), item
+    )
 
 
 @router.get("/support")
-def list_support(listing: Listing, branch: Word = None) -> Page[Support]:
+def list_support(listing: Listing, branch: FilterText = None) -> Page[Support]:
     def item(row: SupportRow, repository: RepositoryRow) -> Support:
         return Support(**vars(row) | row.table, repository=repository.full_name)
 
     rows = support_tables(listing.view)
-    return listing.of(rows.where(*matching((SupportRow.branch, branch))), item)
+    return listing.paginate(rows.where(*matching((SupportRow.branch, branch))), item)
 
 
-@router.get(addresses.REPOSITORY + "/support.md", response_class=MarkdownResponse)
-def support_as_markdown(named: addresses.Named, branch: Word = None) -> MarkdownResponse:
+@router.get(urls.REPOSITORY + "/support.md", response_class=MarkdownResponse)
+def support_as_markdown(
+    named: urls.RequestedRepository, branch: FilterText = None
+) -> MarkdownResponse:
     """Every line's table, or one line's."""
     rows = support_tables(named[0])
     found = named[0].session.scalars(rows.where(*matching((SupportRow.branch, branch))))
     tables = [row.markdown for row in found]
     if branch and not tables:
-        raise addresses.missing("line")
+        raise urls.not_found("line")
     return MarkdownResponse("\n".join(tables))

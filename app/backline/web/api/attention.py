@@ -20,17 +20,17 @@ from backline.store.tables.backport import UNFINISHED, BackportRow
 from backline.store.tables.compat import FindingRow
 from backline.store.tables.core import RepositoryRow
 from backline.store.tables.release import ReleaseRow
-from backline.web import addresses, next_steps
+from backline.web import next_steps, urls
 from backline.web.access import View
+from backline.web.api import backport, compat, core, pulls, release
 from backline.web.next_steps import NextStep
-from backline.web.open_items import Topic, matters
+from backline.web.open_items import Topic, open_items
 from backline.web.paging import Listing, Page
-from backline.web.sections import backport, compat, core, pulls, release
 
 router = APIRouter()
 
 
-class Matter(BaseModel):
+class OpenItem(BaseModel):
     topic: Topic
     about: str
     """`repository`, `line`, `job`, `finding`, `backport`, `pull` or `release`."""
@@ -50,9 +50,9 @@ class Matter(BaseModel):
 
 @dataclass(frozen=True)
 class Entry:
-    matter: Matter
+    item: OpenItem
     repository: RepositoryRow | None
-    shown: compat.Shown | None
+    shown: compat.DisplayedFinding | None
 
 
 @dataclass(frozen=True)
@@ -75,21 +75,23 @@ def _newest(rows: Subquery) -> tuple[Any, ...]:
 
 
 def listed(view: View, topic: Topic | None) -> Select[*tuple[Any, ...]]:
-    rows = matters(view)
+    rows = open_items(view)
     topics = case({each.value: n for n, each in enumerate(Topic)}, value=rows.c.topic)
     ordered = select(rows).order_by(topics, _rank(rows), *_newest(rows))
     return ordered.where(rows.c.topic == topic.value) if topic else ordered
 
 
 def counts(view: View) -> dict[str, int]:
-    rows = matters(view)
+    rows = open_items(view)
     found = view.session.execute(select(rows.c.topic, func.count()).group_by(rows.c.topic))
     return dict.fromkeys(map(str, Topic), 0) | dict(found.all())
 
 
 def groups(view: View, limits: Mapping[Topic, int]) -> dict[str, Group]:
-    """A few of each topic. The statuses take turns, so that a flood of one hides no other."""
-    rows = matters(view)
+    """The first few items of each topic, taken from each status in turn so that none is crowded
+    out.
+    """
+    rows = open_items(view)
     alike = (rows.c.topic, rows.c.status)
     place = func.row_number().over(partition_by=alike, order_by=_newest(rows))
     total = func.count().over(partition_by=alike, order_by=_newest(rows), rows=(None, None))
@@ -104,19 +106,19 @@ def groups(view: View, limits: Mapping[Topic, int]) -> dict[str, Group]:
         chosen += [row for row in own if row in in_turn]
     loaded = entries(view, chosen)
     return {
-        topic: Group([each for each in loaded if each.matter.topic is topic], total)
+        topic: Group([each for each in loaded if each.item.topic is topic], total)
         for topic, total in totals.items()
     }
 
 
 def entries(view: View, rows: Sequence[Any]) -> list[Entry]:
-    """The same queries, however many rows."""
+    """Load each row's details, in a fixed number of queries."""
     view = view.only(RepositoryRow.id.in_({row.repository_id for row in rows} - {None}))
     repositories = {each.id: each for each in view.session.scalars(view.repositories())}
     wanted = FindingRow.id.in_([row.finding_id for row in rows if row.finding_id])
     findings = {
         (each.repository.id, each.finding.branch, each.finding.key): each
-        for each in compat.shown(view, compat.findings(view).where(wanted))
+        for each in compat.displayed(view, compat.findings(view).where(wanted))
     }
     found = []
     for row, step in zip(rows, _next_steps(view, rows), strict=True):
@@ -124,7 +126,7 @@ def entries(view: View, rows: Sequence[Any]) -> list[Entry]:
         shown = findings.get((row.repository_id, row.branch, row.key))
         # Either may have gone since the first query.
         if (repository or row.repository_id is None) and (shown or row.finding_id is None):
-            found.append(Entry(_matter(view, row, repository, shown, step), repository, shown))
+            found.append(Entry(_open_item(view, row, repository, shown, step), repository, shown))
     return found
 
 
@@ -152,33 +154,33 @@ def _next_steps(view: View, rows: Sequence[Any]) -> list[NextStep | None]:
     return [step_of(row) for row in rows]
 
 
-def _matter(
+def _open_item(
     view: View,
     row: Any,
     repository: RepositoryRow | None,
-    shown: compat.Shown | None,
+    shown: compat.DisplayedFinding | None,
     step: NextStep | None,
-) -> Matter:
+) -> OpenItem:
     about = row._asdict() | {"repository": repository and repository.full_name}
     about |= next_steps.fields_of(step)
     if shown:
         finding = shown.finding
         about |= {"title": finding.summary, "status": shown.status, "page": finding.page}
     elif repository is None:
-        detail = row.detail if view.is_operator else core.WITHHELD
+        detail = row.detail if view.is_operator else core.HIDDEN_ERROR
         about |= {"page": "/activity", "detail": detail}
     elif row.number:
-        about["page"] = addresses.pull(repository, row.number)
+        about["page"] = urls.pull(repository, row.number)
     elif row.branch:
-        about["page"] = addresses.line(repository, row.branch)
+        about["page"] = urls.line(repository, row.branch)
     else:
-        about["page"] = addresses.repository(repository)
-    return Matter(**about)
+        about["page"] = urls.repository(repository)
+    return OpenItem(**about)
 
 
 @router.get("/attention", summary="What has stopped, needs a person, waits or is expected")
-def list_attention(listing: Listing, topic: Topic | None = None) -> Page[Matter]:
-    def items(rows: Sequence[Any]) -> list[Matter]:
-        return [entry.matter for entry in entries(listing.view, rows)]
+def list_attention(listing: Listing, topic: Topic | None = None) -> Page[OpenItem]:
+    def items(rows: Sequence[Any]) -> list[OpenItem]:
+        return [entry.item for entry in entries(listing.view, rows)]
 
-    return listing.at_once(listed(listing.view, topic), items)
+    return listing.paginate_batch(listed(listing.view, topic), items)

@@ -1,16 +1,22 @@
-"""A pull request's way from the request to the release."""
+"""A pull request's timeline, from the request to the release.
+
+`history` loads what is stored about it, and `timeline` turns that into steps.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from fastapi import APIRouter, Path
+from sqlalchemy import or_, select
 
 from backline.features.release.records import name_of
 from backline.phrases import listed
 from backline.store.tables.backport import LANDED, BackportRow, BackportState, BranchRow, SourceRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import ProposalRow
-from backline.store.tables.core import PullRow
+from backline.store.tables.core import ActivityRow, CommandRow, PullRow, RepositoryRow
 from backline.store.tables.release import (
     BEFORE_THE_GATE,
     FOLLOWED,
@@ -19,18 +25,26 @@ from backline.store.tables.release import (
     ReleaseState,
     UnreleasedRow,
 )
-from backline.web import next_steps
-from backline.web.icons import mark
-from backline.web.sections.pulls import ci_summary
+from backline.web import next_steps, urls
+from backline.web.access import View
+from backline.web.api import backport, core, pulls, release
+from backline.web.api.pulls import ci_summary
+from backline.web.icons import icon
 
 AHEAD = "ahead"
 NOT_KNOWN = "not known"
+
+router = APIRouter()
+
+SHOWN = 50
+
+Number = Annotated[int, Path(gt=0, lt=2**31)]
 
 
 @dataclass(frozen=True)
 class Step:
     status: str
-    """A state that has a mark, `AHEAD` for what has not happened yet, or `NOT_KNOWN`."""
+    """A state that has an icon, `AHEAD` for what has not happened yet, or `NOT_KNOWN`."""
     title: str
     detail: str | None = None
     at: datetime | None = None
@@ -45,7 +59,7 @@ class Step:
     is_command: bool = False
 
 
-class Backport(NamedTuple):
+class RelatedBackport(NamedTuple):
     row: BackportRow
     source: SourceRow
     branch: BranchRow | None
@@ -60,7 +74,7 @@ class History:
     pull: PullRow | None
     source: SourceRow | None
     """Set if backports of this pull request were asked for."""
-    backports: Sequence[Backport]
+    backports: Sequence[RelatedBackport]
     """Those that it carries, and those that are made from it."""
     commands: Sequence[tuple[int, Step]]
     """Oldest first, each with the number of its thread."""
@@ -138,7 +152,9 @@ def _proposed_by(history: History, pull: PullRow | None) -> ReleaseRow | None:
     return next(own, None)
 
 
-def _left_to_do(carried: Iterable[Backport], advice: next_steps.NextStep | None) -> Iterator[Step]:
+def _left_to_do(
+    carried: Iterable[RelatedBackport], advice: next_steps.NextStep | None
+) -> Iterator[Step]:
     if advice:
         yield Step("review", "Needs a person", **next_steps.fields_of(advice))
     for row, _, branch, pull in carried:
@@ -190,7 +206,7 @@ def _release(
         return Step(NOT_KNOWN, "Whether it is released is not known")
     if release := next((row for row in releases if row.state in FOLLOWED), None):
         status = next_steps.release_status(release)
-        title = f"Release {release.version}: {mark(status).word}"
+        title = f"Release {release.version}: {icon(status).word}"
         # Until its gate opens, a release follows the branch, and so will hold all that is on it.
         if release is own or release.state in BEFORE_THE_GATE:
             advice = next_steps.for_release(release, history.repository_url)
@@ -202,11 +218,11 @@ def _release(
     return Step(AHEAD, "No release holds it", waiting.error if waiting else None)
 
 
-def _backport(history: History, backport: Backport) -> Step:
+def _backport(history: History, backport: RelatedBackport) -> Step:
     row, _, branch, pull = backport
     is_draft = row.state == BackportState.OPEN and pull is not None and pull.draft
     status = "draft" if is_draft else row.state
-    title = f"Backport to {row.target}: {mark(status).word}"
+    title = f"Backport to {row.target}: {icon(status).word}"
     step = Step(status, title, row.problem, row.updated_at, row.pull_number)
     if pull and pull.state == row.state != BackportState.OPEN:
         by = f" by {pull.closed_by}" if pull.closed_by else ""
@@ -225,3 +241,66 @@ def _backport(history: History, backport: Backport) -> Step:
     return replace(
         step, detail=f"{release.title}.", next_step=release.next_step, thread=release.thread
     )
+
+
+def history(view: View, repository: RepositoryRow, number: int) -> History:
+    """`view` is of that repository alone."""
+    session, key = view.session, (repository.id, number)
+    pull, source = session.get(PullRow, key), session.get(SourceRow, key)
+    if (subject := pull or source) is None:
+        raise urls.not_found("pull request")
+    is_related = or_(BackportRow.number == number, BackportRow.pull_number == number)
+    related = session.execute(backport.backports(view).where(is_related).limit(SHOWN))
+    backports = [
+        RelatedBackport(row, its, branch, carrier) for row, its, _, branch, carrier in related
+    ]
+    proposals = select(ProposalRow).filter_by(repository_id=repository.id, number=number)
+    lines = {subject.base, *(each.row.target for each in backports)}
+    return History(
+        subject,
+        pull,
+        source,
+        backports,
+        _commands(view, {number, *(each.row.number for each in backports)}),
+        session.scalar(proposals.order_by(ProposalRow.id.desc())),
+        session.get(HeadRow, (repository.id, subject.head_sha)),
+        session.scalars(release.releases(view).where(ReleaseRow.branch.in_(lines))).all(),
+        session.scalars(release.unreleased(view).where(UnreleasedRow.branch.in_(lines))).all(),
+        pulls.advice(view, [number]).get(key),
+        urls.on_github(view.context.settings.github_url, repository) or "",
+    )
+
+
+def _commands(view: View, numbers: set[int]) -> list[tuple[int, Step]]:
+    """Commands in these threads, each dated by its comment, since its outcome is stored later."""
+    in_threads = (view.sees(CommandRow.repository_id), CommandRow.number.in_(numbers))
+    comments = view.session.scalars(select(CommandRow).where(*in_threads)).all()
+    on_these = or_(*(ActivityRow.cause.contains(f" on #{number}: ") for number in sorted(numbers)))
+    rows = core.activity(view).where(ActivityRow.kind == "command", on_these)
+    steps = []
+    for row in reversed(view.session.scalars(rows.limit(SHOWN)).all()):
+        author, _, thread = row.cause.partition(": ")[0].partition(" on #")
+        if int(thread) in numbers:
+            own = [each for each in comments if (each.author, each.number) == (author, int(thread))]
+            status, at = row.status or NOT_KNOWN, _written_at(row, own)
+            steps.append((int(thread), Step(status, row.cause, row.outcome, at, is_command=True)))
+    return steps
+
+
+def _written_at(row: ActivityRow, comments: Sequence[CommandRow]) -> datetime:
+    """When the command was written.
+
+    Older rows have no comment id, so use the only comment that fits, or else the row's own time.
+    """
+    possible = [
+        each.received_at
+        for each in comments
+        if (each.comment_id == row.comment_id if row.comment_id else each.received_at <= row.at)
+    ]
+    return possible[0] if len(possible) == 1 else row.at
+
+
+@router.get(urls.REPOSITORY + "/pulls/{number}/timeline")
+def pull_request_timeline(named: urls.RequestedRepository, number: Number) -> list[Step]:
+    view, repository = named
+    return timeline(history(view, repository, number))

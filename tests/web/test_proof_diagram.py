@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backline.web.picture import Picture
+from backline.web.proof_diagram import ProofDiagram
 
 NAMES = st.sampled_from("ABCDEF")
 
@@ -25,7 +25,9 @@ def test_any_proof_is_drawn_whole_and_nothing_overlaps(links, upright):
     drawn = {
         step["allowed"] for step in steps if step["ours"] or step["subject"] != step["dependency"]
     }
-    picture = Picture("release-1.0", {"upstream": "A", "proof": {"steps": steps, "clash": "B"}})
+    picture = ProofDiagram(
+        "release-1.0", {"upstream": "A", "proof": {"steps": steps, "clash": "B"}}
+    )
     assert bool(picture) == bool(drawn)
     if picture:
         drawing = picture.upright() if upright else picture.across()

@@ -1,1 +1,0 @@
-"""Each feature's queries and API routes. Every query starts from a `View`."""
