@@ -1,5 +1,6 @@
 """A git repository seen through its object database: no command here touches a work tree."""
 
+import io
 import os
 import tempfile
 from collections.abc import Collection, Mapping, Sequence
@@ -185,6 +186,17 @@ class Repository:
     def is_ancestor(self, ancestor: str, descendant: str) -> bool:
         arguments = ("merge-base", "--is-ancestor", "--end-of-options", ancestor, descendant)
         return self.run(*arguments, accept=(0, 1)).status == 0
+
+    def read_blobs(self, hashes: Sequence[str]) -> list[bytes]:
+        """Their contents. One process reads them all, with no round trip for each."""
+        requests = "".join(f"{sha}\n" for sha in hashes).encode()
+        batch = self.run("cat-file", "--batch=%(objectsize)", "--buffer", stdin=requests)
+        stream, contents = io.BytesIO(batch.stdout), []
+        for sha in hashes:
+            if not (size := stream.readline().strip()).isdigit():
+                raise GitError("cat-file", f"missing object {sha}")
+            contents.append(stream.read(int(size) + 1)[:-1])
+        return contents
 
     def write_blobs(self, contents: Sequence[bytes]) -> list[str]:
         """Their hashes. One process writes them all."""

@@ -13,6 +13,8 @@ from backline.errors import InputError
 from backline.julia.version import Version, dotted, parse_version
 
 TABLE_FILE = Path(__file__).with_name("stdlibs.toml")
+LONG_TERM_SUPPORT = (1, 10)
+"""The oldest Julia that still gets fixes."""
 
 
 class Stdlib(NamedTuple):

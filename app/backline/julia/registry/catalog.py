@@ -1,16 +1,15 @@
 """Several registries seen as one, as Pkg sees them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from backline.errors import InputError
-from backline.julia.registry.package import Package
+from backline.julia.registry.package import Newest, Package
 from backline.julia.registry.registry import Listing, Registry
 from backline.phrases import did_you_mean
 
-_QUOTED_UUID = re.compile(rb"""["']([0-9a-f-]{36})["']""")
+_UUID_LENGTH = 36
 
 
 class Catalog:
@@ -19,6 +18,7 @@ class Catalog:
     def __init__(self, registries: Sequence[Registry]) -> None:
         self.registries = tuple(registries)
         self._packages: dict[str, Package | None] = {}
+        self._newest: dict[str, Newest | None] = {}
 
     def __contains__(self, uuid: str) -> bool:
         return uuid in self._uuids
@@ -49,18 +49,34 @@ class Catalog:
         names = (known for registry in self.registries for known in registry.uuids_by_name)
         raise InputError(name, f"is not in {self.description}{did_you_mean(name, names)}")
 
-    def dependents(self, uuid: str) -> Sequence[str]:
-        """Packages of which any version depends on this one. The first call reads them all."""
-        return self._dependents.get(uuid.encode(), ())
+    def newest(self, uuid: str) -> Newest | None:
+        """None too if its entry is broken: that is news only to those who depend on it."""
+        if uuid not in self._newest:
+            try:
+                listings = self.listings(uuid)
+                self._newest[uuid] = Package(uuid, listings).newest() if listings else None
+            except InputError:
+                self._newest[uuid] = None
+        return self._newest[uuid]
+
+    def dependents(self, uuid: str) -> list[Newest]:
+        """The packages whose newest version depends on this one, weakly or not."""
+        newest = map(self.newest, self.ever_depending_on(uuid))
+        return [each for each in newest if each and uuid in each.needs and each.uuid != uuid]
+
+    def ever_depending_on(self, uuid: str) -> Sequence[str]:
+        """Packages of which any version may depend on this one. The first call scans them all."""
+        return sorted(set(self._reverse_index.get(uuid.encode(), ())))
 
     @cached_property
-    def _dependents(self) -> Mapping[bytes, list[str]]:
-        found: dict[bytes, set[str]] = defaultdict(set)
+    def _reverse_index(self) -> Mapping[bytes, list[str]]:
+        found: dict[bytes, list[str]] = defaultdict(list)
         for registry in self.registries:
             for uuid, text in registry.dependency_texts():
-                for dependency in _QUOTED_UUID.findall(text.lower()):
-                    found[dependency].add(uuid)
-        return {dependency: sorted(uuids) for dependency, uuids in found.items()}
+                for dependency in text.lower().replace(b"'", b'"').split(b'"'):
+                    if len(dependency) == _UUID_LENGTH:
+                        found[dependency].append(uuid)
+        return found
 
     @property
     def description(self) -> str:
@@ -82,5 +98,9 @@ class _Extended(Catalog):
     def package(self, uuid: str) -> Package | None:
         return super().package(uuid) if uuid in self._extra else self._base.package(uuid)
 
-    def dependents(self, uuid: str) -> Sequence[str]:
-        return self._base.dependents(uuid)
+    def newest(self, uuid: str) -> Newest | None:
+        return super().newest(uuid) if uuid in self._extra else self._base.newest(uuid)
+
+    def ever_depending_on(self, uuid: str) -> Sequence[str]:
+        added = (each for each in self._extra if (new := self.newest(each)) and uuid in new.needs)
+        return sorted({*self._base.ever_depending_on(uuid), *added})

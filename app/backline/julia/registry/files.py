@@ -1,16 +1,21 @@
 """A registry's files, wherever they lie."""
 
+import os
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from backline.errors import InputError
 
 if TYPE_CHECKING:
     from backline.git.repository import Repository
 
 INDEX_FILE = "Registry.toml"
+_CHUNK_BYTES = 1 << 16
 
 
 class RegistryFiles(ABC):
@@ -30,11 +35,17 @@ class FolderFiles(RegistryFiles):
         self.label = str(folder)
 
     def read(self, path: str) -> bytes | None:
+        # File objects would double the time that it takes to scan General's 15,000 files.
         try:
-            with open(f"{self.label}/{path}", "rb") as file:  # noqa: PTH123 (pathlib is slower)
-                return file.read()
+            descriptor = os.open(f"{self.label}/{path}", os.O_RDONLY)
         except (FileNotFoundError, NotADirectoryError):
             return None
+        try:
+            return b"".join(iter(partial(os.read, descriptor, _CHUNK_BYTES), b""))
+        except OSError as error:
+            raise InputError(f"{self.label}/{path}", f"cannot be read: {error.strerror}") from None
+        finally:
+            os.close(descriptor)
 
 
 @dataclass(frozen=True)
@@ -51,16 +62,22 @@ class CommitFiles(RegistryFiles):
     label: str
     repository: "Repository"
     commit: str
+    _blobs: dict[str, str] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """Every file's hash, once `read_many` has listed them. It spares git a walk from the root."""
 
     def read(self, path: str) -> bytes | None:
-        return self.repository.read_file(self.commit, path)
+        if not self._blobs:
+            return self.repository.read_file(self.commit, path)
+        found = self.repository.objects.read(self._blobs[path]) if path in self._blobs else None
+        return found.content if found else None
 
     def read_many(self, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
-        # By hash, or git would walk down from the root for each of thousands.
-        names = tuple({posixpath.basename(path) for path in paths})
-        for entry in self.repository.list_files(self.commit, names):
-            if entry.path in paths and (found := self.repository.objects.read(entry.sha)):
-                yield entry.path, found.content
+        if not self._blobs:
+            listed = self.repository.list_files(self.commit, (".toml",))
+            self._blobs.update({entry.path: entry.sha for entry in listed if entry.is_file})
+        present = [path for path in paths if path in self._blobs]
+        contents = self.repository.read_blobs([self._blobs[path] for path in present])
+        return zip(present, contents, strict=True)
 
 
 def stays_inside(path: str) -> bool:

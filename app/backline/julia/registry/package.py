@@ -4,6 +4,7 @@ A set of the package's own versions is a bit mask over `Package.versions`. The r
 ranges, so this keeps them whole instead of expanding them for every version.
 """
 
+import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -27,6 +28,20 @@ class Need(NamedTuple):
 
 Needs = Mapping[str, Sequence[Need]]
 """By the dependency's UUID, or `JULIA`. The masks of one dependency do not overlap."""
+
+
+class Newest(NamedTuple):
+    """A package's newest version. Far smaller and quicker to read than all of its history."""
+
+    uuid: str
+    name: str
+    version: Version
+    needs: Mapping[str, Need]
+    is_deprecated: bool
+
+    @property
+    def julias(self) -> VersionSet:
+        return self.needs[JULIA].allowed
 
 
 class Package:
@@ -74,6 +89,18 @@ class Package:
         """As Julia 1.8 and earlier read them."""
         return self._read_needs("Deps.toml", "Compat.toml", weak=False)
 
+    def newest(self) -> Newest | None:
+        """None if every version is yanked."""
+        if not self.versions:
+            return None
+        top = self._bit(self.versions[-1])
+        found = self._read_needs("Deps.toml", "Compat.toml", weak=False, among=top)
+        found |= self._read_needs("WeakDeps.toml", "WeakCompat.toml", weak=True, among=top)
+        metadata = self._listings[0][0].table("Package.toml").get("metadata")
+        is_deprecated = isinstance(metadata, dict) and "deprecated" in metadata
+        needs = {sys.intern(uuid): each[0] for uuid, each in found.items()}
+        return Newest(self.uuid, self.name, self.versions[-1], needs, is_deprecated)
+
     @cached_property
     def stray_compat(self) -> str | None:
         """A name that Compat.toml bounds for a version that does not depend on it."""
@@ -97,14 +124,17 @@ class Package:
     def _bit(self, version: Version) -> int:
         return 1 << self.versions.index(version, bisect_left(self.versions, version))
 
-    def _read_needs(self, deps_file: str, compat_file: str, *, weak: bool) -> Needs:
+    def _read_needs(
+        self, deps_file: str, compat_file: str, *, weak: bool, among: int = -1
+    ) -> dict[str, list[Need]]:
         found: dict[str, dict[VersionSet, int]] = {}
-        for listing, provided in self._listings:
+        for listing, everything in self._listings:
+            provided = everything & among
             depending = {} if weak else {(JULIA, JULIA): provided}
             for versions, name, uuid in self._rows(listing, deps_file, provided):
                 key = (name, str(uuid).lower())
                 depending[key] = depending.get(key, 0) | versions
-            bounds = self._bounds(listing, compat_file, provided)
+            bounds = self._bounds(listing, compat_file, provided) if depending else {}
             for (name, uuid), unbounded in depending.items():
                 self.names[uuid] = name
                 by_bound = found.setdefault(uuid, {})

@@ -1,13 +1,16 @@
 """What planning returns: frozen values that the CLI, the bot and the pages all show."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from backline.julia.resolver.holdups import Holdup
 from backline.julia.resolver.proof import Proof
 from backline.julia.version import Version
 from backline.planning.compat.port import Port
+
+NEXT_COUNT = 5
 
 
 class Kind(StrEnum):
@@ -46,6 +49,18 @@ class Want:
 
 
 @dataclass(frozen=True)
+class Priority:
+    """How much a finding is worth acting on."""
+
+    score: float
+    """Higher is better. It compares across lines and repositories, and has no unit."""
+    reason: str
+    """One plain sentence."""
+    command: str | None
+    """The comment that asks for the edits, if there are any."""
+
+
+@dataclass(frozen=True)
 class Finding:
     kind: Kind
     state: State
@@ -78,6 +93,8 @@ class Finding:
     """The same question is put to another package first: the root, if it is concerned."""
     impact: tuple[str, ...] = ()
     """Plain sentences on what this means for the package's users."""
+    priority: Priority | None = None
+    """None if nothing speaks for acting on it."""
 
     @property
     def upstream(self) -> str | None:
@@ -101,6 +118,9 @@ class Finding:
     def explanation(self) -> tuple[str, ...]:
         return (*(self.proof.sentences if self.proof else ()), *self.notes)
 
+    def command(self, branch: str) -> str | None:
+        return command_for(branch, self.as_json())
+
     def as_json(self) -> dict[str, Any]:
         return {
             "kind": self.kind.value,
@@ -122,7 +142,17 @@ class Finding:
             "installs": dict(self.installs),
             "port": self.port.as_json() if self.port else None,
             "waiting": list(self.waiting),
+            "priority": asdict(self.priority) if self.priority else None,
         }
+
+
+def command_for(branch: str, finding: Mapping[str, Any]) -> str | None:
+    """The comment that asks for a finding, which is given as `Finding.as_json` gives it."""
+    if not finding["edits"] or finding["state"] == State.BLOCKED:
+        return None
+    if finding["kind"] == Kind.UNINSTALLABLE and not finding["upstream"]:
+        return f"/compat {branch} --julia {finding['julia'][-1]}"
+    return f"/compat {branch} {finding['upstream']}@{finding['version']}"
 
 
 Verdicts = tuple[tuple[str, bool], ...]
@@ -163,12 +193,15 @@ class LinePlan:
     notes: tuple[str, ...] = ()
     error: str | None = None
     """Bad input that stopped this line, with the file and the cause."""
+    dependents: int = 0
+    """How many live packages admit this line of the root package, and no higher one."""
 
     def as_json(self) -> dict[str, Any]:
         return {
             "branch": self.branch,
             "version": str(self.version) if self.version else None,
             "active": self.active,
+            "dependents": self.dependents,
             "findings": [finding.as_json() for finding in self.findings],
             "commit": self.commit,
             "package": self.package,
@@ -181,10 +214,33 @@ class LinePlan:
         }
 
 
+class NextStep(NamedTuple):
+    line: LinePlan
+    finding: Finding
+    priority: Priority
+
+    def as_json(self) -> dict[str, Any]:
+        return {"branch": self.line.branch, **self.finding.as_json(), **asdict(self.priority)}
+
+
 @dataclass(frozen=True)
 class Plan:
     lines: tuple[LinePlan, ...]
     """Newest first."""
 
+    @property
+    def next(self) -> list[NextStep]:
+        """The findings most worth acting on, best first. On a tie, the newer line's."""
+        steps = [
+            NextStep(line, finding, finding.priority)
+            for line in self.lines
+            for finding in line.findings
+            if finding.priority
+        ]
+        return sorted(steps, key=lambda step: -step.priority.score)[:NEXT_COUNT]
+
     def as_json(self) -> dict[str, Any]:
-        return {"lines": [line.as_json() for line in self.lines]}
+        return {
+            "next": [step.as_json() for step in self.next],
+            "lines": [line.as_json() for line in self.lines],
+        }

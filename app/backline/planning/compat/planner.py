@@ -1,6 +1,6 @@
 """The plan for a repository: every line's findings, by the policy in docs/how-it-decides.md."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -18,10 +18,12 @@ from backline.julia.workspace import Workspace
 from backline.phrases import listed
 from backline.planning.compat import wording
 from backline.planning.compat.consistency import find_inconsistency
+from backline.planning.compat.demand import Demand, find_demand
 from backline.planning.compat.findings import Asked, Finding, Kind, LinePlan, Plan, State
 from backline.planning.compat.packages import LineJudge
 from backline.planning.compat.port_history import PortFinder
 from backline.planning.compat.prover import Prover
+from backline.planning.compat.ranking import Signs, has_recent_backport, prioritize
 from backline.planning.compat.successors import find_successor
 from backline.planning.compat.upstreams import Surroundings
 from backline.planning.compat.waiting import find_waiting
@@ -77,6 +79,7 @@ class Planner:
         self._now = now or datetime.now(UTC)
         self._releases: dict[str | None, Releases] = {}
         self._ports: dict[str, PortFinder] = {}
+        self._demand: dict[str, Mapping[tuple[int, int], Demand]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -90,7 +93,7 @@ class Planner:
     def against(self, catalog: Catalog) -> "Planner":
         """The same repository with other registrations. Close it too."""
         other = Planner(self.survey, catalog, ignore=self._ignore, now=self._now)
-        other._ports = self._ports
+        other._ports, other._demand = self._ports, self._demand
         return other
 
     def plan(
@@ -121,6 +124,17 @@ class Planner:
         if key not in self._releases:
             self._releases[key] = find_releases(package, self.catalog, self.survey.tags)
         return self._releases[key]
+
+    def demand(self, package: Project) -> Demand:
+        """For the line that this project file's version belongs to."""
+        uuid = package.uuid or ""
+        if uuid not in self._demand:
+            lines = filter(None, (*self.survey.lines, self.survey.default))
+            ours = {each for line in lines if line.workspace for each in line.workspace.siblings}
+            registered = self.catalog.package(uuid)
+            self._demand[uuid] = find_demand(self.catalog, registered, ours) if registered else {}
+        found = self._demand[uuid].get(package.version.line) if package.version else None
+        return found or Demand(self.catalog, uuid)
 
     def ports(self, line: Line) -> PortFinder:
         if line.commit not in self._ports:
@@ -160,6 +174,8 @@ class Planner:
         try:
             activity = judge_activity(line, self.survey.lines, self.releases(primary), self._now)
             plan = replace(plan, active=activity.active, activity=activity.reason)
+            if primary:
+                plan = replace(plan, dependents=len(self.demand(primary).dependents))
             if workspace is None or (line.retired and quiet):
                 return plan
             around = Surroundings(
@@ -178,6 +194,7 @@ class Planner:
                 found = [] if is_ignored else judge.asked(*target, quiet=quiet)
             found = [self._held_back(each, line) for each in found]
             findings = [self._in_depth(each, line, workspace, asked=in_depth) for each in found]
+            findings = [self._prioritized(each, line, workspace) for each in findings]
             findings += filter(None, [find_inconsistency(workspace)])
             return replace(
                 plan,
@@ -234,6 +251,15 @@ class Planner:
             wants = [want for want in finding.wants if want.uuid in branch.dependencies]
             finding = replace(finding, port=self.ports(line).find_and_try(wants))
         return finding
+
+    def _prioritized(self, finding: Finding, line: Line, branch: Workspace) -> Finding:
+        package = next(each for each in branch.packages if each.name == finding.package)
+        number = package.version.line if package.version else line.number
+        backport = has_recent_backport(self.releases(package), number, self._now)
+        wants = [want for want in finding.wants if want.uuid in branch.dependencies]
+        port = partial(self.ports(line).find, wants) if wants else None
+        signs = Signs(line.branch, self.demand(package), backport, port)
+        return replace(finding, priority=prioritize(finding, signs))
 
     def _upstreams(self, workspace: Workspace) -> Iterator[Package]:
         for uuid, name in sorted(workspace.dependencies.items(), key=lambda item: item[1]):

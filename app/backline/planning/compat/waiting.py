@@ -16,7 +16,7 @@ def find_waiting(catalog: Catalog, workspace: Workspace, finding: Finding) -> tu
     held = _out_of_reach(catalog, workspace, finding)
     queue, waiting = list(held), {}
     for uuid in queue:
-        for dependent in catalog.dependents(uuid):
+        for dependent in catalog.ever_depending_on(uuid):
             if dependent in workspace.siblings or dependent in workspace.dependencies:
                 continue
             try:

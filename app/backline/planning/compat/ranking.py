@@ -1,0 +1,135 @@
+"""Which findings are most worth acting on, and why.
+
+The weights follow what maintainers have shipped. A bump was about ten times as likely to ship
+where dependents were stuck on the line, and twice that again where one of them already admitted
+the new version or the line had a recent backport. One that needed a port shipped a quarter as
+often as one that did not.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from math import log2
+
+from backline.julia.stdlibs import LONG_TERM_SUPPORT
+from backline.julia.version import dotted, parse_version
+from backline.phrases import counted, listed
+from backline.planning.compat.demand import MAX_INDIRECT, Demand
+from backline.planning.compat.findings import Finding, Kind, Priority, State
+from backline.planning.compat.port import Port, PortKind
+from backline.planning.lines.releases import Releases
+
+RECENT = timedelta(days=90)
+
+_NO_EVIDENCE = 0.2
+_NEEDED = 1000
+"""More than any demand can add up to."""
+_STRANDED = _RECENT_BACKPORT = 4
+_COST_FACTORS = {PortKind.BOUNDS_ONLY: 1.0, PortKind.NEEDS_PORT: 0.25, PortKind.NOT_YET: 0.15}
+_UNKNOWN_COST_FACTOR = 0.1
+_LARGE_PORT_LINES = 1000
+"""A port of this size counts half as much as a tiny one."""
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What is known of a finding's line."""
+
+    branch: str
+    demand: Demand
+    has_recent_backport: bool
+    port: Callable[[], Port] | None
+    """Finds the finding's port. None if its edits concern only tests and docs."""
+
+
+def has_recent_backport(releases: Releases, line: tuple[int, ...], now: datetime) -> bool:
+    """Whether the line's newest release was tagged lately, and after a higher line's first."""
+    dates = releases.dates
+    newest = max((v for v in dates if v.line[: len(line)] == line), default=None)
+    if newest is None or now - dates[newest] > RECENT:
+        return False
+    return any(v.line > newest.line and date < dates[newest] for v, date in dates.items())
+
+
+def prioritize(finding: Finding, signs: Signs) -> Priority | None:
+    """None if nothing speaks for acting on it. Depends on no other finding, so lines compare."""
+    if not _is_candidate(finding, signs):
+        return None
+    demand = signs.demand
+    port = _port(finding, signs)
+    wanting = demand.wanting(finding.target) if finding.target else []
+    evidence = (
+        log2(1 + len(demand.dependents))
+        + log2(1 + demand.indirect) / 2
+        + log2(1 + len(wanting))
+        + _RECENT_BACKPORT * signs.has_recent_backport
+        + _STRANDED * (finding.kind is Kind.STRANDED)
+        + _NEEDED * (finding.state is State.NEEDED)
+    )
+    if not evidence and not (port and port.kind is PortKind.BOUNDS_ONLY):
+        return None
+    score = (_NO_EVIDENCE + evidence) * _cost_factor(finding, port)
+    clauses = [*_demand_clauses(finding, signs, wanting), *_cost_clauses(finding, port)]
+    reason = "; ".join(clauses)
+    return Priority(
+        round(score, 3), f"{reason[0].upper()}{reason[1:]}.", finding.command(signs.branch)
+    )
+
+
+def _is_candidate(finding: Finding, signs: Signs) -> bool:
+    if finding.state is State.NEEDED or finding.kind is Kind.STRANDED:
+        return True
+    # Whoever is on a Julia that is no longer supported is not waiting for a release.
+    is_current = any(parse_version(julia).line >= LONG_TERM_SUPPORT for julia in finding.julias)
+    return bool(finding.edits and signs.port) and (is_current or signs.has_recent_backport)
+
+
+def _port(finding: Finding, signs: Signs) -> Port | None:
+    """A repair for another Julia reaches over years of history, so it is read only on request."""
+    if finding.port or signs.port is None or finding.kind is Kind.UNINSTALLABLE:
+        return finding.port
+    return signs.port()
+
+
+def _cost_factor(finding: Finding, port: Port | None) -> float:
+    if finding.state is State.NEEDED or finding.kind is Kind.STRANDED:
+        return 1
+    if port is None:
+        return _UNKNOWN_COST_FACTOR
+    return _COST_FACTORS[port.kind] / (1 + min(port.code_lines / _LARGE_PORT_LINES, 2))
+
+
+def _demand_clauses(finding: Finding, signs: Signs, wanting: Sequence[str]) -> list[str]:
+    clauses = [_dependents_clause(signs.demand)] if signs.demand.dependents else []
+    if wanting and finding.target:
+        who = listed(wanting) if len(wanting) <= 2 else f"{len(wanting)} of them"
+        upstream = f"{finding.target.name} {dotted(finding.target.version.series)}"
+        clauses.append(f"{who} already admit{'s' * (len(wanting) == 1)} {upstream}")
+    if signs.has_recent_backport:
+        clauses.append(f"it had a backport release in the last {RECENT.days} days")
+    return clauses
+
+
+def _dependents_clause(demand: Demand) -> str:
+    count = len(demand.dependents)
+    verb = "cannot move past" if demand.is_superseded else "uses" if count == 1 else "use"
+    clause = f"{counted(count, 'package')} {verb} this line"
+    if not demand.indirect:
+        return clause
+    more = f"{'at least ' * (demand.indirect == MAX_INDIRECT)}{demand.indirect:,} more"
+    depend = "depends" if demand.indirect == 1 else "depend"
+    return f"{clause}, and {more} {depend} on {'it' if count == 1 else 'those'}"
+
+
+def _cost_clauses(finding: Finding, port: Port | None) -> list[str]:
+    if finding.blockers:
+        return [f"it waits for {listed(finding.blockers)}"]
+    if not finding.edits:
+        return ["no edit of its bounds can help"]
+    if port is None:
+        return [f"the repair widens {listed([*dict.fromkeys(e.name for e in finding.edits)])}"]
+    if port.kind is PortKind.NEEDS_PORT:
+        return [f"the default branch needed a port of {counted(port.code_lines, 'line')}"]
+    if port.kind is PortKind.NOT_YET:
+        return ["the default branch has not taken it yet"]
+    return ["the default branch took it with bounds only"]
