@@ -2,7 +2,7 @@
 
 import pytest
 
-from backline.features.compat.policy import History, Subject
+from backline.features.compat.policy import ProposalHistory, ProposedFinding
 from backline.julia.version import parse_version
 from backline.planning.compat.findings import Edit, Finding, Kind, State, Want
 
@@ -24,5 +24,5 @@ def needed(upstream, version, bound):
     ],
 )
 def test_only_a_newer_series_or_another_change_comes_back(later, stays_closed):
-    history = History(declined=[Subject.of(needed("Compiler", "1.1.0", "1, 2"))])
+    history = ProposalHistory(declined=[ProposedFinding.of(needed("Compiler", "1.1.0", "1, 2"))])
     assert history.rules_out(needed(*later)) == stays_closed

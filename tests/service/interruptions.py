@@ -33,7 +33,7 @@ _SOURCE = str(Path(backline.__file__).parent)
 # Backline cannot tell whether one of these went out, so it waits before it sends it again.
 _SENT_PATIENTLY = {"dispatch", "dispatch_workflow", "comment_on_commit", "start_build"}
 # A job goes on without these, and a later one asks again.
-_PUT_UP_WITH = {"fetch_logs", "_list_as_anyone"}
+_PUT_UP_WITH = {"fetch_logs", "_list_registrations"}
 _REASON = "Interrupted by the test"
 
 

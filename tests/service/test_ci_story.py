@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from backline.features.pending.poll import poll_pending
+from backline.features.compat.pending import poll_pending
 from tests.service.ci import CRASH, UNRESOLVED, causes, explanations, own_checks, passing, verdict
 from tests.standin.buildkite import Buildkite
 from tests.support.cuda import apply_overlay, build_registry, copy_writable

@@ -4,9 +4,9 @@ import copy
 
 import pytest
 
-from backline.features.compat import planning
-from backline.features.compat.review import review
-from backline.features.pending.poll import poll_pending, read_pending
+from backline.features.compat import load
+from backline.features.compat.apply import review
+from backline.features.compat.pending import poll_pending, read_pending
 from tests.service.interruptions import uninterrupted
 from tests.service.world import LINE, widget
 from tests.support.gitrepo import GitRepo
@@ -128,11 +128,11 @@ def test_it_outlives_a_failed_fetch_and_a_merge_in_the_middle_of_a_plan(
 
     def snapshot_then_merge(context, **options):
         monkeypatch.undo()
-        taken = planning.snapshot(context, **options)
+        taken = load.snapshot(context, **options)
         registration.merge("squash")
         read_pending(context)
         return taken
 
-    monkeypatch.setattr(planning, "snapshot", snapshot_then_merge)
+    monkeypatch.setattr(load, "snapshot", snapshot_then_merge)
     world.service.run(review(world.repo.id))
     assert world.compat_pulls == [pull] and "still pending" not in pull.body

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import insert
 
-from backline.features.compat.planning import EARLY
+from backline.features.compat.load import PENDING_PREFIX
 from backline.julia.bounds import VersionSet
 from backline.julia.resolver.holdups import Holdup
 from backline.julia.resolver.proof import Proof, Step
@@ -165,7 +165,7 @@ class _Repository:
         if position == 0 and self.one_in(12):
             about = {"name": self.text("KernelCompiler"), "version": "1.7.1", "number": self.id}
             about["url"] = self.url
-            yield EARLY + STRANDED, self.stranded(State.NEEDED) | {"pending": [about]}
+            yield PENDING_PREFIX + STRANDED, self.stranded(State.NEEDED) | {"pending": [about]}
             where = {"registry_url": self.registry, "uuid": f"uuid-{self.id}", "head_sha": ""}
             self.rows["pending_registrations"].append(about | where | {"seen_at": self.now})
 

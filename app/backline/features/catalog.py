@@ -1,11 +1,9 @@
 """Every feature of the service."""
 
 from backline.features.backport.feature import BACKPORT
-from backline.features.bumps.feature import BUMPS
 from backline.features.ci.feature import CI
 from backline.features.commit_rules.feature import COMMIT_RULES
 from backline.features.compat.feature import COMPAT
-from backline.features.pending.feature import PENDING
 from backline.features.release.feature import RELEASE
 from backline.features.setup.feature import SETUP
 from backline.service.commands.feature import COMMANDS
@@ -15,8 +13,6 @@ from backline.service.feature import Features
 FEATURES = Features(
     CORE,
     COMPAT,
-    PENDING,
-    BUMPS,
     BACKPORT,
     CI,
     RELEASE,

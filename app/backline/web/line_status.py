@@ -7,7 +7,7 @@ from datetime import date
 
 from sqlalchemy import and_, case, func, or_, select
 
-from backline.features.compat.review import review
+from backline.features.compat.apply import review
 from backline.julia.version import parse_version
 from backline.planning.ci.support.channels import meaning
 from backline.planning.compat.findings import Kind, State

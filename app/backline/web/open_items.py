@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import aliased
 
-from backline.features.compat.planning import LIVE
+from backline.features.compat.load import LIVE
 from backline.paths import CONFIG_FILE
 from backline.planning.ci.verdict import State as CiState
 from backline.planning.compat.findings import Kind, State

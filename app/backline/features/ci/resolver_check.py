@@ -10,7 +10,7 @@ from backline.ci_logs.summary import LogSummary, ResolverError
 from backline.errors import InputError
 from backline.features.ci.facts import workspace_at
 from backline.features.ci.heads import Subject, forget
-from backline.features.pending.overlay import Pending, load_pending, with_pending
+from backline.features.compat.pending import Pending, load_pending, with_pending
 from backline.julia.bounds import INFINITY, VersionSet
 from backline.julia.registry.catalog import Catalog
 from backline.julia.resolver.problem import Pin

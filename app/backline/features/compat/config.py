@@ -1,3 +1,5 @@
+"""The `[compat]` table of the configuration file."""
+
 import re
 
 from pydantic import Field, field_validator

@@ -1,10 +1,11 @@
-"""What a line will need once the registrations that are pending now have been merged."""
+"""What a line will need once pending registrations are merged, and what a command asks of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from backline.errors import InputError
-from backline.features.pending.overlay import Overlay, Pending, with_pending
+from backline.features.compat.pending import Pending, PendingRegistrations, with_pending
+from backline.julia.target import Target
 from backline.planning.compat.findings import Finding, Kind, LinePlan, State
 from backline.planning.compat.planner import Planner, Query
 from backline.service.registries import RegistryUnavailableError
@@ -12,27 +13,27 @@ from backline.service.repo import Repo
 
 
 @dataclass(frozen=True)
-class Answer:
-    """A finding, and the pending registrations that it rests on."""
+class ConditionalFinding:
+    """A finding, and the pending registrations that it depends on."""
 
     finding: Finding
     pending: tuple[Pending, ...] = ()
 
 
-class Outlook:
-    """For one job."""
+class Forecast:
+    """Plans lines as if pending registrations were merged. It lives for one job."""
 
-    def __init__(self, repo: Repo, planner: Planner, overlay: Overlay) -> None:
+    def __init__(self, repo: Repo, planner: Planner, overlay: PendingRegistrations) -> None:
         self._repo = repo
         self._overlay = overlay
         self._planner = planner
         self._planners: dict[tuple[int, ...], Planner] = {(): planner}
 
-    def early_findings(self, plan: LinePlan) -> list[Answer]:
-        """Pressing findings that the line does not have yet, or has in another state."""
+    def upcoming_findings(self, plan: LinePlan) -> list[ConditionalFinding]:
+        """Urgent findings that pending registrations will add, or move to another state."""
         known = {(finding.key, finding.state) for finding in plan.findings}
 
-        def pressing(planner: Planner) -> list[Finding]:
+        def urgent(planner: Planner) -> list[Finding]:
             (line,) = planner.plan(branches=[plan.branch]).lines
             return [
                 finding
@@ -41,25 +42,25 @@ class Outlook:
                 and (finding.key, finding.state) not in known
             ]
 
-        return self._resting_on(self._overlay.of(plan.closure), pressing)
+        return self._with_required(self._overlay.of(plan.closure), urgent)
 
-    def answers(self, plan: LinePlan, query: Query) -> list[Answer]:
+    def answers(self, plan: LinePlan, query: Query) -> list[ConditionalFinding]:
         """What a command asks for. Pending registrations count only if it cannot be done today."""
 
         def asked(planner: Planner) -> list[Finding]:
             return query.answers(planner.plan_line(plan.branch, query))
 
         try:
-            today = [Answer(finding) for finding in asked(self._planner)]
+            today = [ConditionalFinding(finding) for finding in asked(self._planner)]
         except InputError:
-            # The version may be one that is pending, even if all is well with it.
+            # The version may be pending. If it is unknown even then, this raises again.
             pending = self._pending(plan)
             asked(self.planner_with(pending))
-            return self._resting_on(pending, asked)
+            return self._with_required(pending, asked)
         if all(answer.finding.edits for answer in today):
             return today
-        later = self._resting_on(self._pending(plan), asked)
-        return later if _mendable(later) > _mendable(today) else today
+        later = self._with_required(self._pending(plan), asked)
+        return later if _count_with_edits(later) > _count_with_edits(today) else today
 
     def asked_about(self, plan: LinePlan, query: Query) -> tuple[LinePlan, list[Pending]]:
         """The query's own plan, and the pending registration of the version that it names."""
@@ -70,8 +71,8 @@ class Outlook:
             found = self.planner_with(pending).plan_line(plan.branch, query, in_depth=False)
             return found, [p for p in pending if query.upstream and p.name == query.upstream.name]
 
-    def foreseeing(self, plan: LinePlan) -> Planner:
-        """With all that is pending for this line."""
+    def planner_with_all(self, plan: LinePlan) -> Planner:
+        """A planner that sees every pending registration of this line's dependencies."""
         return self.planner_with(self._overlay.of(plan.closure))
 
     def planner_with(self, pending: Sequence[Pending]) -> Planner:
@@ -82,37 +83,81 @@ class Outlook:
         return self._planners[key]
 
     def _pending(self, plan: LinePlan) -> list[Pending]:
-        """All of them: to answer without one could close the pull request that rests on it."""
+        """Raises if one cannot be fetched, as a pull request that needs it would be closed."""
         pending = self._overlay.of(plan.closure)
         if self._overlay.lacks(plan.closure):
             raise RegistryUnavailableError
         return pending
 
-    def _resting_on(
+    def _with_required(
         self, pending: list[Pending], find: Callable[[Planner], list[Finding]]
-    ) -> list[Answer]:
-        """Leaves each registration out in turn, and keeps it only if that changes the findings."""
+    ) -> list[ConditionalFinding]:
+        """The findings, with only those registrations whose absence would change them."""
 
-        def gist(chosen: Sequence[Pending]) -> object:
+        def summary(chosen: Sequence[Pending]) -> object:
             planner = self.planner_with(chosen)
             try:
                 found = find(planner)
             except InputError:
                 return None
             finally:
-                # Or every trial's solvers would stay in memory until the job ends.
+                # Otherwise every trial's solvers would stay in memory until the job ends.
                 planner.close()
             return [(each.key, each.state, each.edits, each.blockers) for each in found]
 
-        expected = gist(pending) if pending else None
+        expected = summary(pending) if pending else None
         if not expected:
             return []
         for each in list(pending):
             others = [other for other in pending if other is not each]
-            if others and gist(others) == expected:
+            if others and summary(others) == expected:
                 pending = others
-        return [Answer(finding, tuple(pending)) for finding in find(self.planner_with(pending))]
+        return [
+            ConditionalFinding(finding, tuple(pending))
+            for finding in find(self.planner_with(pending))
+        ]
 
 
-def _mendable(answers: Sequence[Answer]) -> int:
+def _count_with_edits(answers: Sequence[ConditionalFinding]) -> int:
     return sum(bool(answer.finding.edits) for answer in answers)
+
+
+@dataclass(frozen=True)
+class CompatRequest:
+    """What a `/compat` command asks for. It is evaluated again whenever the line is planned."""
+
+    by: str
+    upstream: str | None = None
+    julia: str | None = None
+    move: bool = False
+    needed: list[str | None] = field(default_factory=list)
+    """For a command that names only the branch: the upstreams that were needed at the time."""
+
+    @property
+    def query(self) -> Query:
+        return Query(Target.parse(self.upstream) if self.upstream else None, self.julia)
+
+    @property
+    def is_bare(self) -> bool:
+        return self.upstream is None and self.julia is None
+
+    def answers(self, forecast: Forecast, plan: LinePlan) -> list[ConditionalFinding]:
+        """Its findings that have edits, given the line's own `plan`."""
+        if self.is_bare:
+            return [
+                ConditionalFinding(f) for f in self.query.answers(plan) if f.upstream in self.needed
+            ]
+        return [each for each in forecast.answers(plan, self.query) if each.finding.edits]
+
+    def replaces(self, earlier: "CompatRequest") -> bool:
+        mine, theirs = (ask.query.upstream for ask in (self, earlier))
+        if mine and theirs:
+            return mine.name == theirs.name and self.julia == earlier.julia
+        return self == earlier
+
+    def could_have_become(self, stored: "CompatRequest") -> bool:
+        """Whether `stored` may be this request, after its version was filled in."""
+        target = self.query.upstream
+        if target is None or not self.replaces(stored):
+            return False
+        return target.version is None or self.upstream == stored.upstream

@@ -1,9 +1,9 @@
 """When a compat pull request is opened, changed, closed or left alone. No I/O here."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 from backline.julia.version import parse_version
 from backline.planning.compat.findings import Finding, State
@@ -22,7 +22,7 @@ class Action(StrEnum):
 
 
 class Hold(StrEnum):
-    """Why nothing is done although something is out of step."""
+    """Why a change that is due is not made."""
 
     CAP = "cap"
     DUPLICATE = "duplicate"
@@ -35,7 +35,7 @@ class Hold(StrEnum):
 
 @dataclass(frozen=True)
 class OpenPull:
-    has_persons_commits: bool = False
+    has_foreign_commits: bool = False
     reopened_by_person: bool = False
     same_edits: bool = True
     same_commits: bool = True
@@ -44,7 +44,7 @@ class OpenPull:
 
 
 @dataclass(frozen=True)
-class Situation:
+class Facts:
     wanted: bool
     """There are edits to propose."""
     asked: bool = False
@@ -59,22 +59,22 @@ class Decision:
     hold: Hold | None = None
 
 
-def decide(situation: Situation) -> Decision:
-    pull = situation.pull
+def decide(facts: Facts) -> Decision:
+    pull = facts.pull
     if pull is None:
-        if not situation.wanted:
+        if not facts.wanted:
             return Decision(Action.LEAVE)
-        if situation.is_duplicate and not situation.asked:
+        if facts.is_duplicate and not facts.asked:
             return Decision(Action.LEAVE, Hold.DUPLICATE)
-        has_room = situation.asked or situation.under_cap
+        has_room = facts.asked or facts.under_cap
         return Decision(Action.OPEN) if has_room else Decision(Action.LEAVE, Hold.CAP)
-    if not situation.wanted:
+    if not facts.wanted:
         if pull.reopened_by_person:
             return Decision(Action.LEAVE)
-        if pull.has_persons_commits:
+        if pull.has_foreign_commits:
             return Decision(Action.LEAVE, Hold.OBSOLETE)
         return Decision(Action.CLOSE)
-    if pull.has_persons_commits:
+    if pull.has_foreign_commits:
         return Decision(Action.LEAVE, None if pull.same_edits else Hold.OUTDATED)
     if not pull.same_commits:
         return Decision(Action.REBUILD if pull.same_edits else Action.UPDATE)
@@ -82,7 +82,7 @@ def decide(situation: Situation) -> Decision:
 
 
 @dataclass(frozen=True)
-class Subject:
+class ProposedFinding:
     """What is remembered of a finding that a pull request covered."""
 
     key: str
@@ -102,32 +102,84 @@ class Subject:
         return cls(stored["key"], stored["upstream"], stored["version"], edits)
 
     def rules_out(self, finding: Finding) -> bool:
-        """Whether declining this subject also declines `finding`: until a newer series it does."""
+        """Whether declining this also declines `finding`. A newer series is proposed afresh."""
         if self.version is None or finding.version is None:
             return self.key == finding.key
         if self.upstream != finding.upstream:
             # The same edits under another upstream's name are the same pull request.
-            return set(Subject.of(finding).edits) <= set(self.edits)
+            return set(ProposedFinding.of(finding).edits) <= set(self.edits)
         return finding.version.series <= parse_version(self.version).series
 
 
 @dataclass(frozen=True)
-class History:
+class ProposalHistory:
     """What became of a line's earlier pull requests."""
 
-    declined: Sequence[Subject] = ()
-    merged: Sequence[Subject] = ()
+    declined: Sequence[ProposedFinding] = ()
+    merged: Sequence[ProposedFinding] = ()
 
     def rules_out(self, finding: Finding) -> bool:
         # Needed again after its merge means that someone has reverted it.
-        was_reverted = Subject.of(finding) in self.merged
+        was_reverted = ProposedFinding.of(finding) in self.merged
         return was_reverted or any(subject.rules_out(finding) for subject in self.declined)
 
 
-def unasked(findings: Iterable[Finding], news: Collection[str], history: History) -> list[Finding]:
-    """The findings that earn a pull request by themselves."""
+def automatic_findings(
+    findings: Iterable[Finding], new_keys: Collection[str], history: ProposalHistory
+) -> list[Finding]:
+    """The findings that get a pull request without a command."""
     return [
         finding
         for finding in findings
-        if finding.state is State.NEEDED and finding.key in news and not history.rules_out(finding)
+        if finding.state is State.NEEDED
+        and finding.key in new_keys
+        and not history.rules_out(finding)
     ]
+
+
+class StoredFinding(NamedTuple):
+    """A finding as it was last stored."""
+
+    details: Json
+    is_new: bool
+
+
+def predates_package_findings(stored_line: Json | None) -> bool:
+    """Whether it was stored when all of a line's packages were judged together."""
+    return stored_line is not None and "packages" not in stored_line
+
+
+def new_after_upgrade(
+    findings: Mapping[str, Json], earlier: Collection[StoredFinding], *, has_changed: bool
+) -> set[str]:
+    """The keys of the findings that are really new, on a line that `predates_package_findings`.
+
+    Judging each package by itself can reveal a finding that was always there, and that must not
+    open a pull request. `has_changed` says that the branch, or a registry entry it uses, has moved.
+    """
+    by_topic = {_topic(each.details): each for each in earlier if not each.details["pending"]}
+    new_keys = set()
+    for key, finding in findings.items():
+        before = by_topic.get(_topic(finding))
+        if before is None:
+            is_new = has_changed
+        elif before.details["state"] == finding["state"]:
+            # Also for a side package's finding, which was part of the root's.
+            is_new = before.is_new
+        else:
+            is_new = has_changed and not _still_blocks(before.details, findings.values())
+        if is_new:
+            new_keys.add(key)
+    return new_keys
+
+
+def _topic(finding: Json) -> tuple[str, str | None, str | None]:
+    return finding["kind"], finding["upstream"], finding["version"]
+
+
+def _still_blocks(before: Json, findings: Collection[Json]) -> bool:
+    """Whether what blocked the whole line still blocks one of its packages."""
+    return any(
+        _topic(each) == _topic(before) and set(each["blockers"]) & set(before["blockers"])
+        for each in findings
+    )

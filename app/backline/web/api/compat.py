@@ -9,9 +9,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 from sqlalchemy import ScalarSelect, Select, Text, and_, case, cast, func, literal, or_, select
 
-from backline.features.compat.planning import EARLY
-from backline.features.compat.requests import command_for
-from backline.planning.compat.findings import Kind, State
+from backline.features.compat.load import PENDING_PREFIX
+from backline.planning.compat.findings import Kind, State, command_for
 from backline.store.tables.compat import (
     ClosureRow,
     FindingRow,
@@ -28,7 +27,7 @@ from backline.web.paging import FilterText, Listing, Page, matching
 
 router = APIRouter()
 
-IS_EARLY = FindingRow.key.startswith(EARLY)
+IS_EARLY = FindingRow.key.startswith(PENDING_PREFIX)
 IS_PRESSING = and_(
     FindingRow.state.in_([State.NEEDED, State.BLOCKED]),
     or_(
@@ -155,7 +154,7 @@ def findings(view: View) -> Select[FindingRow, LineRow, RepositoryRow]:
 
 
 def _covering_proposal() -> ScalarSelect[int]:
-    quoted_key = literal('"') + func.replace(FindingRow.key, EARLY, "", type_=Text) + '"'
+    quoted_key = literal('"') + func.replace(FindingRow.key, PENDING_PREFIX, "", type_=Text) + '"'
     return (
         select(func.max(ProposalRow.id))
         .where(

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from backline.features.compat.planning import EARLY
+from backline.features.compat.load import PENDING_PREFIX
 from backline.store.tables.compat import FindingRow, LineRow
 from backline.web import urls
 from backline.web.api import compat
@@ -16,7 +16,7 @@ router = APIRouter()
 def finding(request: Request, named: urls.RequestedRepository, branch: str, key: str) -> Response:
     view, repository = named
     # An early finding lives on under its plain key once the registration is merged.
-    keys = FindingRow.key.in_([key, key.removeprefix(EARLY)])
+    keys = FindingRow.key.in_([key, key.removeprefix(PENDING_PREFIX)])
     found = compat.displayed(view, compat.findings(view).where(LineRow.branch == branch, keys))
     if not found:
         line = compat.line_named(view, branch)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
-from backline.features.compat.planning import LIVE
+from backline.features.compat.load import LIVE
 from backline.store.tables.backport import UNFINISHED, BackportRow
 from backline.store.tables.ci import SupportRow
 from backline.store.tables.compat import LineRow, ProposalRow

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Select, and_, bindparam, select
 
 from backline.errors import InputError
-from backline.features.pending.overlay import Pending, load_pending, with_pending
+from backline.features.compat.pending import Pending, load_pending, with_pending
 from backline.julia.resolver.resolver import Resolver
 from backline.julia.workspace import Workspace
 from backline.phrases import counted, listed
@@ -22,7 +22,7 @@ from backline.service.context import Transaction
 from backline.service.core.registry_poll import REGISTRY_HAS_MOVED, snapshot
 from backline.service.jobs.model import Job, repository_job
 from backline.service.repo import Repo
-from backline.service.signals import PendingChanged, PullChanged, RegistryMoved
+from backline.service.signals import PullChanged
 from backline.service.templates import render
 from backline.store.tables.bumps import BumpCheckRow
 from backline.store.tables.compat import LineRow
@@ -37,23 +37,25 @@ _MAY_BE_OUTDATED = (
 )
 
 
-def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
+def check_if_on_a_line(tx: Transaction, change: PullChanged) -> None:
     pull = tx.session.get_one(PullRow, (change.repository_id, change.number))
     line = select(LineRow.package).filter_by(repository_id=pull.repository_id, branch=pull.base)
     if pull.state == "open" and tx.session.scalar(line):
         tx.enqueue(check(change.repository_id, number=change.number))
 
 
-def on_registry_moved(tx: Transaction, _: RegistryMoved | PendingChanged) -> None:
-    """Planning listens first, and has marked the lines that are concerned."""
+def recheck_stale_lines(tx: Transaction) -> None:
+    """Call it after the affected lines have been marked as stale."""
     is_base = and_(LineRow.repository_id == PullRow.repository_id, LineRow.branch == PullRow.base)
-    for pull in tx.session.scalars(_open_bumps().join(LineRow, is_base).where(LineRow.stale)).all():
+    for pull in tx.session.scalars(
+        _pulls_changing_bounds().join(LineRow, is_base).where(LineRow.stale)
+    ).all():
         tx.enqueue(check(pull.repository_id, number=pull.number))
 
 
 @repository_job("bumps.sweep")
 def sweep(repo: Repo) -> None:
-    """Heads that were never looked at, and those whose answer a registration may have changed."""
+    """Check new heads, and those whose result a registration may have changed."""
     lines = (
         select(LineRow.branch).filter_by(repository_id=repo.id).where(LineRow.package.is_not(None))
     )
@@ -97,7 +99,7 @@ def pull_admitting(
     repo: Repo, branch: str, wants: Sequence[Want], edits: Sequence[Edit]
 ) -> int | None:
     """The oldest open pull request to `branch` that makes these edits needless."""
-    bumps = _open_bumps().where(PullRow.repository_id == repo.id, PullRow.base == branch)
+    bumps = _pulls_changing_bounds().where(PullRow.repository_id == repo.id, PullRow.base == branch)
     with repo.context.database.read() as session:
         pulls = session.scalars(bumps.order_by(PullRow.number)).all()
     for pull in pulls:
@@ -108,7 +110,7 @@ def pull_admitting(
     return None
 
 
-def _open_bumps() -> Select[PullRow]:
+def _pulls_changing_bounds() -> Select[PullRow]:
     is_checked = and_(
         BumpCheckRow.repository_id == PullRow.repository_id, BumpCheckRow.number == PullRow.number
     )
@@ -135,8 +137,10 @@ def _report(repo: Repo, base: str, head: str) -> Report | None:
             return None
         review, pending = _best_review(repo, before, after)
     except InputError as error:
-        return Report(NAME, "failure", "Cannot be checked", render("bumps/broken.md", error=error))
-    summary = render("bumps/review.md", review=review, pending=pending)
+        return Report(
+            NAME, "failure", "Cannot be checked", render("compat/check_error.md", error=error)
+        )
+    summary = render("compat/check.md", review=review, pending=pending)
     if review.faults:
         return Report(NAME, "failure", counted(len(review.faults), "problem"), summary)
     if pending:
@@ -148,7 +152,7 @@ def _report(repo: Repo, base: str, head: str) -> Report | None:
 
 
 def _best_review(repo: Repo, before: Workspace, after: Workspace) -> tuple[Review, list[Pending]]:
-    """As of today; or once pending registrations are merged, with those that it takes."""
+    """Today's review, or a better one together with the pending registrations that it needs."""
     catalog = snapshot(repo.context).catalog
 
     def review_with(pending: Sequence[Pending]) -> Review:
@@ -157,17 +161,17 @@ def _best_review(repo: Repo, before: Workspace, after: Workspace) -> tuple[Revie
 
     with Resolver(catalog) as resolver:
         today = review_change(resolver, before, after)
-        provers = Prover.for_each(resolver, after) if any(_trouble(today)) else []
+        provers = Prover.for_each(resolver, after) if any(_problem_counts(today)) else []
         closure = {uuid for prover in provers for uuid in prover.closure()}
     pending = load_pending(repo.context, catalog, closure)
-    if not pending or _trouble(later := review_with(pending)) >= _trouble(today):
+    if not pending or _problem_counts(later := review_with(pending)) >= _problem_counts(today):
         return today, []
     for each in list(pending):
         others = [other for other in pending if other is not each]
-        if others and _trouble(without := review_with(others)) <= _trouble(later):
+        if others and _problem_counts(without := review_with(others)) <= _problem_counts(later):
             later, pending = without, others
     return later, pending
 
 
-def _trouble(review: Review) -> tuple[int, int]:
+def _problem_counts(review: Review) -> tuple[int, int]:
     return len(review.faults), len(review.warnings)

@@ -1,21 +1,26 @@
-"""Bringing a repository's stored lines and findings up to date, planning no more than it must."""
+"""Planning a repository's lines, no more than is needed, and storing their findings."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from importlib.metadata import version
+from urllib.parse import quote
 
 from sqlalchemy import delete, insert, or_, select, update
 from sqlalchemy.orm import Session
 
 from backline.features.compat.config import CompatConfig
-from backline.features.compat.followups import FollowUpFinder
-from backline.features.compat.forecast import Answer, Outlook
-from backline.features.compat.news import Earlier, news_after_upgrade, was_judged_as_one
-from backline.features.pending.overlay import Overlay, open_registrations
+from backline.features.compat.forecast import ConditionalFinding, Forecast
+from backline.features.compat.pending import PendingRegistrations, open_registrations
+from backline.features.compat.policy import (
+    StoredFinding,
+    new_after_upgrade,
+    predates_package_findings,
+)
 from backline.julia.registry.catalog import Catalog
-from backline.planning.compat.findings import LinePlan, State
+from backline.planning.compat.after_bump import follow_ups_of
+from backline.planning.compat.findings import Finding, LinePlan, State
 from backline.planning.compat.planner import Planner
 from backline.planning.lines.survey import Survey, survey
 from backline.service.context import Transaction
@@ -35,32 +40,58 @@ from backline.store.tables.compat import (
 from backline.store.tables.pending import PendingRow
 
 LIVE = (ProposalState.WANTED, ProposalState.OPEN)
-EARLY = "pending:"
-"""Starts the key of a finding that rests on pending registrations."""
+PENDING_PREFIX = "pending:"
+"""Starts the key of a finding that depends on pending registrations."""
 RULES = 2
-"""Raised when lines come to be judged differently, so that all are planned again at once."""
+"""Increase it when the planning rules change, so that every line is planned again."""
+
+
+class FollowUpFinder:
+    """A finding's follow-ups, with permalinks. Cached, as the pull request needs them too."""
+
+    def __init__(self, repo: Repo) -> None:
+        self._repo = repo
+        self._known: dict[object, list[Json]] = {}
+
+    def of(self, planner: Planner, branch: str, finding: Finding) -> list[Json]:
+        key = (branch, finding.target, finding.wants)
+        if key not in self._known:
+            found = follow_ups_of(planner, branch, finding, self._repo.config(CompatConfig).rules)
+            self._known[key] = [self._linked(each.as_json()) for each in found]
+        return self._known[key]
+
+    def _linked(self, follow_ups: Json) -> Json:
+        home = f"{self._repo.context.settings.github_url}/{self._repo.row.full_name}"
+        for gate in follow_ups["gates"]:
+            path = quote(gate["path"], errors="replace")
+            link = f"{home}/blob/{follow_ups['commit']}/{path}#L{gate['line']}"
+            gate["url"] = None if self._repo.is_watched else link
+        return follow_ups
 
 
 @dataclass(frozen=True)
-class Planning:
+class RepositoryPlan:
+    """A repository's lines as this job has planned them."""
+
     planner: Planner
-    outlook: Outlook
+    forecast: Forecast
     follow_ups: FollowUpFinder
     planned: dict[str, LinePlan]
     """The lines that were planned just now."""
-    early: dict[str, list[Answer]]
-    """For those lines, what will be pressing once pending registrations are merged."""
-    is_overtaken: bool
+    upcoming: dict[str, list[ConditionalFinding]]
+    """For those lines, what will be urgent once pending registrations are merged."""
+    is_outdated: bool
     """A registry or its pull requests moved meanwhile, so another plan must follow."""
 
     def plan_of(self, branch: str) -> LinePlan:
-        """The policy's own plan for any branch, even one that is no line or was not due."""
+        """The plan of any branch, even one that is not a line or was not planned in this job."""
         if branch not in self.planned or not self.planned[branch].packages:
             return self.planner.plan_line(branch, in_depth=False)
         return self.planned[branch]
 
 
-def plan_repository(repo: Repo) -> Planning:
+def plan_repository(repo: Repo) -> RepositoryPlan:
+    """Plan the lines that may have changed, and store their findings."""
     context, now = repo.context, repo.context.clock()
     with context.database.write() as session:
         insert_new(session, PlanRow, repository_id=repo.id)
@@ -78,27 +109,29 @@ def plan_repository(repo: Repo) -> Planning:
     with context.database.read() as session:
         due = None if is_first or inputs != before.inputs else set(_due_lines(session, repo.id))
     plans = planner.plan(branches=due).lines
-    outlook = Outlook(repo, planner, Overlay(context, registries.catalog, pending))
+    forecast = Forecast(repo, planner, PendingRegistrations(context, registries.catalog, pending))
     follow_ups = FollowUpFinder(repo)
-    early = {plan.branch: outlook.early_findings(plan) for plan in plans if plan.error is None}
+    upcoming = {
+        plan.branch: forecast.upcoming_findings(plan) for plan in plans if plan.error is None
+    }
     details = {
-        plan.branch: _details(planner, follow_ups, plan, early.get(plan.branch, []))
+        plan.branch: _details(planner, follow_ups, plan, upcoming.get(plan.branch, []))
         for plan in plans
     }
     with context.transaction() as tx:
         first = now if is_first else before.first_planned_at
         about = {"first_planned_at": first, "planned_at": now, "inputs": inputs, "error": None}
         tx.session.execute(update(PlanRow).filter_by(repository_id=repo.id).values(about))
-        # A poll that ran meanwhile could not see the closures that are stored only now.
-        is_overtaken = registries.states not in ({}, stored_states(context, tx.session))
-        is_overtaken |= _heads(pending) != _heads(open_registrations(tx.session))
+        # A poll that ran meanwhile has missed these lines, whose closures are only stored now.
+        is_outdated = registries.states not in ({}, stored_states(context, tx.session))
+        is_outdated |= _heads(pending) != _heads(open_registrations(tx.session))
         rows = _line_rows(tx.session, repo.id, [line.branch for line in found.lines])
         for plan in plans:
             _store_line(tx, rows[plan.branch], plan, details[plan.branch], is_first)
         for row in rows.values():
-            row.stale = is_overtaken
+            row.stale = is_outdated
     planned = {plan.branch: plan for plan in plans}
-    return Planning(planner, outlook, follow_ups, planned, early, is_overtaken)
+    return RepositoryPlan(planner, forecast, follow_ups, planned, upcoming, is_outdated)
 
 
 def _heads(pending: Sequence[PendingRow]) -> list[tuple[str, str]]:
@@ -106,7 +139,7 @@ def _heads(pending: Sequence[PendingRow]) -> list[tuple[str, str]]:
 
 
 def _details(
-    planner: Planner, follow_ups: FollowUpFinder, plan: LinePlan, early: list[Answer]
+    planner: Planner, follow_ups: FollowUpFinder, plan: LinePlan, upcoming: list[ConditionalFinding]
 ) -> dict[str, Json]:
     """What is stored of each finding, by key."""
     details = {}
@@ -114,21 +147,21 @@ def _details(
         is_needed = finding.state is State.NEEDED
         more = follow_ups.of(planner, plan.branch, finding) if is_needed else []
         details[finding.key] = finding.as_json() | {"follow_ups": more, "pending": []}
-    for answer in early:
-        resting_on = {"follow_ups": [], "pending": [each.as_json() for each in answer.pending]}
-        details[EARLY + answer.finding.key] = answer.finding.as_json() | resting_on
+    for answer in upcoming:
+        pending = {"follow_ups": [], "pending": [each.as_json() for each in answer.pending]}
+        details[PENDING_PREFIX + answer.finding.key] = answer.finding.as_json() | pending
     return details
 
 
 def _inputs(repo: Repo, found: Survey, registries: Snapshot, now: datetime) -> str:
     heads = [(line.branch, line.commit) for line in (*found.lines, found.default) if line]
     # The date is among them because a line retires with time.
-    day, rules = now.date(), (_release(), RULES)
+    day, rules = now.date(), (_backline_version(), RULES)
     return digest(heads, found.tags, repo.row.config, [*registries.states], day, rules)
 
 
 def _due_lines(session: Session, repository_id: int) -> Iterable[str]:
-    """Those that may have changed, and those whose pull request needs the findings in hand."""
+    """Those that may have changed, and those that have or need a pull request."""
     needed = select(FindingRow.line_id).filter_by(state=State.NEEDED, is_news=True)
     proposed = select(ProposalRow.line).where(
         ProposalRow.repository_id == repository_id, ProposalRow.state.in_(LIVE)
@@ -157,7 +190,7 @@ def _line_rows(session: Session, repository_id: int, branches: list[str]) -> dic
 def _store_line(
     tx: Transaction, row: LineRow, plan: LinePlan, findings: dict[str, Json], is_first: bool
 ) -> None:
-    news = set() if is_first else _news(tx.session, row, plan, findings)
+    new_keys = set() if is_first else _new_keys(tx.session, row, plan, findings)
     row.commit, row.package, row.active, row.error = (
         plan.commit,
         plan.package,
@@ -168,9 +201,9 @@ def _store_line(
     row.details = {key: value for key, value in plan.as_json().items() if key != "findings"}
     tx.session.add(row)
     tx.session.flush()
-    # A broken line keeps its findings, so that mending the file does not make them news.
+    # A broken line keeps its findings, so that mending the file does not make them new.
     if plan.error is None or is_first:
-        _store_findings(tx, row.id, findings, news, is_first)
+        _store_findings(tx, row.id, findings, new_keys, is_first)
     own = ClosureRow.line_id == row.id
     if set(tx.session.scalars(select(ClosureRow.uuid).where(own))) != plan.closure:
         tx.session.execute(delete(ClosureRow).where(own))
@@ -179,17 +212,21 @@ def _store_line(
             tx.session.execute(insert(ClosureRow), entries)
 
 
-def _news(session: Session, row: LineRow, plan: LinePlan, findings: dict[str, Json]) -> set[str]:
-    """The findings that are news if their state is new. `row` still holds the last plan."""
-    if not was_judged_as_one(row.details) or (len(plan.packages) == 1 and row.error is None):
+def _new_keys(
+    session: Session, row: LineRow, plan: LinePlan, findings: dict[str, Json]
+) -> set[str]:
+    """The findings that count as new if their state has changed. `row` holds the last plan."""
+    if not predates_package_findings(row.details) or (
+        len(plan.packages) == 1 and row.error is None
+    ):
         return set(findings)
     stored = session.scalars(select(FindingRow).filter_by(line_id=row.id))
-    earlier = [Earlier(each.details, each.is_news) for each in stored]
-    return news_after_upgrade(findings, earlier, has_changed=row.stale or row.commit != plan.commit)
+    earlier = [StoredFinding(each.details, each.is_news) for each in stored]
+    return new_after_upgrade(findings, earlier, has_changed=row.stale or row.commit != plan.commit)
 
 
 def _store_findings(
-    tx: Transaction, line_id: int, findings: dict[str, Json], news: set[str], is_first: bool
+    tx: Transaction, line_id: int, findings: dict[str, Json], new_keys: set[str], is_first: bool
 ) -> None:
     old = {
         row.key: row for row in tx.session.scalars(select(FindingRow).filter_by(line_id=line_id))
@@ -198,7 +235,7 @@ def _store_findings(
         row = old.pop(key, None) or FindingRow(line_id=line_id, key=key, kind=finding["kind"])
         if is_first or row.state != finding["state"]:
             row.state, row.since = finding["state"], tx.now
-            row.is_news = key in news and not finding["pending"]
+            row.is_news = key in new_keys and not finding["pending"]
         row.upstream, row.version, row.details = finding["upstream"], finding["version"], finding
         tx.session.add(row)
     for row in old.values():
@@ -206,5 +243,5 @@ def _store_findings(
 
 
 @cache
-def _release() -> str:
+def _backline_version() -> str:
     return version("backline")

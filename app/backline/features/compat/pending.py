@@ -1,16 +1,26 @@
-"""Noticing registry pull requests for the packages that some line can come to install."""
+"""Registrations whose registry pull request is still open.
+
+A poll stores those that some line depends on. Planning lays them over the registries.
+"""
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 
+from backline.errors import InputError
+from backline.git.command import GitError
 from backline.github.client import Api
 from backline.github.errors import GitHubError, RefusedError
 from backline.github.pulls import Pull, find_pull
 from backline.github.registry_pulls import open_pulls_page
+from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.changes import Change, ChangeKind
+from backline.julia.registry.package import Package
+from backline.julia.registry.registry import Listing
 from backline.julia.registry.source import RegistrySource
 from backline.julia.version import parse_version
 from backline.service.context import Context
@@ -23,10 +33,89 @@ from backline.store.tables.core import RegistryRow, RepositoryRow
 from backline.store.tables.pending import PendingPageRow, PendingRow
 
 log = logging.getLogger(__name__)
-
+MAX_PENDING = 20
+"""For one line. Each costs a fetch, and a plan if a finding depends on it."""
 MAX_PAGES = 20
 # Only a hint of where to look: what counts is read from the pull request's files.
 _TITLE = re.compile(r"New version: (\w{1,200}) v(\S{1,100})")
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A version whose registry pull request is open."""
+
+    uuid: str
+    name: str
+    version: str
+    number: int
+    url: str
+    listing: Listing
+
+    def as_json(self) -> Json:
+        return {"name": self.name, "version": self.version, "number": self.number, "url": self.url}
+
+
+def open_registrations(session: Session) -> Sequence[PendingRow]:
+    """Newest first. Read them before the registries, or one that merges between is in neither."""
+    newest_first = (PendingRow.number.desc(), PendingRow.registry_url)
+    return session.scalars(select(PendingRow).order_by(*newest_first)).all()
+
+
+class PendingRegistrations:
+    """Reads each registry pull request at most once, on demand. It lives for one job."""
+
+    def __init__(self, context: Context, catalog: Catalog, rows: Sequence[PendingRow]) -> None:
+        self._context = context
+        self._catalog = catalog
+        self._rows = rows
+        self._read: dict[str, Pending | None] = {}
+        self._unfetched: set[str] = set()
+
+    def of(self, uuids: Collection[str]) -> list[Pending]:
+        """Oldest first. Anyone can open a pull request, so a broken one is passed over."""
+        rows = [row for row in self._rows if row.uuid in uuids][:MAX_PENDING]
+        for row in rows:
+            if row.url not in self._read:
+                self._read[row.url] = self._load(row)
+        return [found for row in reversed(rows) if (found := self._read[row.url])]
+
+    def lacks(self, uuids: Collection[str]) -> bool:
+        """Whether `of` left one out only because it could not be fetched just now."""
+        return not self._unfetched.isdisjoint(uuids)
+
+    def _load(self, row: PendingRow) -> Pending | None:
+        try:
+            listing = _listing(self._context, self._catalog, row)
+        except (InputError, GitError, GitHubError) as error:
+            log.warning("pending registration %s: %s", row.url, error)
+            if not isinstance(error, InputError):
+                self._unfetched.add(row.uuid)
+            return None
+        return listing and Pending(row.uuid, row.name, row.version, row.number, row.url, listing)
+
+
+def load_pending(context: Context, catalog: Catalog, uuids: Collection[str]) -> list[Pending]:
+    with context.database.read() as session:
+        rows = open_registrations(session)
+    return PendingRegistrations(context, catalog, rows).of(uuids)
+
+
+def with_pending(catalog: Catalog, pending: Sequence[Pending]) -> Catalog:
+    return catalog.extended([(each.uuid, each.listing) for each in pending])
+
+
+def _listing(context: Context, catalog: Catalog, row: PendingRow) -> Listing | None:
+    source, version = context.registries.sources.get(row.registry_url), parse_version(row.version)
+    registry = next((r for r in catalog.registries if r.files.label == row.registry_url), None)
+    registered = catalog.package(row.uuid)
+    if not source or not registry or not registered or version in registered.releases:
+        return None
+    listing = registry.pending(source.pull_request(row.number, row.head_sha), row.uuid, version)
+    if listing is None:
+        return None
+    # Parse all of it now, so that an error in it is not later blamed on somebody's line.
+    package = Package(row.uuid, [listing])
+    return listing if package.versions and package.needs.keys() else None
 
 
 @service_job("pending.poll", lane="registries")
@@ -42,15 +131,15 @@ def read_pending(context: Context) -> None:
             state = session.scalar(select(RegistryRow.state).filter_by(url=source.url))
         if name and state and source.has(state):
             try:
-                listed = _list_as_anyone(context, source, name)
+                listed = _list_registrations(context, source, name)
             except GitHubError as error:
                 log.warning("pull requests of %s: %s", source.url, error)
                 continue
-            _reconcile(context, source, _tracked(context, source, state, listed))
+            _store(context, source, _tracked(context, source, state, listed))
 
 
-def _list_as_anyone(context: Context, source: RegistrySource, name: str) -> list[Json]:
-    """With a token for the sake of its quota; GitHub may refuse one for another organisation."""
+def _list_registrations(context: Context, source: RegistrySource, name: str) -> list[Json]:
+    """A token has a larger quota, but GitHub may refuse one from another organisation."""
     with context.database.read() as session:
         installed = context.served().where(RepositoryRow.installation_id.is_not(None))
         is_the_registry = RepositoryRow.full_name.ilike(name.replace("_", "\\_"), escape="\\")
@@ -59,14 +148,14 @@ def _list_as_anyone(context: Context, source: RegistrySource, name: str) -> list
         return []
     try:
         api = context.github.installation(row.installation_id).api
-        return _all_open(context, api, source.url, name)
+        return _open_registrations(context, api, source.url, name)
     except RefusedError:
-        return _all_open(context, Api(context.github.plain.send), source.url, name)
+        return _open_registrations(context, Api(context.github.plain.send), source.url, name)
 
 
-def _all_open(context: Context, api: Api, url: str, name: str) -> list[Json]:
-    """When one closes between two pages' requests, another slides past unseen. So ask about it."""
-    found = {each["number"]: each for each in _listed(context, api, url, name)}
+def _open_registrations(context: Context, api: Api, url: str, name: str) -> list[Json]:
+    """Known ones that are not listed are read singly: a close during paging can hide another."""
+    found = {each["number"]: each for each in _read_pages(context, api, url, name)}
     with context.database.read() as session:
         known = session.scalars(select(PendingRow.number).filter_by(registry_url=url)).all()
     missed = (find_pull(Api(api.send, f"/repos/{name}"), n) for n in known if n not in found)
@@ -74,7 +163,7 @@ def _all_open(context: Context, api: Api, url: str, name: str) -> list[Json]:
     return [*found.values(), *filter(None, still_open)]
 
 
-def _listed(context: Context, api: Api, url: str, name: str) -> Iterator[Json]:
+def _read_pages(context: Context, api: Api, url: str, name: str) -> Iterator[Json]:
     with context.database.read() as session:
         rows = session.scalars(select(PendingPageRow).filter_by(registry_url=url))
         known = {row.page: row for row in rows}
@@ -111,13 +200,13 @@ def _tracked(
     return [each for each in named if each["uuid"] in tracked]
 
 
-def _reconcile(context: Context, source: RegistrySource, current: list[Json]) -> None:
+def _store(context: Context, source: RegistrySource, current: list[Json]) -> None:
     with context.database.read() as session:
         rows = session.scalars(select(PendingRow).filter_by(registry_url=source.url)).all()
     heads = {row.number: (row.head_sha, row.version) for row in rows}
     new = [e for e in current if heads.get(e["number"]) != (e["head_sha"], e["version"])]
     gone = [row for row in rows if all(row.number != each["number"] for each in current)]
-    # One that is gone may have been merged, and must not be seen as neither pending nor registered.
+    # Poll the registry first, or one that was merged would be neither pending nor registered.
     if not (new or gone) or (gone and not registry_poll.poll(context, source)):
         return
     changes = [

@@ -1,1 +1,0 @@
-"""Checking people's changes to a line's bounds."""

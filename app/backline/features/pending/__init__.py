@@ -1,1 +1,0 @@
-"""Registrations whose registry pull request is still open."""
