@@ -13,7 +13,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.log_formats import read_log
 
 SUITE = (Path(__file__).parents[1] / "tests/ci/logs/suite-1.12.log").read_bytes()
 FAILURES_IN_SUITE = 8

@@ -12,10 +12,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from backline.git.repository import Repository
+from backline.julia.ci_config.files import read_ci_files
 from backline.julia.project import parse_project
-from backline.planning.ci.support.export import as_markdown
-from backline.planning.ci.support.files import read_ci_files
-from backline.planning.ci.support.table import LineFacts, support_table
+from backline.planning.ci.support_table import LineFacts, as_markdown, build_table
 
 
 def show(argument):
@@ -32,7 +31,7 @@ def show(argument):
     claimed = parse_project(project, "Project.toml").julia if project else None
     facts = LineFacts(branch or "HEAD", datetime.now(UTC).date(), files, claimed)
     print(f"## {path} at {commit[:9]} ({spent * 1000:.0f} ms of CPU)\n")
-    print(as_markdown(support_table(facts)))
+    print(as_markdown(build_table(facts)))
     kinds = Counter((job.file, job.julia, job.runs_tests, job.may_fail) for job in files.jobs)
     for (file, julia, runs_tests, may_fail), count in kinds.items():
         kind = ("tests" if runs_tests else "no tests") + (", may fail" if may_fail else "")

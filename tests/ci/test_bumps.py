@@ -2,7 +2,7 @@ import pytest
 
 from backline.julia.project import parse_project
 from backline.julia.workspace import Workspace
-from backline.planning.ci.bumps import raised_bounds
+from backline.planning.ci.situation import raised_bounds
 from tests.support.packages import project_toml
 
 

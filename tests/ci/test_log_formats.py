@@ -7,7 +7,7 @@ import pytest
 
 from backline.ci_logs.summary import LogSummary
 from backline.julia.source.testsets import Sequel, what_follows
-from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.log_formats import read_log
 from backline.planning.ci.wording import never_ran
 from tests.ci.test_logs import LOGS, causes, log
 from tests.support.cli import backline

@@ -10,7 +10,7 @@ import pytest
 
 from backline.ci_logs.compare import compare
 from backline.ci_logs.summary import LogSummary
-from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.log_formats import read_log
 from tests.support.cli import backline
 from tests.support.shared import shared
 
@@ -142,7 +142,7 @@ def test_a_base_that_never_ran_the_test_proves_nothing(base):
 
 
 def test_reading_stops_at_the_cap_and_output_is_bounded(monkeypatch):
-    monkeypatch.setattr("backline.planning.ci.log_reader.MAX_LOG_BYTES", 10**6)
+    monkeypatch.setattr("backline.planning.ci.log_formats.MAX_LOG_BYTES", 10**6)
     assert read_log(repeat(b"x" * 999 + b"\n")).cut
     rows = (b"  set %-7d |    1      1\n" % n for n in range(2000))
     summary = read_log(chain([b"Test Summary: | Fail  Total\nAll           | 2000   2000\n"], rows))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backline.planning.ci.steps import unrun_test_steps
+from backline.julia.ci_config.actions import unrun_test_steps
 
 FAILED = {"uses": "julia-actions/julia-runtest@v1"}
 FAILED_NAME = "Run julia-actions/julia-runtest@v1"

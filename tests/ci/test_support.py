@@ -6,11 +6,17 @@ import pytest
 from backline.ci_logs.summary import LogSummary
 from backline.git.repository import Repository
 from backline.julia.bounds import parse_compat
+from backline.julia.ci_config.channels import resolve_channel
+from backline.julia.ci_config.files import parse_ci_files, read_ci_files
 from backline.planning.ci.checks import Attempt, Outcome
-from backline.planning.ci.support.channels import meaning
-from backline.planning.ci.support.export import as_badge, as_json, as_markdown
-from backline.planning.ci.support.files import parse_ci_files, read_ci_files
-from backline.planning.ci.support.table import Entry, LineFacts, support_table
+from backline.planning.ci.support_table import (
+    Entry,
+    LineFacts,
+    as_badge,
+    as_json,
+    as_markdown,
+    build_table,
+)
 from tests.support.gitrepo import GitRepo
 
 FILE = ".github/workflows/ci.yml"
@@ -58,11 +64,11 @@ def result(name, outcome, year=2025, **fields):
 
 def table(files, *attempts, **fields):
     fields = {"claimed": parse_compat("1.6"), "attempts": attempts, **fields}
-    return support_table(LineFacts("v1", date(2026, 1, 1), parse_ci_files(files), **fields))
+    return build_table(LineFacts("v1", date(2026, 1, 1), parse_ci_files(files), **fields))
 
 
-def with_standing(found, standing):
-    return [row.label for row in found.rows if row.standing == standing]
+def with_status(found, status):
+    return [row.label for row in found.rows if row.status == status]
 
 
 @pytest.mark.parametrize("saved", [WORKFLOW, b"\xef\xbb\xbf" + WORKFLOW.replace(b"\n", b"\r\n")])
@@ -105,10 +111,10 @@ def test_a_run_counts_for_the_julia_of_its_day():
         result("Julia 1.11 - elsewhere", "passed"),
         resolves=(("1.13", False),),
     )
-    assert with_standing(found, "tested") == ["1.8", "1.11", "1.20", "1"]
-    assert with_standing(found, "failing") == ["1.6"]
-    assert with_standing(found, "does not resolve") == ["1.13"]
-    assert with_standing(found, "in CI, no result") == [
+    assert with_status(found, "tested") == ["1.8", "1.11", "1.20", "1"]
+    assert with_status(found, "failing") == ["1.6"]
+    assert with_status(found, "does not resolve") == ["1.13"]
+    assert with_status(found, "in CI, no result") == [
         "1.1",
         "1.9",
         "1.10",
@@ -116,13 +122,13 @@ def test_a_run_counts_for_the_julia_of_its_day():
         "pre",
         "nightly",
     ]
-    assert meaning("lts", date(2023, 1, 1), None) == "1.6"
+    assert resolve_channel("lts", date(2023, 1, 1), None) == "1.6"
 
 
 def test_buildkite_statuses():
     files = {".buildkite/pipeline.yml": PIPELINE}
     whole = table(files, result("buildkite/a-dot-jl", "passed"))
-    assert with_standing(whole, "tested") == ["1.10", "1.11"]
+    assert with_status(whole, "tested") == ["1.10", "1.11"]
     assert "tested 1.10\u20131.11" in as_badge(whole)
     steps = table(
         files,
@@ -130,7 +136,7 @@ def test_buildkite_statuses():
         result("buildkite/a-dot-jl/julia-julia-1-dot-11", "failed"),
         result("buildkite/a-dot-jl/julia-julia-nightly", "passed"),
     )
-    assert (with_standing(steps, "failing"), with_standing(steps, "tested")) == (["1.11"], [])
+    assert (with_status(steps, "failing"), with_status(steps, "tested")) == (["1.11"], [])
 
 
 def test_other_axes_serve_any_language_and_stay_text():

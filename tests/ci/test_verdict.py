@@ -8,7 +8,7 @@ import pytest
 from backline.ci_logs.summary import Failure, Identity, LogSummary
 from backline.julia.version import parse_version
 from backline.planning.ci.checks import Attempt, Outcome, skip_markers
-from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.log_formats import read_log
 from backline.planning.ci.situation import Bump, Policy, Registration, Resolution, Situation
 from backline.planning.ci.verdict import judge
 from tests.ci.test_logs import log

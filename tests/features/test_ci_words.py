@@ -1,6 +1,6 @@
 from unittest.mock import Mock
 
-from backline.features.ci.explanation import explain
+from backline.features.ci.reporting import explain
 from backline.store.tables.ci import HeadRow
 
 

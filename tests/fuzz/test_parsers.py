@@ -25,7 +25,7 @@ from backline.julia.project_merge import merge_project
 from backline.julia.version import Version, parse_version
 from backline.planning.backport.rules.changelog import merge_changelog
 from backline.planning.backport.rules.placement import Placement
-from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.log_formats import read_log
 from backline.service import markdown
 from backline.service.commands.parser import MAX_CALLS, Call, parse
 from backline.service.config import examine

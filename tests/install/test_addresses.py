@@ -1,8 +1,7 @@
 import pytest
 
 from backline.errors import InputError
-from backline.features.setup.addresses import github_address_fault
-from backline.features.setup.manifest import Choices, checked
+from backline.features.setup.manifest import Choices, checked, github_url_problem
 from backline.settings import GITHUB_COM
 
 ENTERPRISE = "https://git.example.org"
@@ -46,5 +45,5 @@ def test_setup_takes_any_host_that_github_can_reach(address, github, kept):
 
 def test_githubs_address_is_its_home_page():
     for wrong in ("https://api.github.com", "https://github.com/acme", f"{ENTERPRISE}/api/v3"):
-        assert "Give https://" in github_address_fault(wrong)
-    assert github_address_fault(GITHUB_COM) is github_address_fault(ENTERPRISE) is None
+        assert "Give https://" in github_url_problem(wrong)
+    assert github_url_problem(GITHUB_COM) is github_url_problem(ENTERPRISE) is None

@@ -9,8 +9,8 @@ import typer
 
 from backline.cli.main import COMMANDS, build_app
 from backline.features.catalog import FEATURES
+from backline.features.setup.config_check import json_schema
 from backline.features.setup.permissions import PERMISSIONS, events
-from backline.features.setup.schema import json_schema
 from backline.service.config import examine
 from backline.settings import PREFIX, Settings
 from tests.install.processes import ROOT

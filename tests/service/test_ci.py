@@ -1,9 +1,9 @@
 """Explaining CI on GitHub Actions, and what is done about it."""
 
 from backline.features.ci import logs
+from backline.features.ci.apply import RETRY_SECONDS
 from backline.features.ci.feature import CI
-from backline.features.ci.queries import standing, watch
-from backline.features.ci.tracking import AGAIN_SECONDS
+from backline.features.ci.queries import ci_status, watch
 from backline.features.compat.feature import COMPAT
 from tests.service.ci import (
     CRASH,
@@ -31,7 +31,7 @@ def propose(world, title="Mend it", files=None, **more):
 def standing_on(service, repo, sha):
     service.settle()
     with service.context.database.read() as session:
-        return standing(session, repo.id, sha)
+        return ci_status(session, repo.id, sha)
 
 
 def test_a_persons_pull_request_gets_a_check_and_a_comment_only_when_asked(world):
@@ -215,7 +215,7 @@ def test_a_lines_head_is_compared_with_its_last_release_and_nothing_later(world,
     thread = world.thread()
     with world.github.faults.fail("GET", "*/jobs/*/logs", times=None):
         service = world.install("[ci]\nbaseline = true\n")
-    service.advance(AGAIN_SECONDS)
+    service.advance(RETRY_SECONDS)
     assert causes(service, head) == {"cpu": "already failing", "gpu": "unknown"}
     found = standing_on(service, repo, head)
     assert (found.reported, found.is_settled, found.is_acceptable) == (True, True, False)

@@ -4,9 +4,9 @@ import pytest
 
 from backline.features.backport.feature import BACKPORT
 from backline.features.ci.feature import CI
-from backline.features.commit_rules.feature import COMMIT_RULES
 from backline.features.compat.feature import COMPAT
 from backline.features.release.feature import RELEASE
+from backline.features.setup.feature import SETUP
 from tests.service import releasing
 from tests.service.backport.project import NEW, OLD, Project, text
 from tests.service.ci import wait
@@ -100,7 +100,7 @@ def test_rules_that_block_only_the_merge_are_explained_and_a_retry_meets_them(
     project = Project(github, start_service)
     fix = project.merged("Fix", {"c": "c"}, by="ann")
     require_signatures(project.repo, NEW)
-    service = project.install("auto_merge = true", only(BACKPORT, CI, COMMIT_RULES))
+    service = project.install("auto_merge = true", only(BACKPORT, CI, SETUP))
     backport, unruled = project.backport(fix), project.backport(fix, OLD)
     assert check_dco(backport).state == "action_required"
     service.settle()
@@ -136,7 +136,7 @@ def test_a_key_that_github_does_not_know_is_reported_until_it_does(github, start
     project = Project(github, lambda **more: start_service(**more, **robot.settings))
     fix = project.merged("Fix", {"c": "c"})
     require_signatures(project.repo, NEW)
-    service = project.install(features=only(BACKPORT, COMMIT_RULES))
+    service = project.install(features=only(BACKPORT, SETUP))
     backport = project.backport(fix)
     head, said = backport.head_sha, notice(backport, "signed commits")
     assert "`unknown_key`" in said and "must add the public half" in said

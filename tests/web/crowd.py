@@ -11,10 +11,10 @@ from backline.julia.bounds import VersionSet
 from backline.julia.resolver.holdups import Holdup
 from backline.julia.resolver.proof import Proof, Step
 from backline.julia.version import parse_version
+from backline.planning.ci import support_table
 from backline.planning.ci.checks import Attempt, Outcome
 from backline.planning.ci.diagnosis import Cause, Diagnosis
-from backline.planning.ci.support import export
-from backline.planning.ci.support.table import Row, SupportTable
+from backline.planning.ci.support_table import Row, SupportTable
 from backline.planning.compat.findings import Edit, Finding, Kind, LinePlan, State, Want
 from backline.planning.compat.port import Port, PortCommit
 from backline.store.schema import schema
@@ -131,10 +131,10 @@ class _Repository:
         following = f"{branch[8:]}.3" if commits else None
         self.add("unreleased", **about, next_version=following, total=len(commits), commits=commits)
         table = self.support(plan)
-        badges = [{"axis": "Julia", "svg": export.as_badge(table)}]
+        badges = [{"axis": "Julia", "svg": support_table.as_badge(table)}]
         shown = {
-            "table": export.as_json(table),
-            "markdown": export.as_markdown(table),
+            "table": support_table.as_json(table),
+            "markdown": support_table.as_markdown(table),
             "badges": badges,
         }
         self.add("ci_support", **about, **shown, updated_at=self.now)

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import update
 
 from backline.planning.ci.diagnosis import Cause, Diagnosis
-from backline.planning.ci.headline import headline
+from backline.planning.ci.verdict import headline
 from backline.service import markdown
 from backline.store.tables.backport import BackportRow, BackportState
 from backline.store.tables.ci import HeadRow

@@ -1,4 +1,7 @@
-"""Which of a log's failures the base has too. Only an identified failure is ever excused."""
+"""Which of a log's failures also occur on the base.
+
+A failure counts as preexisting only if its fingerprint matches one of the base's.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -40,9 +43,9 @@ _UNIDENTIFIED = "The base fails there too, but the logs do not show that it fail
 def compare(
     head: LogSummary, base: LogSummary | None, *, excuse_crashes: bool = True
 ) -> tuple[Triaged, ...]:
-    """A set appears once for each cause among its failures.
+    """Give each failure a cause. A test set appears once for each cause among its failures.
 
-    A crash that has come back on a rerun deserves no excuse, and is compared like any failure.
+    Without `excuse_crashes`, a crash is compared like any failure: use that if a rerun crashed too.
     """
     found: list[Triaged] = []
     unmatched = [_Unmatched(failure) for failure in base.failures] if base else []
@@ -51,8 +54,10 @@ def compare(
             found.append(Triaged(failure.test, failure.count, Origin.CRASH, failure.excerpt))
         else:
             has_run = base is not None and _ran(failure, base)
-            twins = [twin for twin in unmatched if _same_set(failure, twin.failure)]
-            found.extend(_compare_set(failure, twins, has_run))
+            candidates = [
+                candidate for candidate in unmatched if _same_set(failure, candidate.failure)
+            ]
+            found.extend(_compare_set(failure, candidates, has_run))
     if head.resolver:
         found.append(Triaged((), 1, Origin.RESOLVER, head.resolver.excerpt))
     if head.lost_runner or (head.crash and excuse_crashes):
@@ -66,7 +71,7 @@ def compare(
 
 
 class _Unmatched:
-    """What is left of one of the base's failures. Each can account for one of the head's."""
+    """One of the base's failures, as a budget: each occurrence can match only one of the head's."""
 
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
@@ -92,8 +97,10 @@ class _Unmatched:
         return list(self._by_assertion)
 
 
-def _compare_set(failure: Failure, twins: Sequence[_Unmatched], has_run: bool) -> list[Triaged]:
-    """Exact matches first. A mere likeness leaves a failure unknown."""
+def _compare_set(
+    failure: Failure, candidates: Sequence[_Unmatched], has_run: bool
+) -> list[Triaged]:
+    """Match exact fingerprints first. A failure that is only similar stays unknown."""
     found: dict[Origin, Triaged] = {}
 
     def assign(cause: Origin, count: int, excerpt: str = "", doubt: str = "") -> int:
@@ -104,15 +111,17 @@ def _compare_set(failure: Failure, twins: Sequence[_Unmatched], has_run: bool) -
         return count
 
     left = {one: one.count for one in failure.identities}
-    for one, twin in product(left, twins):
-        left[one] -= assign(Origin.PREEXISTING, twin.take_same(one, left[one]), one.excerpt)
-    for one, twin in product(left, twins):
+    for one, candidate in product(left, candidates):
+        left[one] -= assign(Origin.PREEXISTING, candidate.take_same(one, left[one]), one.excerpt)
+    for one, candidate in product(left, candidates):
         for assertion, doubt in ((one.assertion, _OTHER_VALUES), (_NO_ASSERTION, _UNIDENTIFIED)):
-            left[one] -= assign(Origin.UNKNOWN, twin.take(assertion, left[one]), one.excerpt, doubt)
+            left[one] -= assign(
+                Origin.UNKNOWN, candidate.take(assertion, left[one]), one.excerpt, doubt
+            )
     vague = failure.unidentified
-    for twin in twins:
-        for assertion in twin.assertions:
-            vague -= assign(Origin.UNKNOWN, twin.take(assertion, vague), doubt=_UNIDENTIFIED)
+    for candidate in candidates:
+        for assertion in candidate.assertions:
+            vague -= assign(Origin.UNKNOWN, candidate.take(assertion, vague), doubt=_UNIDENTIFIED)
     otherwise = Origin.NEW if has_run else Origin.UNKNOWN
     for one, count in left.items():
         assign(otherwise, count, one.excerpt)
@@ -129,10 +138,14 @@ def _same_set(one: Failure, other: Failure) -> bool:
 def _ran(failure: Failure, base: LogSummary) -> bool:
     """Whether the base got far enough that this failure would have shown."""
     test = failure.test
-    if _is_clean(base) or any(_holds(outer, test) for outer in base.passed):
+    if _is_clean(base) or any(_contains(outer, test) for outer in base.passed):
         return True
     halted = [other.test for other in base.failures if other.crashed or other.aborted]
-    if not test or base.cut or any(_holds(outer, test) for outer in (*halted, *base.interrupted)):
+    if (
+        not test
+        or base.cut
+        or any(_contains(outer, test) for outer in (*halted, *base.interrupted))
+    ):
         return False
     if failure.runner in base.finished:
         return True
@@ -144,7 +157,7 @@ def _ran(failure: Failure, base: LogSummary) -> bool:
     return test[0] in roots if failure.placed else bool(roots) and not (halted or base.stopped)
 
 
-def _holds(outer: SetPath, inner: SetPath) -> bool:
+def _contains(outer: SetPath, inner: SetPath) -> bool:
     return inner[: len(outer)] == outer
 
 

@@ -4,10 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from backline.ci_logs import googletest
-from backline.ci_logs.googletest import Program
-from backline.ci_logs.identity import short_name
+from backline.ci_logs.fingerprints import Fingerprint, file_name, short_name
 from backline.ci_logs.summary import MAX_REPORTS, MAX_TEXT, Failure, LogSummary, SetPath
+
+_GOOGLETEST_CUES = (
+    *(b"[ RUN      ]", b"[       OK ]", b"[  FAILED  ]", b"[  SKIPPED ]", b"[==========]"),
+    *(b": Failure", b"): error: ", b": Skipped"),
+)
+_MAX_MESSAGE_LINES = 1000
+_STATUS = re.compile(r"\[ *(RUN|OK|FAILED|SKIPPED|=+|-+) *\] (.*)")
+_TIMED = re.compile(r"([^\s,]+).* \(\d+ ms\)$")
+_SKIP = re.compile(r".+(?::\d+|\(\d+\)): Skipped$")
+_FAILURE = re.compile(r"(.+?)(?::\d+)?: Failure$|(.+?)\(\d+\): error: (.*)")
 
 RUNNER = "CTest"
 _RESULT = re.compile(
@@ -15,11 +23,96 @@ _RESULT = re.compile(
 )
 _VERBOSE = re.compile(r"(\d+): ?(.*)")
 _TOTALS = re.compile(r"\d+% tests passed(?:, (\d{1,9}) tests? failed)? out of \d+")
-_HARMLESS = ("Passed", "Skipped", "Not Run (Disabled)")
+_NOT_FAILED = ("Passed", "Skipped", "Not Run (Disabled)")
 _CRASHED = ("Exception", "Subprocess aborted", "Subprocess killed", "Child aborted")
-_NOBODY = "none"
-"""In place of a test's number, where what follows is a repeat or of no interest."""
+_DISCARD = "none"
+"""Used as the current test's number when the output that follows is to be ignored."""
 _CUT_SHORT = "CTest did not get to the end of its tests, so some never ran."
+
+
+@dataclass
+class FailedTest:
+    name: str
+    assertions: list[Fingerprint] = field(default_factory=list)
+
+
+class GoogleTestProgram:
+    def __init__(self) -> None:
+        self.failed: list[FailedTest] = []
+        self.running: str | None = None
+        self.is_started = self.is_finished = False
+        self._failed_fast = self._failed_in_set_up = False
+        self._follows_stray_failure = self._follows_skip = False
+        self.assertions = 0
+        self._pending: list[Fingerprint] = []
+        self._message_lines: int | None = None
+        """How many lines of a failure's message have been read, while one is open."""
+
+    @property
+    def skipped_for_a_failure(self) -> bool:
+        return self._failed_fast or self._failed_in_set_up
+
+    def add(self, line: str) -> bool:
+        """Read a line.
+
+        Returns whether a failure's or a skip's message continues on the next line.
+        """
+        follows_skip, self._follows_skip = self._follows_skip, False
+        if status := _STATUS.search(line):
+            self._message_lines = None
+            self._add_status(status[1], status[2])
+        elif failure := _FAILURE.match(line):
+            self._pending.append(Fingerprint())
+            self._pending[-1].add_source(file_name(failure[1] or failure[2]))
+            self._pending[-1].show(line)
+            self.assertions += 1
+            self._message_lines = 0
+            self._add_message(failure[3] or "")
+        elif _SKIP.match(line):
+            self._message_lines, self._follows_skip = None, True
+            self._failed_in_set_up |= self._record_stray_failures() or self._follows_stray_failure
+        elif follows_skip:
+            # `--gtest_fail_fast` skips all that follows the first failure, and gives no reason.
+            self._failed_fast = not line and len(self.failed) == 1
+        else:
+            self._add_message(line)
+        return self._message_lines is not None or self._follows_skip
+
+    def _add_message(self, line: str) -> None:
+        if self._message_lines is None or not line:
+            return
+        assertion = self._pending[-1]
+        assertion.show(line)
+        # The first line says what was checked. For an equality, so do those indented by two.
+        is_operand = line.startswith("  ") and not line.startswith(("   ", "  Actual:"))
+        if self._message_lines == 0 or (is_operand and self._message_lines <= 4):
+            assertion.add_message(line.partition(", actual: ")[0])
+        assertion.add_values(line)
+        self._message_lines += 1
+        if self._message_lines >= _MAX_MESSAGE_LINES:
+            self._message_lines = None
+
+    def _add_status(self, word: str, rest: str) -> None:
+        if word == "RUN":
+            self.running, self.is_started, self.is_finished = short_name(rest), True, False
+            self._follows_stray_failure = self._record_stray_failures()
+        elif word.startswith("="):
+            self.is_started, self.is_finished = True, " ran." in rest
+            if self.is_finished:
+                self._record_stray_failures()
+        elif timed := _TIMED.match(rest):
+            self.running = None
+            self._failed_fast &= word == "SKIPPED"
+            if word == "FAILED":
+                self.failed.append(FailedTest(short_name(timed[1]), self._pending))
+                self._pending = []
+
+    def _record_stray_failures(self) -> bool:
+        """Record failed assertions that belong to no test, as in a suite's set-up. True if any."""
+        stray, self._pending = self._pending, []
+        if stray:
+            self.failed.append(FailedTest("outside any test", stray))
+        return bool(stray)
 
 
 @dataclass
@@ -28,8 +121,8 @@ class _Run:
 
     results: dict[str, tuple[str, str]] = field(default_factory=dict)
     """The name and status of each test whose last try failed."""
-    output: dict[str, Program] = field(default_factory=dict)
-    verbose_output: dict[str, Program] = field(default_factory=dict)
+    output: dict[str, GoogleTestProgram] = field(default_factory=dict)
+    verbose_output: dict[str, GoogleTestProgram] = field(default_factory=dict)
     """`-V` prints it before the result, with the test's number on each line."""
     latest: str | None = None
     """`--output-on-failure` prints this test's output next."""
@@ -37,14 +130,14 @@ class _Run:
 
 
 class CTestReader:
-    cues = (b"...   Passed", b"...***", b"tests passed", *googletest.CUES)
+    cues = (b"...   Passed", b"...***", b"tests passed", *_GOOGLETEST_CUES)
 
     def __init__(self) -> None:
         self._run = _Run()
-        self._alone = Program()
+        self._alone = GoogleTestProgram()
         self._found = LogSummary()
         self._reports = 0
-        self._in_message: set[Program] = set()
+        self._in_message: set[GoogleTestProgram] = set()
 
     def read(self, line: str) -> bool:
         if self._is_full:
@@ -54,9 +147,13 @@ class CTestReader:
         elif totals := _TOTALS.match(line):
             self._end_run(int(totals[1] or 0))
         elif verbose := _VERBOSE.match(line):
-            self._add_output(self._run.verbose_output.setdefault(verbose[1], Program()), verbose[2])
+            self._add_output(
+                self._run.verbose_output.setdefault(verbose[1], GoogleTestProgram()), verbose[2]
+            )
         elif self._run.latest:
-            self._add_output(self._run.output.setdefault(self._run.latest, Program()), line)
+            self._add_output(
+                self._run.output.setdefault(self._run.latest, GoogleTestProgram()), line
+            )
         else:
             self._add_output(self._alone, line)
         return bool(self._in_message)
@@ -65,7 +162,7 @@ class CTestReader:
     def _is_full(self) -> bool:
         return max(self._reports, len(self._run.verbose_output)) >= MAX_REPORTS
 
-    def _add_output(self, program: Program, line: str) -> None:
+    def _add_output(self, program: GoogleTestProgram, line: str) -> None:
         before = program.assertions + len(program.failed)
         (self._in_message.add if program.add(line) else self._in_message.discard)(program)
         self._reports += program.assertions + len(program.failed) > before
@@ -80,10 +177,10 @@ class CTestReader:
         run.output.pop(number, None)
         run.results.pop(number, None)
         if verbose := run.verbose_output.pop(number, None):
-            run.output[number], run.latest = verbose, _NOBODY
-        if status.startswith(_HARMLESS):
+            run.output[number], run.latest = verbose, _DISCARD
+        if status.startswith(_NOT_FAILED):
             run.output.pop(number, None)
-            run.latest = _NOBODY
+            run.latest = _DISCARD
         else:
             run.results[number] = (short_name(name), status[:MAX_TEXT])
             self._reports += 1
@@ -95,7 +192,7 @@ class CTestReader:
         failures = [
             failure
             for number, (name, status) in run.results.items()
-            for failure in _of_test(name, status, run.output.get(number, Program()))
+            for failure in _of_test(name, status, run.output.get(number, GoogleTestProgram()))
         ]
         if failed and failed > len(run.results):
             said = f"CTest counts {failed} failed tests, but does not name them all."
@@ -134,7 +231,7 @@ class CTestReader:
         return replace(found, finished=finished, cut=self._is_full)
 
 
-def _of_test(name: str, status: str, program: Program) -> Iterator[Failure]:
+def _of_test(name: str, status: str, program: GoogleTestProgram) -> Iterator[Failure]:
     yield from _of_program((name,), program)
     # A status says only that the test failed. GoogleTest's output says how.
     is_explained = status == "Failed" and program.is_finished and program.failed
@@ -145,7 +242,7 @@ def _of_test(name: str, status: str, program: Program) -> Iterator[Failure]:
         yield Failure((name,), 1, excerpt=said, aborted=True, runner=RUNNER)
 
 
-def _of_program(outer: SetPath, program: Program) -> Iterator[Failure]:
+def _of_program(outer: SetPath, program: GoogleTestProgram) -> Iterator[Failure]:
     for test in program.failed:
         # `gtest_discover_tests` makes a CTest test of each, under the same name.
         path = outer if outer and outer[0].endswith(test.name) else (*outer, test.name)
@@ -154,7 +251,9 @@ def _of_program(outer: SetPath, program: Program) -> Iterator[Failure]:
         yield Failure(path, len(identities) or 1, identities, excerpt, runner=RUNNER)
 
 
-def _unfinished(test: SetPath, program: Program, status: str, *, crashed: bool) -> Failure:
+def _unfinished(
+    test: SetPath, program: GoogleTestProgram, status: str, *, crashed: bool
+) -> Failure:
     excerpt = f"{status} (in {program.running})" if program.running else status
     aborted = program.is_started and not program.is_finished
     return Failure(test, 1, (), excerpt, crashed, aborted, runner=RUNNER)

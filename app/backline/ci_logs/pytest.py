@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
 
-from backline.ci_logs.identity import Fingerprint, short_name
+from backline.ci_logs.fingerprints import Fingerprint, short_name
 from backline.ci_logs.summary import MAX_REPORTS, MAX_TEXT, Failure, LogSummary, SetPath
 
 RUNNER = "pytest"
@@ -198,7 +198,7 @@ def _rule(pattern: re.Pattern[str], line: str) -> re.Match[str] | None:
     return pattern.match(line) if len(line) >= _NARROWEST else None
 
 
-def _are_its_own(totals: str, session: _Session | None, *, is_framed: bool) -> bool:
+def _are_pytest_totals(totals: str, session: _Session | None, *, is_framed: bool) -> bool:
     """With `-q` the totals have no frame, and a test or another program can print the like."""
     if session and session.tracebacks:
         return bool(_BAD_TOTAL.search(totals))
@@ -230,7 +230,7 @@ class PytestReader:
             self._begin()
         elif self._inner_sessions:
             self._inner_sessions -= bool(totals)
-        elif totals and _are_its_own(totals[1], session, is_framed=bool(part)):
+        elif totals and _are_pytest_totals(totals[1], session, is_framed=bool(part)):
             self._end(totals[1])
         elif line.startswith("ImportError while loading conftest"):
             self._conftest = _Traceback("conftest", is_error=True)
@@ -238,7 +238,7 @@ class PytestReader:
         elif session or (part and part[1] in ("FAILURES", "ERRORS", "short test summary info")):
             self._session = session = session or _Session()
             session.add(line)
-            self._note_death(line, session)
+            self._note_crash(line, session)
         return bool(self._session and self._session.part)
 
     def _begin(self) -> None:
@@ -248,7 +248,7 @@ class PytestReader:
             self._abandon()
             self._session = _Session()
 
-    def _note_death(self, line: str, session: _Session) -> None:
+    def _note_crash(self, line: str, session: _Session) -> None:
         if line.startswith("INTERNALERROR>"):
             session.halted = "an internal error"
         elif "Fatal Python error" in line and not session.part:

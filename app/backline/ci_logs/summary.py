@@ -1,4 +1,4 @@
-"""What is kept of a log: small, frozen, and the same after a trip through JSON."""
+"""`LogSummary`: all that is kept of a log. It is small, frozen and stored as JSON."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -12,7 +12,7 @@ MAX_PACKAGES = 1000
 MAX_TEXT = 200
 EXCERPT_LINES = 6
 VERSION = 2
-"""Of the stored form. Raise it when fingerprints change, so that stored logs are read again."""
+"""The stored format. Raise it when fingerprints change, so that stored logs are read again."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class Failure:
     test: SetPath
     count: int
     identities: tuple[Identity, ...] = ()
-    """Those that the log describes well enough to recognise. Only these can be excused."""
+    """The failures that the log describes well enough to fingerprint. Only these can match."""
     excerpt: str = ""
-    """Of one that is not identified, if there is any."""
+    """The excerpt of a failure that has no fingerprint, if there is one."""
     crashed: bool = False
     aborted: bool = False
     """An exception left the set, so the rest of it did not run."""
@@ -45,7 +45,7 @@ class Failure:
     runner: str = ""
     """The program that reported it."""
     relays: str = ""
-    """Set if it only says that this other runner found failures."""
+    """Another runner's name, if this failure only repeats that runner's result."""
 
     @property
     def unidentified(self) -> int:

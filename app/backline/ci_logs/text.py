@@ -1,4 +1,4 @@
-"""From chunks of bytes, however saved and wherever cut, to whole lines of UTF-8."""
+"""Turns a stream of bytes, in UTF-8 or UTF-16, into whole lines of UTF-8."""
 
 import codecs
 import re
@@ -54,7 +54,7 @@ class Blocks:
 
 
 def clean(line: bytes) -> str:
-    """A line as its program meant it: no colour, no time stamp, no worker's prefix."""
+    """Decode a line, and strip colours, the time stamp and any worker prefix."""
     text = line.decode("utf-8", "replace")
     if not text.isprintable():
         text = _ESCAPES.sub("", text)

@@ -2,7 +2,6 @@
 
 from backline.features.backport.feature import BACKPORT
 from backline.features.ci.feature import CI
-from backline.features.commit_rules.feature import COMMIT_RULES
 from backline.features.compat.feature import COMPAT
 from backline.features.release.feature import RELEASE
 from backline.features.setup.feature import SETUP
@@ -16,7 +15,6 @@ FEATURES = Features(
     BACKPORT,
     CI,
     RELEASE,
-    COMMIT_RULES,
     SETUP,
     COMMANDS,
 )

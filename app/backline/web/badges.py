@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 from sqlalchemy import select
 
-from backline.planning.ci.support.export import badge
+from backline.planning.ci.support_table import badge
 from backline.store.tables.ci import SupportRow
 from backline.store.tables.core import RepositoryState
 from backline.web import urls

@@ -8,8 +8,8 @@ from datetime import date
 from sqlalchemy import and_, case, func, or_, select
 
 from backline.features.compat.apply import review
+from backline.julia.ci_config.channels import resolve_channel
 from backline.julia.version import parse_version
-from backline.planning.ci.support.channels import meaning
 from backline.planning.compat.findings import Kind, State
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow, ProposalState
 from backline.store.tables.core import JobRow, JobState, PullRow, RepositoryRow, RepositoryState
@@ -57,7 +57,7 @@ class LineStatus:
 
 
 def _current(resolves: Mapping[str, bool], today: date) -> dict[str, bool]:
-    oldest = parse_version(meaning("lts", today, None))
+    oldest = parse_version(resolve_channel("lts", today, None))
     return {julia: works for julia, works in resolves.items() if parse_version(julia) >= oldest}
 
 

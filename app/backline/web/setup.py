@@ -15,7 +15,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from backline.credentials import APP_FILE
 from backline.errors import InputError
 from backline.features.setup import first_run
-from backline.features.setup.addresses import public_address_fault
 from backline.features.setup.manifest import (
     MAX_NAME,
     RETURN_PATH,
@@ -23,6 +22,7 @@ from backline.features.setup.manifest import (
     checked,
     form_address,
     manifest,
+    public_url_problem,
 )
 from backline.features.setup.permissions import PERMISSIONS
 from backline.github.errors import GitHubError, RefusedError
@@ -103,7 +103,7 @@ def _choices(
 def ask(request: Request, context: ServiceContext, token: Token) -> Response:
     settings, origin = context.settings, _origin(request)
     guess = settings.public_url or origin
-    public_url = "" if public_address_fault(guess, settings.github_url) else guess
+    public_url = "" if public_url_problem(guess, settings.github_url) else guess
     choices = Choices(next(iter(settings.organisations), ""), "", public_url)
     return _form(request, token, choices, None)
 

@@ -48,6 +48,6 @@ def check(
 def schema() -> None:
     """Print the file's JSON Schema, for editors."""
     from backline.features.catalog import FEATURES
-    from backline.features.setup.schema import json_schema
+    from backline.features.setup.config_check import json_schema
 
     print(json.dumps(json_schema(FEATURES.config), indent=2))

@@ -20,9 +20,9 @@ def command(as_json: JsonFlag = False) -> None:
     if shutil.which("git") is None:
         results = [failed("git", "is not on the PATH", "Install git, and run this again.")]
     else:
-        from backline.features.setup.doctor.examination import examine
+        from backline.features.setup.doctor.checks import run_checks
 
-        results = examine()
+        results = run_checks()
     seen = []
     for result in results:
         seen.append(result)

@@ -14,7 +14,7 @@ from backline.ci_logs.text import BLOCK_BYTES
 from backline.cli.output import JsonFlag, complain, print_json, say
 from backline.errors import InputError
 from backline.planning.ci.dependency_changes import version_changes
-from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.log_formats import read_log
 from backline.planning.ci.wording import never_ran, set_name
 
 _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ")

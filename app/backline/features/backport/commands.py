@@ -7,7 +7,7 @@ from backline.features.backport import branches, progress, requests, status, tar
 from backline.features.backport.arguments import Arguments, read_arguments
 from backline.features.backport.records import Ledger, account_of
 from backline.features.backport.work import Work
-from backline.features.ci.queries import standing
+from backline.features.ci.queries import ci_status
 from backline.planning.lines.branch_lookup import newest_lines
 from backline.service.commands.request import OVERTAKEN, Request
 from backline.service.comments import say_if_allowed
@@ -146,7 +146,7 @@ def describe(request: Request) -> str:
         for row in rows:
             is_open = row.state == BackportState.OPEN and row.number == here
             pull = session.get(PullRow, (row.repository_id, row.pull_number)) if is_open else None
-            if pull and (ci := standing(session, row.repository_id, pull.head_sha)):
+            if pull and (ci := ci_status(session, row.repository_id, pull.head_sha)):
                 sentences[row.target] = ci.sentence
     return render("backport/summary.md", rows=rows, ci=sentences)
 

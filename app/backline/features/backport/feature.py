@@ -5,7 +5,7 @@ from backline.features.backport.config import BackportConfig
 from backline.features.backport.maintenance import tend
 from backline.features.backport.records import FEATURE, BackportEnded
 from backline.features.backport.sweep import due, sweep
-from backline.features.ci.queries import standing
+from backline.features.ci.queries import ci_status
 from backline.github.webhooks import Event
 from backline.service.context import Transaction
 from backline.service.feature import Feature
@@ -62,7 +62,7 @@ def _on_ci_changed(tx: Transaction, change: CiChanged) -> None:
     repository = tx.session.get_one(RepositoryRow, change.repository_id)
     if not BackportConfig.stored_in(repository).auto_merge:
         return
-    if (ci := standing(tx.session, repository.id, change.sha)) and ci.is_green:
+    if (ci := ci_status(tx.session, repository.id, change.sha)) and ci.is_green:
         tested = {"repository_id": repository.id, "head_sha": change.sha, "state": "open"}
         for branch_id in tx.session.scalars(select(BranchRow.id).filter_by(**tested)).all():
             tx.enqueue(tend(repository.id, branch_id=branch_id))

@@ -5,7 +5,7 @@ from datetime import timedelta
 from backline.features.backport import advice, batch, branches, drafts, picking, status
 from backline.features.backport.pull_metadata import decorate
 from backline.features.backport.work import Work, backport_job
-from backline.features.ci.queries import standing
+from backline.features.ci.queries import ci_status
 from backline.github.errors import RefusedError
 from backline.github.pull_details import merge_at
 from backline.github.pulls import Pull
@@ -102,7 +102,7 @@ def _waits_for_slow_checks(work: Work, branch: BranchRow, head: str) -> bool:
 
 def _is_green(work: Work, head: str) -> bool:
     with work.repo.context.database.read() as session:
-        ci = standing(session, work.repo.id, head)
+        ci = ci_status(session, work.repo.id, head)
     return ci is not None and ci.is_green
 
 

@@ -11,7 +11,7 @@ from backline.features.backport import batch, picking, progress, released
 from backline.features.backport.config import BackportConfig
 from backline.features.backport.maintenance import may_merge_itself, tend
 from backline.features.backport.work import Work, backport_job
-from backline.features.ci.queries import standing
+from backline.features.ci.queries import ci_status
 from backline.github.pull_details import DetailedPull, recently_updated
 from backline.service.jobs.model import Job
 from backline.service.repo import Repo
@@ -67,7 +67,7 @@ def _is_pending(session: Session, repo: Repo, branch: BranchRow) -> bool:
         return True
     if branch.is_batch or not BackportConfig.stored_in(repo.row).auto_merge:
         return False
-    ci = standing(session, repo.id, str(branch.head_sha))
+    ci = ci_status(session, repo.id, str(branch.head_sha))
     return ci is not None and ci.is_green
 
 

@@ -1,1 +1,1 @@
-"""Following and explaining CI on lines and their pull requests."""
+"""Follows and explains CI on release lines and their pull requests. Start at `apply.evaluate`."""

@@ -1,16 +1,16 @@
-"""From what GitHub and Buildkite show of a commit to its attempts."""
+"""Converts GitHub's check runs and statuses, and Buildkite's jobs, into attempts. No I/O."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from backline.buildkite.models import Build, Job, parse_link
-from backline.features.ci.duplicate_names import is_expansion, placed
 from backline.github.actions import Run
 from backline.github.checks import CheckRun, Status
+from backline.julia.ci_config.jobs import slug
 from backline.planning.ci.checks import Outcome
-from backline.planning.ci.support.jobs import slug
 from backline.store.tables.ci import AttemptKind
 
 AGENT_LOST = "agent lost"
@@ -35,7 +35,7 @@ _NOT_ABOUT_THE_COMMIT = (
 
 
 @dataclass(frozen=True)
-class Sighting:
+class ReportedAttempt:
     """The columns of an `AttemptRow` that come from outside."""
 
     key: str
@@ -53,35 +53,35 @@ class Sighting:
 
 def from_check_runs(
     checks: Sequence[CheckRun], runs: Sequence[Run], seen_at: datetime
-) -> list[Sighting]:
+) -> list[ReportedAttempt]:
     by_suite = {run.check_suite_id: run for run in runs}
-    runs = [run for run in runs if not _is_a_chore(run)]
-    found: list[Sighting] = []
+    runs = [run for run in runs if not _is_housekeeping(run)]
+    found: list[ReportedAttempt] = []
     of_runs: dict[tuple[Run, str], list[CheckRun]] = {}
     for check in sorted(checks, key=lambda each: each.id):
         run = by_suite.get(check.check_suite.id) if check.check_suite else None
         if run is None:
             found.append(_of_check(check, (check.app and check.app.slug) or "", seen_at))
-        elif not _is_a_chore(run):
+        elif not _is_housekeeping(run):
             of_runs.setdefault((run, check.name), []).append(check)
     jobs = [
         one
-        for (run, _), namesakes in of_runs.items()
-        for one in _of_namesakes(namesakes, run, _source(run, runs), seen_at)
+        for (run, _), same_name in of_runs.items()
+        for one in _of_same_name(same_name, run, _source(run, runs), seen_at)
     ]
     redone = {str(run.id) for run in runs if run.run_attempt > 1 and run.conclusion != "cancelled"}
     found += [one for one in jobs if not _was_expanded_since(one, jobs, redone)]
-    return [*sorted(found, key=lambda one: one.number), *_unaccounted_runs(runs, jobs)]
+    return [*sorted(found, key=lambda one: one.number), *_runs_without_jobs(runs, jobs)]
 
 
-def _is_a_chore(run: Run) -> bool:
+def _is_housekeeping(run: Run) -> bool:
     """TagBot, Dependabot and their like run on the default branch's head, and do not test it."""
     return run.event in _NOT_ABOUT_THE_COMMIT or run.path.startswith("dynamic/dependabot/")
 
 
-def _of_check(check: CheckRun, source: str, seen_at: datetime) -> Sighting:
+def _of_check(check: CheckRun, source: str, seen_at: datetime) -> ReportedAttempt:
     conclusion = (check.conclusion or "unknown") if check.status == "completed" else None
-    return Sighting(
+    return ReportedAttempt(
         key=f"check {check.id}",
         kind=AttemptKind.CHECK_RUN,
         number=check.id,
@@ -94,11 +94,11 @@ def _of_check(check: CheckRun, source: str, seen_at: datetime) -> Sighting:
     )
 
 
-def _of_namesakes(
+def _of_same_name(
     jobs: Sequence[CheckRun], run: Run, source: str, seen_at: datetime
-) -> list[Sighting]:
-    found: dict[object, Sighting] = {}
-    for job, place in placed(jobs, run.run_attempt):
+) -> list[ReportedAttempt]:
+    found: dict[object, ReportedAttempt] = {}
+    for job, place in _with_slots(jobs, run.run_attempt):
         one = _of_check(job, f"{source} ({place + 1})" if place else source, seen_at)
         # A rerun copies the run's other jobs under new ids, times and all. They did not run again.
         took_time = job.completed_at and job.completed_at > one.started_at
@@ -107,16 +107,19 @@ def _of_namesakes(
     return list(found.values())
 
 
-def _was_expanded_since(one: Sighting, jobs: Sequence[Sighting], redone: Collection[str]) -> bool:
-    """Then nothing of its name will ever follow it, and it would be in the way for good.
+def _was_expanded_since(
+    one: ReportedAttempt, jobs: Sequence[ReportedAttempt], redone: Collection[str]
+) -> bool:
+    """Whether this is a cancelled matrix job that a later run has replaced with expanded names.
 
-    `${{ matrix.name }}` fits any name, so its own run's jobs count only once that was `redone`.
+    No later attempt will have its name, so it would block for ever. `${{ matrix.name }}` fits any
+    name, so jobs of its own run count only if that run was rerun (`redone`).
     """
     return one.outcome is Outcome.CANCELLED and any(
         later.source == one.source
         and later.number > one.number
         and (later.run != one.run or one.run in redone)
-        and is_expansion(later.name, of=one.name)
+        and _is_expansion(later.name, of=one.name)
         for later in jobs
     )
 
@@ -127,8 +130,12 @@ def _source(run: Run, runs: Sequence[Run]) -> str:
     return f"{run.path} on {run.event}" if has_both and run.event != "pull_request" else run.path
 
 
-def _unaccounted_runs(runs: Sequence[Run], jobs: Sequence[Sighting]) -> Iterator[Sighting]:
-    """A run may be queued, await approval or fail without any job's last attempt to say so."""
+def _runs_without_jobs(
+    runs: Sequence[Run], jobs: Sequence[ReportedAttempt]
+) -> Iterator[ReportedAttempt]:
+    """Attempts for workflow runs that are queued, await approval or failed, with no job
+    to show it.
+    """
     newest = {_source(run, runs): run for run in sorted(runs, key=lambda each: each.id)}
     for source, run in newest.items():
         attempts = sorted((j for j in jobs if j.run == str(run.id)), key=lambda job: job.number)
@@ -138,7 +145,7 @@ def _unaccounted_runs(runs: Sequence[Run], jobs: Sequence[Sighting]) -> Iterator
         is_between_jobs = outcome is Outcome.PENDING and Outcome.PENDING not in own
         fails_unseen = outcome is Outcome.FAILED and own <= {Outcome.PASSED, Outcome.SKIPPED}
         if is_between_jobs or fails_unseen or (outcome is Outcome.CANCELLED and not own):
-            yield Sighting(
+            yield ReportedAttempt(
                 key=f"run {run.id}",
                 kind=AttemptKind.WORKFLOW,
                 number=run.id,
@@ -153,7 +160,7 @@ def _unaccounted_runs(runs: Sequence[Run], jobs: Sequence[Sighting]) -> Iterator
 
 def from_statuses(
     statuses: Sequence[Status], builds: Mapping[str, Build | None], home: str
-) -> list[Sighting]:
+) -> list[ReportedAttempt]:
     """`builds` are those that Buildkite lets us read; None where it has not answered yet."""
     found = []
     for one in _status_attempts(statuses):
@@ -172,12 +179,12 @@ def from_statuses(
     return found
 
 
-def _status_attempts(statuses: Sequence[Status]) -> list[Sighting]:
+def _status_attempts(statuses: Sequence[Status]) -> list[ReportedAttempt]:
     """`pending` and the result that follows it are one attempt, and so is a result said twice."""
-    by_context: dict[str, list[Sighting]] = {}
+    by_context: dict[str, list[ReportedAttempt]] = {}
     for status in sorted(statuses, key=lambda each: each.id):
         past = by_context.setdefault(status.context.lower(), [])
-        one = Sighting(
+        one = ReportedAttempt(
             key=f"status {status.id}",
             kind=AttemptKind.STATUS,
             number=status.id,
@@ -195,7 +202,7 @@ def _status_attempts(statuses: Sequence[Status]) -> list[Sighting]:
     return [one for past in by_context.values() for one in past]
 
 
-def _continues(earlier: Sighting, later: Sighting) -> bool:
+def _continues(earlier: ReportedAttempt, later: ReportedAttempt) -> bool:
     if earlier.outcome is later.outcome:
         return earlier.url == later.url
     return earlier.outcome is Outcome.PENDING
@@ -216,13 +223,13 @@ def _job_histories(build: Build) -> dict[str, list[Job]]:
     return found
 
 
-def _from_jobs(build: str, name: str, attempts: Sequence[Job]) -> Iterator[Sighting]:
+def _from_jobs(build: str, name: str, attempts: Sequence[Job]) -> Iterator[ReportedAttempt]:
     _, pipeline, number = build.split("/")
     if attempts[-1].soft_failed or attempts[-1].state in _NOT_MEANT_TO_RUN:
         return
     for place, job in enumerate(attempts):
         if started_at := job.started_at or job.created_at:
-            yield Sighting(
+            yield ReportedAttempt(
                 key=f"job {job.id}",
                 kind=AttemptKind.BUILDKITE_JOB,
                 number=int(number) * 1000 + place,
@@ -239,3 +246,48 @@ def _from_jobs(build: str, name: str, attempts: Sequence[Job]) -> Iterator[Sight
 
 def _lost_its_agent(job: Job) -> bool:
     return job.state == "failed" and job.exit_status == -1
+
+
+def _with_slots(jobs: Sequence[CheckRun], attempts: int) -> list[tuple[CheckRun, int]]:
+    """Number the same-named jobs of one run (oldest first), so that a job and its reruns match.
+
+    A matrix has such jobs if its name leaves out an axis. If they were taken for reruns of each
+    other, one that passes would hide one that fails.
+    """
+    found = list(zip(jobs, _slots(jobs, attempts), strict=True))
+    # Two jobs often share a name so that one is skipped whenever the other runs. Whichever ran
+    # must have the same number on every commit, or it could not be compared with the base's.
+    ran = sorted({place for job, place in found if job.conclusion != "skipped"}) or [0]
+    return [(job, ran.index(place)) for job, place in found if place in ran]
+
+
+def _slots(jobs: Sequence[CheckRun], attempts: int) -> list[int]:
+    width = max(math.ceil(len(jobs) / attempts), _most_at_once(jobs))
+    holders = list(jobs[:width])
+    found = {job.id: place for place, job in enumerate(holders)}
+    for start in range(width, len(jobs), width):
+        earlier = list(map(_times, holders))
+        free = sorted(range(width), key=lambda place: holders[place].conclusion == "success")
+        # Those that a rerun only copied keep their places.
+        for job in sorted(jobs[start : start + width], key=lambda j: _times(j) not in earlier):
+            place = next((each for each in free if earlier[each] == _times(job)), free[0])
+            free.remove(place)
+            holders[place], found[job.id] = job, place
+    return [found[job.id] for job in jobs]
+
+
+def _is_expansion(name: str, of: str) -> bool:
+    """A job that is cancelled before its matrix is expanded keeps the name as it was written."""
+    start, is_template, _ = of.partition("${{")
+    if is_template:
+        return name != of and name.startswith(start) and name.endswith(of.rpartition("}}")[2])
+    return name.startswith((f"{of} (", f"{of} / "))
+
+
+def _times(job: CheckRun) -> tuple[object, ...]:
+    return job.started_at, job.completed_at, job.conclusion
+
+
+def _most_at_once(jobs: Sequence[CheckRun]) -> int:
+    spans = {(j.started_at, j.completed_at) for j in jobs if j.started_at and j.completed_at}
+    return max((sum(a <= start < b for a, b in spans) for start, _ in spans), default=1)

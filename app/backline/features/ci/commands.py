@@ -3,9 +3,9 @@
 from sqlalchemy import delete, select, update
 
 from backline.errors import InputError
-from backline.features.ci import control_runs, heads, last_release, reporting, tracking
+from backline.features.ci import apply, control_runs, heads, last_release, reporting
 from backline.features.ci.config import CiConfig
-from backline.features.ci.sweep import adopt
+from backline.features.ci.events import adopt
 from backline.github import pulls
 from backline.service.commands.request import Request
 from backline.service.comments import say_if_allowed
@@ -24,14 +24,14 @@ def _ci(request: Request) -> str:
     if pull is None:
         raise InputError("CI", "is explained only on a pull request against a release branch")
     _comment_from_now_on(request)
-    subject = tracking.look(repo, pull.head_sha)
+    subject = apply.evaluate(repo, pull.head_sha)
     if subject and pull.state != "open":
         content = reporting.explanation(repo, subject.head)
         say_if_allowed(repo, pull.number, reporting.COMMENT, content)
     with repo.context.database.read() as session:
         own = session.get(CommentRow, (repo.id, pull.number, reporting.COMMENT))
     if own and own.comment_id and own.comment_id < request.comment_id:
-        # An edit further up the thread is no answer that its asker would notice.
+        # The asker would not notice an edit to an earlier comment, so link to it.
         thread = f"{repo.context.settings.github_url}/{repo.row.full_name}/pull/{pull.number}"
         url, summary = f"{thread}#issuecomment-{own.comment_id}", subject and subject.head.summary
         request.reply(render("ci/explained_above.md", url=url, summary=summary))
@@ -60,7 +60,7 @@ def _baseline(request: Request) -> CommandResult:
     request.reply(render("ci/baseline.md", controls=started))
     if pull:
         _comment_from_now_on(request)
-        repo.context.enqueue(tracking.read_head(repo.id, sha=pull.head_sha))
+        repo.context.enqueue(apply.read_head(repo.id, sha=pull.head_sha))
     text = " ".join(
         f"Nothing: {each.problem}"
         if each.problem
@@ -76,7 +76,7 @@ def _release_in_question(repo: Repo, branch: str) -> last_release.Released | Non
     sha = repo.branches[branch].commit
     with repo.context.transaction() as tx:
         heads.follow_head(tx, repo.id, sha, branch)
-    subject = tracking.look(repo, sha)
+    subject = apply.evaluate(repo, sha)
     if subject is None or subject.head.state != "failing":
         return None
     return last_release.release_before(subject.head)
@@ -101,7 +101,7 @@ def retry(request: Request) -> str:
         tx.session.execute(tried.values(log_tries=0))
         tx.session.execute(delete(RerunRow).filter_by(**own, state=RerunState.REFUSED))
         for sha in shas:
-            tx.enqueue(tracking.read_head(request.repo.id, sha=sha))
+            tx.enqueue(apply.read_head(request.repo.id, sha=sha))
     return ""
 
 

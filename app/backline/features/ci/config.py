@@ -1,10 +1,12 @@
+"""The `[ci]` table of the configuration file."""
+
 from datetime import timedelta
 from typing import Literal
 
 from pydantic import Field, field_validator
 
 from backline.planning.ci.situation import Policy
-from backline.planning.ci.support.table import JULIA, Entry
+from backline.planning.ci.support_table import JULIA, Entry
 from backline.service.config import Section
 from backline.service.lines_config import LinesConfig
 from backline.store.tables.core import RepositoryRow

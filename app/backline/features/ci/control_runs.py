@@ -11,9 +11,9 @@ from sqlalchemy import select
 
 from backline.features.ci import heads, last_release
 from backline.features.ci.config import CiConfig
-from backline.features.ci.heads import Subject
+from backline.features.ci.heads import FollowedCommit
 from backline.features.ci.last_release import Released
-from backline.features.ci.queries import standing_of
+from backline.features.ci.queries import status_of
 from backline.git.commits import read_commit
 from backline.github import pulls
 from backline.github.errors import RefusedError
@@ -56,7 +56,7 @@ def want(
 
 
 def want_unasked(
-    tx: Transaction, repository: RepositoryRow, subject: Subject, release: Released | None
+    tx: Transaction, repository: RepositoryRow, subject: FollowedCommit, release: Released | None
 ) -> None:
     """For a line's own head only once a release waits on it: many an old line is red."""
     branch, is_awaited = subject.head.branch, subject.pull or subject.head.watched_at
@@ -161,7 +161,7 @@ def _end_if_over(repo: Repo, row: ControlRow) -> None:
         )
         awaited = set(session.scalars(failing.where(CheckRow.sha.in_(asking))))
         reported = set(session.scalars(checks.filter_by(sha=row.sha)))
-    standing, age = head and standing_of(head), repo.context.clock() - row.started_at
+    standing, age = head and status_of(head), repo.context.clock() - row.started_at
     # A quick check can finish before a slow provider has said anything.
     has_all = (awaited and awaited <= reported) or age >= policy.missing_after
     if standing and standing.is_settled and has_all:

@@ -1,19 +1,19 @@
-from backline.features.ci import commands, events, sweep, tracking
+from backline.features.ci import apply, commands, events
 from backline.features.ci.config import CiConfig
 from backline.features.ci.control_runs import tend_controls
 from backline.features.ci.heads import FEATURE
-from backline.features.ci.lines import update_lines
+from backline.features.ci.support_tables import update_lines
 from backline.service.feature import Feature
 from backline.service.signals import PendingChanged, PullChanged, RegistryMoved
 
 CI = Feature(
     FEATURE,
     jobs=(
-        tracking.read_head,
-        tracking.read_after_a_pause,
-        tracking.read_if_due,
-        sweep.adopt_pull,
-        sweep.sweep,
+        apply.read_head,
+        apply.read_debounced,
+        apply.read_if_due,
+        events.adopt_pull,
+        events.sweep,
         update_lines,
         tend_controls,
     ),
@@ -28,8 +28,8 @@ CI = Feature(
         PendingChanged: events.on_pending_changed,
     },
     commands=commands.COMMANDS,
-    sweep=(update_lines, sweep.sweep, tend_controls),
-    due=sweep.due,
+    sweep=(update_lines, events.sweep, tend_controls),
+    due=events.due,
     config=(CiConfig,),
     status=commands.status,
     retry=commands.retry,

@@ -1,6 +1,6 @@
-"""A line's own head is compared with its last release, which has none of the unreleased commits.
+"""Finds a line's last release, which failures on the line's own head are compared with.
 
-The commit just before it would not do: a failure would be excused by the next push.
+The parent commit would not do: after one more push, a new failure would count as preexisting.
 """
 
 from collections.abc import Sequence
@@ -12,8 +12,7 @@ from sqlalchemy.orm import Session
 
 from backline.errors import InputError
 from backline.features.ci import stored_attempts
-from backline.features.ci.facts import workspace_of
-from backline.features.ci.heads import Subject, is_live, recall
+from backline.features.ci.heads import FollowedCommit, cache_get, is_live, workspace_of
 from backline.git.commits import changed_paths, read_commit
 from backline.git.repository import Repository
 from backline.planning.ci.checks import Attempt
@@ -29,7 +28,7 @@ from backline.store.base import Json
 from backline.store.tables.ci import ControlRow, HeadRow
 from backline.store.tables.release import UnreleasedRow
 
-_MEMO = "release"
+_CACHE_KEY = "release"
 
 
 @dataclass(frozen=True)
@@ -38,26 +37,28 @@ class Released:
     commit: str
 
 
-def find(repo: Repo, subject: Subject) -> Released | None:
-    """For a commit of a line. One that has been released since keeps what it was compared with."""
+def find(repo: Repo, subject: FollowedCommit) -> Released | None:
+    """The release before this commit. If the commit has since been released, the earlier answer."""
     head = subject.head
     since = select(UnreleasedRow.since).filter_by(repository_id=repo.id, branch=head.branch)
     with repo.context.database.read() as session:
         inputs = (session.scalar(since), head.watched_at is None)
     # The page shows a broken registry by itself, and the next reading tries again.
     with suppress(RegistryUnavailableError):
-        subject.remembered(_MEMO, inputs, lambda: _search(repo, head) or recall(head, _MEMO))
+        subject.cached(
+            _CACHE_KEY, inputs, lambda: _search(repo, head) or cache_get(head, _CACHE_KEY)
+        )
     return release_before(head)
 
 
 def release_before(head: HeadRow) -> Released | None:
-    """As last found."""
-    found = recall(head, _MEMO)
+    """The cached result of `find`."""
+    found = cache_get(head, _CACHE_KEY)
     return Released(**found) if found else None
 
 
 def runs_of(session: Session, repository_id: int, release: Released) -> Sequence[HeadRow]:
-    """That very commit, and the control runs of its content."""
+    """The release's own commit, and the control runs of its content."""
     own = {"repository_id": repository_id}
     controls = select(ControlRow.sha).filter_by(**own, base_sha=release.commit)
     ran_it = (HeadRow.sha == release.commit) | HeadRow.sha.in_(controls)
@@ -77,7 +78,7 @@ def heads_after(repo: Repo, session: Session, commit: str | None) -> list[HeadRo
 
 
 def compared_with(repo: Repo, session: Session, commit: str | None) -> list[str]:
-    """Those of them that fail."""
+    """The failing commits among `heads_after`."""
     return [head.sha for head in heads_after(repo, session, commit) if head.has_failures]
 
 

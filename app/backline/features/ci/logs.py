@@ -9,26 +9,25 @@ from sqlalchemy import select, update
 
 from backline.ci_logs.summary import MAX_TEXT, VERSION, LogSummary
 from backline.errors import InputError
-from backline.features.ci.facts import Facts
-from backline.features.ci.reading import Reading
-from backline.features.ci.stored_attempts import is_on_buildkite, latest
-from backline.features.ci.suites import checked_against_source
+from backline.features.ci.heads import CommitFacts
+from backline.features.ci.stored_attempts import Reading, is_on_buildkite, latest
 from backline.github import actions, checks
 from backline.github.errors import RefusedError, UnavailableError
+from backline.julia.ci_config.actions import unrun_test_steps
+from backline.julia.ci_config.channels import is_fixed
+from backline.julia.ci_config.files import read_ci_documents
+from backline.julia.source.testsets import checked_against_source
 from backline.planning.ci.baseline import Baseline
 from backline.planning.ci.checks import Outcome
-from backline.planning.ci.log_reader import read_log
+from backline.planning.ci.log_formats import read_log
 from backline.planning.ci.situation import Situation
-from backline.planning.ci.steps import unrun_test_steps
-from backline.planning.ci.support.channels import is_fixed
-from backline.planning.ci.support.files import read_ci_documents
 from backline.planning.ci.wording import some_of
 from backline.service.logs import redact
 from backline.service.repo import Repo
 from backline.store.tables.ci import AttemptRow
 
 LOGS_PER_JOB = 20
-"""Then the repository's other jobs get a turn."""
+"""Stop after this many, to let the repository's other jobs run."""
 LOGS_PER_COMMIT = 300
 MAX_TRIES = 6
 _PLATFORM = re.compile(
@@ -38,7 +37,9 @@ _PLATFORM = re.compile(
 )
 
 
-def wanted(rows: Sequence[AttemptRow], facts: Facts, *, for_the_line: bool) -> list[AttemptRow]:
+def wanted(
+    rows: Sequence[AttemptRow], facts: CommitFacts, *, for_the_line: bool
+) -> list[AttemptRow]:
     newest = [row for row in latest(rows) if row.job]
     failed = [row for row in rows if row.job and row.outcome == Outcome.FAILED]
     # A lost runner can show as a cancellation.
@@ -48,7 +49,7 @@ def wanted(rows: Sequence[AttemptRow], facts: Facts, *, for_the_line: bool) -> l
     # Pkg picks the same versions on every platform, so one log speaks for them all.
     passed: dict[tuple[str, str], AttemptRow] = {}
     for row in sorted(newest, key=lambda each: each.name):
-        if row.outcome == Outcome.PASSED and _tells_of_versions(row.name, facts, for_the_line):
+        if row.outcome == Outcome.PASSED and _shows_versions(row.name, facts, for_the_line):
             passed.setdefault((row.source, _PLATFORM.sub("", row.name)), row)
     failed.sort(key=lambda row: -row.number)
     # If a check both failed and passed, the installed versions tell chance from a change.
@@ -58,7 +59,7 @@ def wanted(rows: Sequence[AttemptRow], facts: Facts, *, for_the_line: bool) -> l
     return list(dict.fromkeys([*failed, *passed.values(), *turned, *cancelled]))[:LOGS_PER_COMMIT]
 
 
-def wanted_of_the_base(repo: Repo, situation: Situation) -> list[AttemptRow]:
+def wanted_for_base(repo: Repo, situation: Situation) -> list[AttemptRow]:
     """The runs that failures are compared with, where their logs are unread or out of date.
 
     Of a run that passed, only the installed versions are of use.
@@ -80,12 +81,12 @@ def wanted_of_the_base(repo: Repo, situation: Situation) -> list[AttemptRow]:
 
 
 def _is_due(row: AttemptRow) -> bool:
-    """A failure's summary from an earlier version identifies nothing, so it is read again."""
+    """Whether to download the log. A failure's summary in an older format is read again."""
     is_outdated = row.log and row.outcome == Outcome.FAILED and row.log.get("version") != VERSION
     return (row.log is None or bool(is_outdated)) and row.log_tries < MAX_TRIES
 
 
-def _tells_of_versions(check: str, facts: Facts, for_the_line: bool) -> bool:
+def _shows_versions(check: str, facts: CommitFacts, for_the_line: bool) -> bool:
     jobs = [job for job in facts.jobs if job.reports_as(check)]
     tests = [job for job in jobs if job.runs_tests]
     if for_the_line:
@@ -98,7 +99,7 @@ def fetch_logs(repo: Repo, reading: Reading, rows: Sequence[AttemptRow]) -> bool
     """False if some are left for another job."""
     due = sorted(filter(_is_due, rows), key=lambda row: row.log_tries)
     for row in due[:LOGS_PER_JOB]:
-        summary, tries = _try(repo, reading, row)
+        summary, tries = _try_download(repo, reading, row)
         row.log = _redacted(summary.as_json()) if summary else row.log
         row.log_tries += tries
         reading.is_partial |= _is_due(row)
@@ -117,8 +118,8 @@ def _redacted(value: Any) -> Any:
     return redact(value) if isinstance(value, str) else value
 
 
-def _try(repo: Repo, reading: Reading, row: AttemptRow) -> tuple[LogSummary | None, int]:
-    """The summary, and how many of its tries that has used up."""
+def _try_download(repo: Repo, reading: Reading, row: AttemptRow) -> tuple[LogSummary | None, int]:
+    """Returns the summary, and how many of `MAX_TRIES` this attempt has used up."""
     try:
         summary = _download(repo, reading, row)
         if row.outcome != Outcome.PASSED and not (summary and summary.is_troubled):

@@ -14,7 +14,7 @@ from backline.store.tables.ci import ControlRow, ControlState, HeadRow
 
 
 @dataclass(frozen=True)
-class Standing:
+class CiStatus:
     reported: bool
     """There is any check at all."""
     is_settled: bool
@@ -30,48 +30,50 @@ def watch(tx: Transaction, repository_id: int, sha: str, branch: str) -> None:
     """Follow CI on a commit that is on `branch`, or is proposed for it. Cheap to repeat."""
     head = follow_head(tx, repository_id, sha, branch)
     # Now a control run may be worth starting.
-    if (head.has_failures and head.watched_at is None) or _has_an_outdated_excuse(head):
+    if (head.has_failures and head.watched_at is None) or _has_outdated_verdict(head):
         enqueue(tx, READ, repository_id, sha=sha)
     head.watched_at = tx.now
 
 
-def standing(session: Session, repository_id: int, sha: str) -> Standing | None:
+def ci_status(session: Session, repository_id: int, sha: str) -> CiStatus | None:
     """None until the commit's CI has been read."""
     head = session.get(HeadRow, (repository_id, sha))
-    return standing_of(head) if head else None
+    return status_of(head) if head else None
 
 
 def is_control_under_way(session: Session, repository_id: int, branch: str) -> bool:
-    """A run of the line's last release, which may yet excuse its head's failures."""
+    """Whether the last release is being run, which may show the head's failures to be
+    preexisting.
+    """
     own = select(ControlRow.id).filter_by(repository_id=repository_id, branch=branch)
     running = own.where(ControlRow.release.is_not(None), ControlRow.state != ControlState.DONE)
     return session.scalar(running.limit(1)) is not None
 
 
-def standing_of(head: HeadRow) -> Standing | None:
+def status_of(head: HeadRow) -> CiStatus | None:
     if head.verdict is None:
         return None
     state = State(head.verdict["state"])
-    is_busy = _has_an_outdated_excuse(head) or any(
+    is_busy = _has_outdated_verdict(head) or any(
         found["cause"] in (Cause.RUNNING, Cause.WAITING) or found["rerunning"]
         for found in head.verdict["checks"]
     )
-    return Standing(
+    return CiStatus(
         reported=head.verdict["reported"],
         is_settled=not is_busy,
         is_green=state is State.GREEN,
         is_acceptable=not is_busy and state in (State.GREEN, State.ALREADY_FAILING),
-        sentence=head.summary + _way_out(head),
+        sentence=head.summary + _baseline_hint(head),
     )
 
 
-def _has_an_outdated_excuse(head: HeadRow) -> bool:
-    """It was judged before failures had to be identified, and must be judged again."""
+def _has_outdated_verdict(head: HeadRow) -> bool:
+    """Whether "already failing" was decided by an older version, and must be decided again."""
     verdict = head.verdict or {}
     return verdict.get("state") == State.ALREADY_FAILING and verdict.get("version") != VERSION
 
 
-def _way_out(head: HeadRow) -> str:
+def _baseline_hint(head: HeadRow) -> str:
     release = release_before(head)
     if release is None or not (head.verdict or {}).get("wants_control"):
         return ""

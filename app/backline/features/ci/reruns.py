@@ -1,4 +1,4 @@
-"""Running a failed job again. The intent is stored first, and sent while it still applies."""
+"""Reruns failed jobs. Each rerun is stored before it is requested, so a crash cannot lose it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,9 +10,8 @@ import httpx
 from sqlalchemy import delete, select
 
 from backline.errors import InputError
-from backline.features.ci.heads import FEATURE, Subject, forget, save_head
-from backline.features.ci.reading import Reading, build_memo
-from backline.features.ci.stored_attempts import is_on_buildkite, latest
+from backline.features.ci.heads import FEATURE, FollowedCommit, cache_drop, save_head
+from backline.features.ci.stored_attempts import Reading, build_memo, is_on_buildkite, latest
 from backline.github import actions
 from backline.github.errors import RefusedError, UnavailableError
 from backline.phrases import listed
@@ -27,12 +26,12 @@ MAX_AGE = timedelta(days=30)
 BEFORE_INSTALLATION = timedelta(days=1)
 """Installing the App must not set all the old failures running."""
 MAX_FOR_A_CHECK = 5
-"""For whatever reasons. Registrations are outside the flaky budget, but must not loop."""
+"""The most reruns of one check. Reruns after a registration have no other limit."""
 _WHY = {Reason.FLAKY: "it looks flaky", Reason.REGISTRATION: "what it needs is now registered"}
 
 
 class Reruns:
-    def __init__(self, repo: Repo, subject: Subject, reading: Reading) -> None:
+    def __init__(self, repo: Repo, subject: FollowedCommit, reading: Reading) -> None:
         self._repo, self._subject, self._reading = repo, subject, reading
         self._own = {"repository_id": repo.id, "sha": subject.head.sha}
         self._attempts = {row.key: row for row in reading.rows}
@@ -82,7 +81,7 @@ class Reruns:
                 self._rows[key] = session.merge(RerunRow(**self._own, attempt_key=key, **about))
 
     def _due(self) -> list[list[AttemptRow]]:
-        """One request's worth each. An attempt that has a successor needs nothing more."""
+        """The reruns to send, grouped by request. An attempt that was already rerun is left out."""
         newest = latest(self._reading.rows)
         intended = {key for key, row in self._rows.items() if row.state == RerunState.INTENDED}
         due = [row for row in newest if row.key in intended and row.job and self._may_act]
@@ -119,7 +118,7 @@ class Reruns:
         first, api, head = rows[0], self._repo.api, self._subject.head
         assert first.run and first.job
         if self._reading.buildkite and is_on_buildkite(first):
-            forget(head, build_memo(first.run))
+            cache_drop(head, build_memo(first.run))
             with self._repo.context.database.write() as session:
                 save_head(session, head, memo=head.memo)
             self._reading.buildkite.retry(first.run, first.job)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from backline.features.ci.config import CiConfig
-from backline.features.ci.queries import is_control_under_way, standing, watch
+from backline.features.ci.queries import ci_status, is_control_under_way, watch
 from backline.features.release import (
     draft_release,
     pipelines,
@@ -111,7 +111,7 @@ def _complete_gate(repo: Repo, row: ReleaseRow, items: list[Item]) -> Gate:
 def _check_ci(repo: Repo, row: ReleaseRow) -> Item:
     with repo.context.transaction() as tx:
         watch(tx, repo.id, row.commit, row.branch)
-        found = standing(tx.session, repo.id, row.commit)
+        found = ci_status(tx.session, repo.id, row.commit)
         is_compared = is_control_under_way(tx.session, repo.id, row.branch)
     state = ItemState.PENDING
     evidence: tuple[str, ...] = (f"No check has reported on {row.commit[:9]}.",)

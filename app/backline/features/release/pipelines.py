@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from backline.buildkite.client import Buildkite
 from backline.errors import InputError
-from backline.features.ci.buildkite import open_buildkite
 from backline.features.ci.config import CiConfig
+from backline.features.ci.stored_attempts import open_buildkite
 from backline.features.release.config import ReleaseConfig
 from backline.features.release.records import save
 from backline.github import actions

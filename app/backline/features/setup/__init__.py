@@ -1,1 +1,3 @@
-"""Getting installed: the App's manifest, `doctor`, and the check on a changed configuration."""
+"""Installing and configuring the App: first run, `doctor`, the configuration check,
+commit rules.
+"""

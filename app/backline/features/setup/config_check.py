@@ -1,4 +1,10 @@
-"""A check on any pull request that changes the configuration."""
+"""The check on a pull request that changes the configuration file, and the file's JSON Schema."""
+
+from collections.abc import Sequence
+
+from pydantic import ConfigDict, create_model
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import CoreSchema, core_schema
 
 from backline.errors import InputError
 from backline.github import contents, pulls
@@ -6,11 +12,12 @@ from backline.github.webhooks import Event
 from backline.phrases import counted
 from backline.service import check_runs
 from backline.service.check_runs import Report
-from backline.service.config import config_paths, examine, holds_defaults
+from backline.service.config import Section, config_paths, examine, holds_defaults
 from backline.service.context import Transaction
 from backline.service.jobs.model import repository_job
 from backline.service.repo import Repo
 from backline.service.templates import render
+from backline.store.base import Json
 from backline.store.tables.core import RepositoryRow
 
 CHECK_NAME = "Backline configuration"
@@ -53,3 +60,24 @@ def _problems(repo: Repo, commit: str) -> tuple[str | None, list[str]]:
         if content is not None:
             return path, examine(content, repo.context.features.config).problems
     return None, []
+
+
+class _ForToml(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> Json:
+        """TOML has no null: a key is left out instead."""
+        inner: CoreSchema = schema["schema"]
+        return self.generate_inner(inner)
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> Json:
+        described = super().default_schema(schema)
+        return {key: value for key, value in described.items() if value is not None}
+
+
+def json_schema(sections: Sequence[type[Section]]) -> Json:
+    tables: Json = {section.table: (section, None) for section in sections}
+    file = create_model("backline.toml", __config__=ConfigDict(extra="forbid"), **tables)
+    schema = file.model_json_schema(schema_generator=_ForToml)
+    return {"$schema": _ForToml.schema_dialect, **schema}

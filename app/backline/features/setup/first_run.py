@@ -1,4 +1,4 @@
-"""From no App to an installed one: the one-time token, and taking in the new credentials."""
+"""Creating the App: the one-time setup token, and storing the credentials that GitHub returns."""
 
 import base64
 import fcntl
@@ -22,8 +22,8 @@ from backline.settings import Settings
 from backline.store.tables.core import RepositoryRow
 
 TOKEN_FILE = "setup-token"
-LOOK_SECONDS = 5
-LOOKS = 360
+POLL_SECONDS = 5
+MAX_POLLS = 360
 
 
 class ClosedError(Exception):
@@ -35,7 +35,7 @@ def is_open(settings: Settings) -> bool:
 
 
 def token(settings: Settings) -> str:
-    """Kept on disk, so that a restart halfway through does not strand the new App."""
+    """The setup token. It is kept on disk, so that setup survives a restart."""
     if not is_open(settings):
         raise ClosedError
     path = settings.data_dir / TOKEN_FILE
@@ -46,7 +46,9 @@ def token(settings: Settings) -> str:
 
 
 def state_for(secret: str, public_url: str) -> str:
-    """What GitHub hands back. Only the token's holder can make it, yet GitHub sees no token."""
+    """The `state` that GitHub echoes back: the URL, signed with the token so as not to
+    reveal it.
+    """
     carried = base64.urlsafe_b64encode(public_url.encode()).decode().rstrip("=")
     return f"{carried}.{_signature(secret, carried)}"
 
@@ -93,7 +95,7 @@ def finish(context: Context, code: str, public_url: str) -> CreatedApp:
         is_known_to_github = bool(chosen) and chosen == app.webhook_secret
         problem = None if is_known_to_github else _send_secret(context, app.id, secret)
     with context.transaction() as tx:
-        tx.enqueue(await_installation(looks=LOOKS), delay=LOOK_SECONDS)
+        tx.enqueue(await_installation(looks=MAX_POLLS), delay=POLL_SECONDS)
     return CreatedApp(app.slug, f"{app.html_url}/installations/new", problem)
 
 
@@ -111,7 +113,7 @@ def _send_secret(context: Context, app_id: int, secret: str) -> str | None:
 
 @service_job("setup.await_installation", lane="installations")
 def await_installation(context: Context, looks: int) -> None:
-    """The webhook may not work yet, and nobody should wait for a sweep to see a first page."""
+    """Poll for the first installation, since the webhook may not work yet and the sweep is slow."""
     installed = select(RepositoryRow.id).where(RepositoryRow.installation_id.is_not(None))
     with context.database.read() as session:
         if session.scalar(installed.limit(1)) is not None:
@@ -120,7 +122,7 @@ def await_installation(context: Context, looks: int) -> None:
         context.enqueue(list_installations())
     elif looks > 1:
         with context.transaction() as tx:
-            tx.enqueue(await_installation(looks=looks - 1), delay=LOOK_SECONDS)
+            tx.enqueue(await_installation(looks=looks - 1), delay=POLL_SECONDS)
 
 
 def _signature(secret: str, text: str) -> str:
@@ -129,7 +131,7 @@ def _signature(secret: str, text: str) -> str:
 
 @contextmanager
 def _while_open(settings: Settings) -> Iterator[None]:
-    """Of two tabs or two processes, only the first may store an App."""
+    """Hold the setup lock, so that only one browser tab or process can store an App."""
     with (settings.data_dir / "setup.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not is_open(settings):

@@ -10,54 +10,62 @@ from backline.service.feature import Features
 _LEVELS = ("read", "write", "admin")
 # GitHub refuses a manifest that names an event which it always sends. A renamed organisation
 # (`installation_target`) is noticed at its next event or sweep.
-_UNASKED = frozenset(
+_ALWAYS_SENT = frozenset(
     {"installation", "installation_repositories", "installation_target", "github_app_authorization"}
 )
 
 
 @dataclass(frozen=True)
-class Need:
+class AppPermission:
     key: str
     level: Literal["read", "write"]
     label: str
     """As GitHub's settings page names it."""
     purpose: str
-    is_vital: bool = True
-    """If not, only `purpose` is lost without it."""
+    is_required: bool = True
+    """If False, the App works without it, except for `purpose`."""
 
     def __str__(self) -> str:
         return f"{self.label}: {self.level}"
 
 
 PERMISSIONS = (
-    Need(
+    AppPermission(
         "contents",
         "write",
         "Contents",
         "fetch, push its own branches, and merge or release when asked to",
     ),
-    Need("pull_requests", "write", "Pull requests", "open, edit and comment on pull requests"),
-    Need("checks", "write", "Checks", "read check runs, and publish its own"),
-    Need(
+    AppPermission(
+        "pull_requests", "write", "Pull requests", "open, edit and comment on pull requests"
+    ),
+    AppPermission("checks", "write", "Checks", "read check runs, and publish its own"),
+    AppPermission(
         "statuses", "read", "Commit statuses", "read CI that reports by status, as Buildkite does"
     ),
-    Need("actions", "write", "Actions", "read job logs, and start jobs and workflows", False),
-    Need("workflows", "write", "Workflows", "backport changes to .github/workflows", False),
-    Need("issues", "read", "Issues", "receive comments on pull requests"),
-    Need("metadata", "read", "Metadata", "learn who has write access, and notice renames"),
+    AppPermission(
+        "actions", "write", "Actions", "read job logs, and start jobs and workflows", False
+    ),
+    AppPermission(
+        "workflows", "write", "Workflows", "backport changes to .github/workflows", False
+    ),
+    AppPermission("issues", "read", "Issues", "receive comments on pull requests"),
+    AppPermission("metadata", "read", "Metadata", "learn who has write access, and notice renames"),
 )
 # Setup does not ask for these: few need them, and Members reaches beyond the repositories.
 OPTIONAL_PERMISSIONS = (
-    Need("members", "read", "Members", "ask teams for reviews", False),
-    Need("issues", "write", "Issues", "answer commands in issues", False),
+    AppPermission("members", "read", "Members", "ask teams for reviews", False),
+    AppPermission("issues", "write", "Issues", "answer commands in issues", False),
 )
 
 
 def events(features: Features) -> list[str]:
-    return sorted((features.events | INSTALLATION_EVENTS) - _UNASKED)
+    return sorted((features.events | INSTALLATION_EVENTS) - _ALWAYS_SENT)
 
 
-def lacking(granted: Mapping[str, str], needs: Iterable[Need] = PERMISSIONS) -> list[Need]:
+def lacking(
+    granted: Mapping[str, str], needs: Iterable[AppPermission] = PERMISSIONS
+) -> list[AppPermission]:
     return [need for need in needs if _rank(granted.get(need.key)) < _rank(need.level)]
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from backline.ci_logs.identity import Fingerprint, file_name
+from backline.ci_logs.fingerprints import Fingerprint, file_name
 from backline.ci_logs.summary import MAX_REPORTS
 from backline.julia.logs.exceptions import without_generated_names
 

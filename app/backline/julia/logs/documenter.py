@@ -2,7 +2,7 @@
 
 import re
 
-from backline.ci_logs.identity import Fingerprint, short_name
+from backline.ci_logs.fingerprints import Fingerprint, short_name
 from backline.ci_logs.summary import MAX_REPORTS, Failure, LogSummary
 from backline.julia.logs.exceptions import ExceptionText, without_generated_names
 

@@ -5,7 +5,7 @@ Precompilation prints the error that matters inside one that says only that it f
 
 import re
 
-from backline.ci_logs.identity import Fingerprint
+from backline.ci_logs.fingerprints import Fingerprint
 from backline.ci_logs.summary import MAX_SETS, MAX_TEXT, Failure, Identity, LogSummary
 from backline.julia.logs.exceptions import DEAD_WORKER, LOADED_FROM, ExceptionText
 from backline.julia.logs.pkg import SUCCESS, SUCCESS_CUES, Conflict

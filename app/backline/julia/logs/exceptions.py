@@ -2,7 +2,7 @@
 
 import re
 
-from backline.ci_logs.identity import Fingerprint, file_name
+from backline.ci_logs.fingerprints import Fingerprint, file_name
 
 DEAD_WORKER = re.compile(
     r"TerminatedWorkerException|ProcessExitedException|Worker process aborted \(signal="

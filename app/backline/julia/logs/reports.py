@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from backline.ci_logs.identity import Fingerprint, file_name, tally
+from backline.ci_logs.fingerprints import Fingerprint, file_name, tally
 from backline.ci_logs.summary import MAX_SETS, MAX_TEXT, Failure, SetPath
 from backline.julia.logs import documenter
 from backline.julia.logs.exceptions import ExceptionText, without_generated_names

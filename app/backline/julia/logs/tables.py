@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from backline.ci_logs.identity import short_name
+from backline.ci_logs.fingerprints import short_name
 from backline.ci_logs.summary import MAX_SETS, SetPath
 
 HEADER = re.compile(r"Test Summary: *\|(.*)")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from backline.ci_logs.identity import file_name, merged, short_name
+from backline.ci_logs.fingerprints import file_name, merged, short_name
 from backline.ci_logs.summary import MAX_REPORTS, MAX_SETS, MAX_TEXT, Failure, LogSummary
 from backline.julia.logs import aqua
 from backline.julia.logs.exceptions import LOADED_FROM

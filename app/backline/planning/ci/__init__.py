@@ -1,1 +1,1 @@
-"""Why CI is red, and what a line really tests. Facts in, frozen values out."""
+"""Decides why CI is red (`verdict.judge`) and what a line tests (`support_table`). No I/O."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from backline.julia.ci_config.jobs import matches
 from backline.julia.version import Version, dotted, parse_version
 from backline.planning.ci.baseline import Baseline
-from backline.planning.ci.checks import Attempt, Outcome, matches
+from backline.planning.ci.checks import Attempt, Outcome
 from backline.planning.ci.dependency_changes import version_changes
 from backline.planning.ci.diagnosis import Cause, Diagnosis
-from backline.planning.ci.failed import diagnose_failure
+from backline.planning.ci.failures import diagnose_failure
 from backline.planning.ci.situation import ALWAYS_ADVISORY, Bump, Situation
 from backline.planning.ci.wording import duration
 
@@ -20,11 +21,11 @@ def is_advisory(name: str, situation: Situation) -> bool:
     return name not in situation.required and matches(name, patterns)
 
 
-def standing(history: tuple[Attempt, ...]) -> tuple[Attempt, ...]:
-    """Up to the attempt that counts: one that was skipped or cancelled undoes no result."""
-    telling = [n for n, one in enumerate(history) if one.has_result or one.needs_action]
+def effective_history(history: tuple[Attempt, ...]) -> tuple[Attempt, ...]:
+    """Drop trailing attempts that were skipped or cancelled: they do not undo an earlier result."""
+    decisive = [n for n, one in enumerate(history) if one.has_result or one.needs_action]
     is_running = history[-1].outcome is Outcome.PENDING
-    return history if is_running or not telling else history[: telling[-1] + 1]
+    return history if is_running or not decisive else history[: decisive[-1] + 1]
 
 
 def diagnose(
@@ -95,7 +96,7 @@ def _old_version(attempt: Attempt, situation: Situation) -> Diagnosis | None:
 def _recovered(history: tuple[Attempt, ...]) -> Diagnosis | None:
     # A resolver that fails and then succeeds was waiting for something, not flaky.
     failed = [one.log for one in history if one.outcome is Outcome.FAILED]
-    # Nor is a test that another version of a dependency mended.
+    # Nor is a test flaky if it passed with another version of a dependency.
     if any(not ((log and log.resolver) or version_changes(log, history[-1].log)) for log in failed):
         evidence = ("It failed, then passed on this same commit.",)
         return Diagnosis(history[-1].name, Cause.FLAKY, evidence, history[-1], blocks=False)

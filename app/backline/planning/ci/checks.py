@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from fnmatch import fnmatchcase
 
 from backline.ci_logs.summary import LogSummary
 
@@ -46,7 +45,7 @@ class Outcome(StrEnum):
 class Attempt:
     name: str
     id: int
-    """GitHub's, which rises from one attempt of a check to the next."""
+    """GitHub's id, which increases from one attempt of a check to the next."""
     outcome: Outcome
     started_at: datetime
     """When it started or, until then, when it was first seen."""
@@ -76,7 +75,10 @@ class Attempt:
 
 
 def histories(attempts: Iterable[Attempt]) -> dict[tuple[str, str], tuple[Attempt, ...]]:
-    """Each check's attempts, oldest first. Of several sightings of one, the most advanced."""
+    """Each check's attempts, oldest first.
+
+    Of several reports of one attempt, the latest is kept.
+    """
     by_check: defaultdict[tuple[str, str], dict[int, Attempt]] = defaultdict(dict)
     for attempt in sorted(set(attempts), key=_progress):
         by_check[attempt.check][attempt.id] = attempt
@@ -85,13 +87,8 @@ def histories(attempts: Iterable[Attempt]) -> dict[tuple[str, str], tuple[Attemp
 
 def _progress(attempt: Attempt) -> tuple[object, ...]:
     rank = list(Outcome).index(attempt.outcome)
-    # The repr settles ties between contradictory sightings, whatever order they came in.
+    # The repr breaks ties between conflicting reports, so that their order does not matter.
     return (attempt.check, attempt.id, rank, bool(attempt.log), attempt.started_at, repr(attempt))
-
-
-def matches(name: str, patterns: Iterable[str]) -> bool:
-    """`*` and `?` are wild and case is ignored. Brackets are common in names, so are plain."""
-    return any(fnmatchcase(name.lower(), one.lower().replace("[", "[[]")) for one in patterns)
 
 
 def skip_markers(*texts: str, custom: bool = True) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ class VersionChange:
 
 
 def version_changes(old: LogSummary | None, new: LogSummary | None) -> tuple[VersionChange, ...]:
-    """Julia first, then other versions, then additions and removals. None unless both say."""
+    """Julia first, then upgrades, then additions and removals. Both logs must list versions."""
     if old is None or new is None:
         return ()
     before, after = dict(old.installed), dict(new.installed)

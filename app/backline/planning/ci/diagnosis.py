@@ -13,7 +13,7 @@ from backline.planning.ci.wording import ORIGIN_WORDS
 
 
 class Cause(StrEnum):
-    """Most pressing first. The last two are no faults: one has no result yet, one needs none."""
+    """Most urgent first. The last two are not failures: one has no result yet, one needs none."""
 
     NEW = "new"
     UNRESOLVABLE = "does not resolve"
@@ -54,7 +54,7 @@ class Diagnosis:
     wants_control: bool = False
     is_rerunning: bool = False
     review_at: datetime | None = None
-    """When the clock alone will change this."""
+    """When this will change even if no event arrives, as at a timeout."""
 
     def as_json(self) -> dict[str, Any]:
         base = self.base and {

@@ -1,10 +1,13 @@
-"""Everything that a verdict depends on. No collection's order or repeats matter."""
+"""`Situation`: every fact that a verdict depends on. Order and duplicates never matter."""
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from backline.julia.bounds import INFINITY, parse_compat
+from backline.julia.stdlibs import stdlib_names
 from backline.julia.version import Version
+from backline.julia.workspace import Workspace
 from backline.planning.ci.checks import Attempt
 
 ALWAYS_ADVISORY = ("codecov/*", "sonarcloud*", "sonarqube*")
@@ -29,7 +32,7 @@ class Registration:
     version: Version
     url: str = field(default="", compare=False)
     merged_at: datetime | None = field(default=None, compare=False)
-    """Keep passing it once it has merged: that is what turns the wait into a rerun."""
+    """A merged registration must still be passed in: that is what triggers the rerun."""
     is_proved: bool = field(default=False, compare=False)
     """It is known to be needed, whether or not Pkg's error names it."""
 
@@ -91,7 +94,9 @@ class Situation:
     markers: tuple[str, ...] = ()
     registrations: tuple[Registration, ...] = ()
     registered: tuple[Registration, ...] = ()
-    """Of the line's dependencies, since a check that now fails last passed, here or on the base."""
+    """Versions of the line's dependencies that were registered since a failing check last
+    passed.
+    """
     resolution: Resolution = Resolution()
     bumps: tuple[Bump, ...] = ()
     reruns: tuple[Rerun, ...] = ()
@@ -100,3 +105,18 @@ class Situation:
     @property
     def base_name(self) -> str:
         return self.release or self.branch
+
+
+def raised_bounds(before: Workspace, after: Workspace) -> list[Bump]:
+    """For each ceiling that rose, the first version of the newest series that is now admitted."""
+    found = []
+    for uuid, name in after.dependencies.items():
+        old, new = before.admitted(uuid), after.admitted(uuid)
+        if uuid in stdlib_names() or old.is_empty or new.is_empty:
+            continue
+        if old.ceiling < new.ceiling < INFINITY:
+            items = (item for bound in after.bounds[uuid] for item in bound.text.split(","))
+            starts = [parse_compat(item).floor for item in items]
+            newest = max(old.ceiling, *(start for start in starts if start < new.ceiling))
+            found.append(Bump(name, Version(*newest)))
+    return sorted(found)

@@ -1,22 +1,25 @@
 """From everything known about a commit's CI to one answer, and what to do about it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from backline.ci_logs.compare import Origin
+from backline.phrases import counted
 from backline.planning.ci import causes
 from backline.planning.ci.baseline import Baseline
 from backline.planning.ci.checks import Attempt, Outcome, histories
 from backline.planning.ci.diagnosis import Cause, Diagnosis
-from backline.planning.ci.failed import crashes
-from backline.planning.ci.headline import headline
+from backline.planning.ci.failures import crashes
 from backline.planning.ci.situation import OWN_CHECK, Reason, Rerun, Situation
+from backline.planning.ci.wording import some_of
 
 History = tuple[Attempt, ...]
 VERSION = 2
-"""Of the stored form. Version 1 excused failures that it had not identified."""
+"""The stored format. Version 1 could call a failure preexisting without a fingerprint."""
 
 
 class State(StrEnum):
@@ -76,10 +79,10 @@ class Verdict:
 
 def judge(situation: Situation) -> Verdict:
     others = (attempt for attempt in situation.attempts if attempt.name != OWN_CHECK)
-    pasts = [causes.standing(history) for history in histories(others).values()]
+    check_histories = [causes.effective_history(history) for history in histories(others).values()]
     baseline = Baseline(situation)
-    found = [one for past in pasts if (one := causes.diagnose(past, situation, baseline))]
-    counted = [past for past in pasts if not causes.is_advisory(past[-1].name, situation)]
+    found = [one for past in check_histories if (one := causes.diagnose(past, situation, baseline))]
+    counted = [past for past in check_histories if not causes.is_advisory(past[-1].name, situation)]
     found.extend(_gaps(counted, found, situation))
     found, reruns = _grant_reruns(found, situation)
     found.sort(key=lambda one: list(Cause).index(one.cause))
@@ -108,15 +111,15 @@ def _state(found: Diagnosis) -> State:
 
 
 def _gaps(
-    pasts: Sequence[History], found: Sequence[Diagnosis], situation: Situation
+    check_histories: Sequence[History], found: Sequence[Diagnosis], situation: Situation
 ) -> list[Diagnosis]:
-    """What should have run, and has left no check to say that it did not."""
+    """Checks that should have run but never reported."""
     is_running = any(one.cause is Cause.RUNNING for one in found)
-    missing = set(situation.required) - {past[-1].name for past in pasts} - {OWN_CHECK}
+    missing = set(situation.required) - {past[-1].name for past in check_histories} - {OWN_CHECK}
     gaps = [causes.absent(name, situation, is_running) for name in sorted(missing)]
     if reasons := [f"{one[:1].upper()}{one[1:]}." for one in causes.switched_off(situation)]:
         gaps.append(Diagnosis("", Cause.NEVER_RAN, tuple(reasons)))
-    elif not gaps and all(past[-1].outcome is Outcome.SKIPPED for past in pasts):
+    elif not gaps and all(past[-1].outcome is Outcome.SKIPPED for past in check_histories):
         gaps.append(causes.absent("", situation, is_running))
     return gaps
 
@@ -170,3 +173,59 @@ def _bump_notes(attempts: Sequence[Attempt], situation: Situation) -> Iterator[s
             yield f"{bump.name} {max(versions)} was tested."
         else:
             yield f"{bump.name} {bump.version} was not tested; {max(versions)} was."
+
+
+def headline(found: Sequence[Diagnosis], branch: str, *, flaky: int, passed: int) -> str:
+    """The verdict in one sentence."""
+    checks = Counter(one.cause for one in found if one.name)
+    new, old = _tests(found, Origin.NEW), _tests(found, Origin.PREEXISTING)
+    unknown = _tests(found, Origin.UNKNOWN)
+    waits = [one for one in found if one.cause is Cause.WAITING]
+    awaited = ", ".join(map(str, sorted({each for one in waits for each in one.registrations})))
+    has_merged = all(each.merged_at for one in waits for each in one.registrations)
+    unresolved = checks[Cause.UNRESOLVABLE]
+    stopped, asking = checks[Cause.STOPPED_EARLY], checks[Cause.NEEDS_ACTION]
+    moved = list(dict.fromkeys(name for one in found for name in one.since_last_pass))
+    parts = [
+        (new, counted(new, "new failure")),
+        (unresolved, f"{_checks(unresolved)} {'does' if unresolved == 1 else 'do'} not resolve"),
+        (checks[Cause.OLD_VERSION], f"{_checks(checks[Cause.OLD_VERSION])} tested the old version"),
+        (waits and not has_merged, f"waiting for the registration of {awaited}"),
+        (waits and has_merged, f"{_checks(len(waits))} ran before {awaited} could be installed"),
+        (old, f"{old:,} also {'fails' if old == 1 else 'fail'} on {branch}"),
+        (flaky, f"{flaky} flaky"),
+        (unknown, f"{counted(unknown, 'failure')} of unknown cause"),
+        (asking, f"{_checks(asking)} {'needs' if asking == 1 else 'need'} action"),
+        (checks[Cause.STUCK], f"{_checks(checks[Cause.STUCK])} stuck"),
+        (checks[Cause.NEVER_RAN], f"{_checks(checks[Cause.NEVER_RAN])} never ran"),
+        (stopped, f"{_checks(stopped)} stopped early, so later tests never ran"),
+        *((True, _as_clause(said)) for one in found if not one.name for said in one.evidence),
+        (moved, f"since this commit last passed: {some_of(moved, 3)}"),
+        (checks[Cause.RUNNING], f"{_checks(checks[Cause.RUNNING])} still running"),
+    ]
+    said = [phrase for applies, phrase in parts if applies]
+    if not any(one.blocks for one in found):
+        said.insert(0, f"{_checks(passed)} passed")
+    sentence = "; ".join(said)
+    return sentence[:1].upper() + sentence[1:]
+
+
+def _checks(number: int) -> str:
+    return counted(number, "check")
+
+
+def _as_clause(sentence: str) -> str:
+    return sentence[:1].lower() + sentence[1:].removesuffix(".")
+
+
+def _tests(found: Sequence[Diagnosis], origin: Origin) -> int:
+    """Count failures. A test that fails in several jobs counts once."""
+    most: Counter[tuple[object, ...]] = Counter()
+    for n, one in enumerate(found):
+        own: Counter[tuple[object, ...]] = Counter()
+        for failure in one.failures:
+            own[failure.test or (n,)] += failure.count if failure.cause is origin else 0
+        if not one.failures and one.cause.value == origin.value:
+            own[(n,)] = 1
+        most |= own
+    return most.total()

@@ -36,7 +36,7 @@ def some_of(things: Sequence[object], most: int = MAX_NAMED) -> str:
 
 
 def never_ran(log: LogSummary) -> list[str]:
-    """Sentences about the tests that a failure kept from running. None if all of them ran."""
+    """Sentences about the tests that a failure kept from running. Empty if all of them ran."""
     if log.stopped:
         return [log.stopped]
     aborted = [set_name(failure.test) for failure in log.failures if failure.aborted]

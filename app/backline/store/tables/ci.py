@@ -193,7 +193,7 @@ class SupportRow(Base):
     branch: Mapped[str] = mapped_column(primary_key=True)
     commit: Mapped[str]
     table: Mapped[Json]
-    """`ci.support.export.as_json`: `rows` and `notes`."""
+    """`support_table.as_json`: `rows` and `notes`."""
     markdown: Mapped[str]
     badges: Mapped[list[Json]]
     """Each with `axis` and `svg`. The first is the line's own."""

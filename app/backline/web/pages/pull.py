@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
-from backline.features.ci.explanation import control_advice
+from backline.features.ci.reporting import control_advice
 from backline.planning.ci.wording import ORIGIN_WORDS, set_name
 from backline.store.tables.compat import LineRow, ProposalRow
 from backline.web import urls

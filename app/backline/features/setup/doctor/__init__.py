@@ -1,1 +1,1 @@
-"""`backline doctor`: what stands between these settings and a working service. It mends nothing."""
+"""`backline doctor`: finds what would stop the service from working. It changes nothing."""

@@ -7,7 +7,13 @@ from pathlib import Path
 from backline.credentials import APP_FILE
 from backline.features.setup.doctor.results import Result, failed, warning
 from backline.features.setup.manifest import NO_WEBHOOK_PATH
-from backline.features.setup.permissions import OPTIONAL_PERMISSIONS, Need, events, lacking, surplus
+from backline.features.setup.permissions import (
+    OPTIONAL_PERMISSIONS,
+    AppPermission,
+    events,
+    lacking,
+    surplus,
+)
 from backline.github import apps
 from backline.github.client import Api
 from backline.github.deliveries import Attempt, list_attempts
@@ -66,10 +72,10 @@ def _permissions(check: str, granted: Mapping[str, str], remedy: str) -> Result:
         left_out = f"; optional and not granted: {optional}" if optional else ""
         return Result(check, f"has every permission that it needs{left_out}")
     found = f"lacks {_with_purposes(needs)}"
-    return (failed if any(need.is_vital for need in needs) else warning)(check, found, remedy)
+    return (failed if any(need.is_required for need in needs) else warning)(check, found, remedy)
 
 
-def _with_purposes(needs: Sequence[Need]) -> str:
+def _with_purposes(needs: Sequence[AppPermission]) -> str:
     return listed([f"{need} (to {need.purpose})" for need in needs])
 
 

@@ -44,7 +44,7 @@ class _Served:
 
 
 def check_signing_key(settings: Settings) -> Iterator[Result]:
-    """By signing a commit in a throw-away repository."""
+    """Test the key by signing a commit in a temporary repository."""
     try:
         if (key := settings.signing_key) is None:
             return
@@ -64,7 +64,7 @@ def check_commit_rules(github: GitHubApp, settings: Settings) -> Iterator[Result
     try:
         served = list(islice(_served(github, settings), MAX_REPOSITORIES + 1))
     except RefusedError:
-        # The App's own checks have said why.
+        # `check_app` has reported the cause.
         return
     if not served:
         return
@@ -127,7 +127,7 @@ def _key_on_account(api: Api, settings: Settings) -> Iterator[Result]:
 
 
 def _newest_line(served: _Served) -> str | None:
-    """Failing that the default branch, whose rules a first line is likely to get."""
+    """The newest release branch, or else the default branch, whose rules a line will likely get."""
     names = islice(commit_rules.branch_names(served.api), MAX_BRANCHES)
     lines = [name for name in names if LineRules().precedence(name) is not None]
     return max(lines, key=number_in, default=served.repository.default_branch)

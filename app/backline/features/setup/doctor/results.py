@@ -1,3 +1,5 @@
+"""The result of one check. `doctor` imports this even where git is missing."""
+
 from dataclasses import dataclass
 from enum import StrEnum
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from backline.errors import InputError
 from backline.git.repository import Repository
-from backline.planning.ci.support.actions import Workflows
-from backline.planning.ci.support.buildkite import pipeline_jobs
-from backline.planning.ci.support.jobs import MAX_JOBS, UNKNOWN, Job
-from backline.planning.ci.support.yamlfile import MAX_BYTES, parse_yaml
+from backline.julia.ci_config.actions import Workflows
+from backline.julia.ci_config.buildkite import pipeline_jobs
+from backline.julia.ci_config.jobs import MAX_JOBS, UNKNOWN, Job
+from backline.julia.ci_config.yamlfile import MAX_BYTES, parse_yaml
 
 MAX_FILES = 100
 _CI_FILE = re.compile(r"(?:\.github/workflows/[^/]+|\.buildkite/.+|\.?buildkite)\.ya?ml")
@@ -69,13 +69,13 @@ def _parse(files: Mapping[str, bytes]) -> tuple[dict[str, Any], list[str]]:
 
 
 def parse_ci_files(files: Mapping[str, bytes], branch: str | None = None) -> CiFiles:
-    """A file that cannot be read costs a note, and not the other files' jobs."""
+    """Parse each file. One that is invalid adds a note, and does not affect the others."""
     documents, notes = _parse(files)
     workflows, jobs = Workflows(documents), []
     for file, document in documents.items():
         try:
             is_workflow = file.startswith(".github/")
-            jobs += _few(
+            jobs += _limited(
                 workflows.jobs_of(file, branch) if is_workflow else pipeline_jobs(file, document)
             )
         except ValueError as error:
@@ -92,7 +92,7 @@ def parse_ci_files(files: Mapping[str, bytes], branch: str | None = None) -> CiF
     return CiFiles(tuple(dict.fromkeys(known)), tuple(dict.fromkeys(notes)), gated, reads)
 
 
-def _few(jobs: Iterable[Job]) -> list[Job]:
+def _limited(jobs: Iterable[Job]) -> list[Job]:
     found = [replace(job, name=job.name[:_MAX_NAME]) for job in islice(jobs, MAX_JOBS + 1)]
     if len(found) > MAX_JOBS:
         raise ValueError(f"expands to more than {MAX_JOBS} jobs")

@@ -1,4 +1,4 @@
-"""Fingerprints of failures: what a report says, less what differs between two runs of it."""
+"""Fingerprints of failures: hashes of a report, with whatever varies between runs masked."""
 
 import hashlib
 import re
@@ -9,8 +9,8 @@ from backline.ci_logs.summary import EXCERPT_LINES, MAX_TEXT, Failure, Identity,
 
 _SOURCE = r"\.(?:jl|py|pyx|md|c|cc|cpp|cxx|cu|cuh|h|hpp|hip|f90)\b"
 _ROOTS = "tmp|var|home|Users|root|opt|usr|private|cache|builds?|workspace|__w|mnt|scratch"
-# Narrow on purpose. Noise that is missed leaves a failure unknown, but a mask that is too wide
-# excuses a different failure.
+# These masks are narrow on purpose. Missed noise only leaves a failure unknown, but a mask that is
+# too wide would make a new failure look preexisting.
 _NOISE = tuple(
     (re.compile(pattern), mask)
     for pattern, mask in (
@@ -40,7 +40,7 @@ _LONG_FRACTION = re.compile(r"-?(?<![\w.])\d+\.\d{5,}(?:[ef][-+]?\d+)?")
 
 
 def _without_noise(text: str) -> str:
-    """Less line numbers, folders, temporary names, addresses, times and process numbers."""
+    """Mask line numbers, folders, temporary names, addresses, times and process ids."""
     for pattern, mask in _NOISE:
         text = pattern.sub(mask, text)
     return text
@@ -73,7 +73,7 @@ class Fingerprint:
         self._lines = 0
 
     def add_source(self, code: str) -> None:
-        """Code, or a name, which holds no noise."""
+        """Add code or a name, without masking."""
         self._assertion.update(f"{' '.join(code.split())}\n".encode())
 
     def add_message(self, text: str) -> None:

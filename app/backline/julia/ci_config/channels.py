@@ -1,4 +1,4 @@
-"""Which Julia a word in a CI file meant on a given day."""
+"""Which Julia version a channel such as `1`, `lts` or `min` meant on a given day."""
 
 import re
 from datetime import date
@@ -34,7 +34,7 @@ _IN_NAME = re.compile(
 )
 
 
-def meaning(written: str, day: date, claimed: VersionSet | None) -> str:
+def resolve_channel(written: str, day: date, claimed: VersionSet | None) -> str:
     """A minor version such as "1.10" if it can be known; else the channel, such as "nightly"."""
     word = written.strip().lower()
     if fixed := _FIXED.fullmatch(word):

@@ -1,4 +1,7 @@
-"""Read a commit's CI, judge it, and act. Events only prompt this, so their order cannot matter."""
+"""Read a commit's CI, judge it, and act.
+
+Events only trigger this, so their order does not matter.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,15 +10,19 @@ from datetime import timedelta
 from sqlalchemy import delete
 
 from backline.features.ci import control_runs, heads, last_release, logs, reporting
-from backline.features.ci.buildkite import open_buildkite
 from backline.features.ci.config import CiConfig
-from backline.features.ci.facts import Facts, load_facts
-from backline.features.ci.heads import Subject, load_subject, recall, save_head
-from backline.features.ci.queries import standing_of
-from backline.features.ci.reading import FINGERPRINT, Reading, read_attempts
+from backline.features.ci.heads import (
+    CommitFacts,
+    FollowedCommit,
+    cache_get,
+    load_facts,
+    load_followed,
+    save_head,
+)
+from backline.features.ci.load import RESOLUTION_KEY, load_situation
+from backline.features.ci.queries import status_of
 from backline.features.ci.reruns import Reruns
-from backline.features.ci.resolver_check import MEMO
-from backline.features.ci.situations import load_situation
+from backline.features.ci.stored_attempts import FINGERPRINT, Reading, open_buildkite, read_attempts
 from backline.planning.ci import causes
 from backline.planning.ci.checks import Outcome, histories
 from backline.planning.ci.situation import Situation
@@ -27,17 +34,17 @@ from backline.service.repo import Repo
 from backline.service.signals import CiChanged
 from backline.store.tables.ci import AttemptRow, CheckRow, HeadRow
 
-PATIENCE = 12
-"""A burst that never pauses is read after this many delays."""
-AGAIN_SECONDS = 120
-TIMER_REACH = timedelta(hours=1)
+MAX_DEBOUNCES = 12
+"""A burst of events that never pauses is read after this many delays."""
+RETRY_SECONDS = 120
+MAX_TIMER_DELAY = timedelta(hours=1)
 """Anything later is left to the sweep."""
 _WORDS = {Outcome.PASSED: "passing", Outcome.PENDING: "pending", Outcome.SKIPPED: "skipped"}
 
 
 @repository_job("ci.pause")
-def read_after_a_pause(repo: Repo, sha: str) -> None:
-    """A burst of events shares one reading."""
+def read_debounced(repo: Repo, sha: str) -> None:
+    """Wait for a pause in the events, so that a burst of them causes one reading."""
     delay = repo.context.settings.ci_delay_seconds
     with repo.context.transaction() as tx:
         head = tx.session.get(HeadRow, (repo.id, sha))
@@ -45,12 +52,12 @@ def read_after_a_pause(repo: Repo, sha: str) -> None:
             return
         if head.last_event_at and head.burst_began_at:
             is_recent = (tx.now - head.last_event_at).total_seconds() < delay
-            is_overdue = (tx.now - head.burst_began_at).total_seconds() >= delay * PATIENCE
+            is_overdue = (tx.now - head.burst_began_at).total_seconds() >= delay * MAX_DEBOUNCES
             if delay and is_recent and not is_overdue:
-                tx.enqueue(read_after_a_pause(repo.id, sha=sha), delay=delay)
+                tx.enqueue(read_debounced(repo.id, sha=sha), delay=delay)
                 return
         head.burst_began_at = None
-    look(repo, sha)
+    evaluate(repo, sha)
 
 
 @repository_job("ci.review")
@@ -58,19 +65,19 @@ def read_if_due(repo: Repo, sha: str) -> None:
     with repo.context.database.read() as session:
         head = session.get(HeadRow, (repo.id, sha))
     if head and head.review_at and head.review_at <= repo.context.clock():
-        look(repo, sha)
+        evaluate(repo, sha)
 
 
 @repository_job(heads.READ)
 def read_head(repo: Repo, sha: str) -> None:
-    look(repo, sha)
+    evaluate(repo, sha)
 
 
-def look(repo: Repo, sha: str) -> Subject | None:
+def evaluate(repo: Repo, sha: str) -> FollowedCommit | None:
     """Bring everything about the commit up to date."""
     repo.read_config_once()
     with repo.context.database.read() as session:
-        subject = load_subject(session, repo.id, sha, repo.context.clock())
+        subject = load_followed(session, repo.id, sha, repo.context.clock())
     if subject is None or repo.is_watched:
         return None
     facts = load_facts(repo, subject)
@@ -84,7 +91,7 @@ def look(repo: Repo, sha: str) -> Subject | None:
         return _continue_later(repo, subject)
     release = _read_release(repo, subject, reading.rows)
     situation = load_situation(repo, subject, reading.rows, facts, logged, release)
-    if of_the_base := logs.wanted_of_the_base(repo, situation):
+    if of_the_base := logs.wanted_for_base(repo, situation):
         if not logs.fetch_logs(repo, reading, of_the_base):
             return _continue_later(repo, subject)
         situation = load_situation(repo, subject, reading.rows, facts, logged, release)
@@ -96,14 +103,14 @@ def look(repo: Repo, sha: str) -> Subject | None:
         if verdict.run_control and subject.is_live and CiConfig.stored_in(repo.row).baseline:
             control_runs.want_unasked(tx, repo.row, subject, release)
         _store_checks(tx, subject.head, reading.rows, situation, verdict)
-        _pass_on_results(repo, tx, subject, reading.rows)
+        _propagate_results(repo, tx, subject, reading.rows)
         _plan_next_reading(repo, tx, subject, reading, verdict)
         _store_verdict(tx, subject, reading, facts, verdict)
     reporting.report(repo, subject)
     return subject
 
 
-def _continue_later(repo: Repo, subject: Subject) -> Subject:
+def _continue_later(repo: Repo, subject: FollowedCommit) -> FollowedCommit:
     with repo.context.transaction() as tx:
         save_head(tx.session, subject.head, memo=subject.head.memo)
         tx.enqueue(read_head(repo.id, sha=subject.head.sha))
@@ -111,18 +118,19 @@ def _continue_later(repo: Repo, subject: Subject) -> Subject:
 
 
 def _read_release(
-    repo: Repo, subject: Subject, rows: Sequence[AttemptRow]
+    repo: Repo, subject: FollowedCommit, rows: Sequence[AttemptRow]
 ) -> last_release.Released | None:
-    """Before the head is judged, or the release gate would first fail and then pass."""
+    """Read the last release's CI first, or the release gate would fail and then pass."""
     has_failed = any(row.outcome == Outcome.FAILED for row in rows)
     release = last_release.find(repo, subject) if subject.is_on_the_line and has_failed else None
     if release and subject.is_live:
         with repo.context.transaction() as tx:
-            # The release's reading must know that it is waited for, should this one stop here.
+            # Save the link to the release first, so that reading it wakes this commit after a
+            # crash.
             save_head(tx.session, subject.head, memo=subject.head.memo)
             read_at = heads.follow_head(tx, repo.id, release.commit, subject.head.branch).read_at
         if read_at is None:
-            look(repo, release.commit)
+            evaluate(repo, release.commit)
     return release
 
 
@@ -138,7 +146,7 @@ def _store_checks(
     found = {one.attempt.check: one for one in verdict.checks if one.attempt}
     tx.session.execute(delete(CheckRow).filter_by(**own))
     for check, history in histories(situation.attempts).items():
-        attempt, diagnosis = causes.standing(history)[-1], found.get(check)
+        attempt, diagnosis = causes.effective_history(history)[-1], found.get(check)
         row = by_id[(*check, attempt.id)]
         tx.session.add(
             CheckRow(
@@ -163,13 +171,13 @@ def _store_checks(
         )
 
 
-def _pass_on_results(
-    repo: Repo, tx: Transaction, subject: Subject, rows: Sequence[AttemptRow]
+def _propagate_results(
+    repo: Repo, tx: Transaction, subject: FollowedCommit, rows: Sequence[AttemptRow]
 ) -> None:
     head = subject.head
     finished = [(r.key, r.outcome, bool(r.log)) for r in rows if r.outcome != Outcome.PENDING]
     results = digest(finished) if finished else None
-    if results != head.results and subject.speaks_for_the_line:
+    if results != head.results and subject.counts_for_the_line:
         heads.enqueue(tx, heads.LINES, head.repository_id)
         heads.read_failing_pulls(tx, head.repository_id, head.branch)
     if results != head.results:
@@ -182,19 +190,19 @@ def _pass_on_results(
 
 
 def _plan_next_reading(
-    repo: Repo, tx: Transaction, subject: Subject, reading: Reading, verdict: Verdict
+    repo: Repo, tx: Transaction, subject: FollowedCommit, reading: Reading, verdict: Verdict
 ) -> None:
     head, due = subject.head, verdict.review_at
-    is_fresh = tx.now - (head.last_event_at or head.seen_at) <= TIMER_REACH
+    is_fresh = tx.now - (head.last_event_at or head.seen_at) <= MAX_TIMER_DELAY
     if reading.is_partial and is_fresh and (subject.is_live or _is_a_baseline(repo, tx, subject)):
-        tx.enqueue(read_head(head.repository_id, sha=head.sha), delay=AGAIN_SECONDS)
-    if due and due != head.review_at and due - tx.now <= TIMER_REACH and subject.is_live:
+        tx.enqueue(read_head(head.repository_id, sha=head.sha), delay=RETRY_SECONDS)
+    if due and due != head.review_at and due - tx.now <= MAX_TIMER_DELAY and subject.is_live:
         delay = max(0, (due - tx.now).total_seconds()) + 1
         tx.enqueue(read_if_due(head.repository_id, sha=head.sha), delay=delay)
 
 
-def _is_a_baseline(repo: Repo, tx: Transaction, subject: Subject) -> bool:
-    """Others may be compared with it, unlike the head that a pull request has left behind."""
+def _is_a_baseline(repo: Repo, tx: Transaction, subject: FollowedCommit) -> bool:
+    """Whether other commits may be compared with it. A pull request's old head is not."""
     head, is_merged = subject.head, subject.pull and subject.pull.state == "merged"
     if subject.control or head.on_line_at or is_merged:
         return True
@@ -202,37 +210,37 @@ def _is_a_baseline(repo: Repo, tx: Transaction, subject: Subject) -> bool:
 
 
 def _store_verdict(
-    tx: Transaction, subject: Subject, reading: Reading, facts: Facts, verdict: Verdict
+    tx: Transaction, subject: FollowedCommit, reading: Reading, facts: CommitFacts, verdict: Verdict
 ) -> None:
-    head, before = subject.head, standing_of(subject.head)
+    head, before = subject.head, status_of(subject.head)
     notes = [*verdict.notes, *dict.fromkeys(reading.notes)]
     has_run = any(row.outcome != Outcome.SKIPPED for row in reading.rows)
     moments = [row.started_at for row in reading.rows]
     # The sweep reads a commit again unless GitHub's reports still have this fingerprint.
-    heads.remember(head, FINGERPRINT, None, None if reading.is_partial else reading.fingerprint)
+    heads.cache_put(head, FINGERPRINT, None, None if reading.is_partial else reading.fingerprint)
     save_head(
         tx.session,
         head,
-        state=_in_a_word(verdict) if has_run else "none",
+        state=_simple_state(verdict) if has_run else "none",
         summary=verdict.sentence,
         verdict=verdict.as_json() | {"notes": notes, "reported": bool(reading.rows)},
         memo=head.memo,
         has_failures=any(one.attempt and one.attempt.has_failed for one in verdict.checks),
-        is_unresolved=recall(head, MEMO) is not None,
+        is_unresolved=cache_get(head, RESOLUTION_KEY) is not None,
         read_at=tx.now,
         changed_at=max(moments, default=head.seen_at if subject.pull else facts.committed_at),
         review_at=verdict.review_at,
     )
-    after = standing_of(head)
+    after = status_of(head)
     if after and after != before:
         tx.announce(CiChanged(head.repository_id, head.sha))
         is_news = after.is_settled or verdict.state is State.WAITING
-        # What was there before the App is not something that happened.
+        # Results from before the App was installed are not logged as activity.
         if is_news and after.reported and (before or subject.pull) and not subject.control:
             tx.record(head.repository_id, heads.FEATURE, subject.title, f"{after.sentence}.")
 
 
-def _in_a_word(verdict: Verdict) -> str:
+def _simple_state(verdict: Verdict) -> str:
     if verdict.state is State.GREEN:
         return "passing"
     is_red = any(

@@ -1,18 +1,21 @@
-"""Reads a log once, in constant memory, with the reader of every known format.
+"""The list of log formats, and `read_log`, which runs them all over a log in one pass.
 
-Nearly all of a large log is of no interest, so each block is searched for a few plain cues, and
-only the lines that hold one, and those that continue them, are ever decoded.
+To add a format, write a `Reader` in `ci_logs/` (`pip.py` is the shortest example) or in
+`julia/logs/`, and add it to `LOG_FORMATS`. Test it in `tests/ci/test_log_formats.py`, with a sample
+log in `tests/ci/logs/`.
+
+Memory is constant. Each block is searched for the readers' cues, and only the lines that hold one,
+or that continue such a line, are decoded.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
+from backline.ci_logs.ci_runner import JobReader
 from backline.ci_logs.ctest import CTestReader
-from backline.ci_logs.identity import merged
-from backline.ci_logs.interface import Reader
-from backline.ci_logs.job import JobReader
+from backline.ci_logs.fingerprints import merged
 from backline.ci_logs.pip import PipReader
 from backline.ci_logs.pytest import PytestReader
 from backline.ci_logs.summary import MAX_SETS, Failure, LogSummary
@@ -23,7 +26,26 @@ from backline.julia.logs.pkg import PkgReader
 from backline.julia.logs.testsets import TestSetReader
 from backline.phrases import counted
 
-READERS: list[Callable[[], Reader]] = [
+
+class Reader(Protocol):
+    """Parses one log format. A new instance is made for each log."""
+
+    @property
+    def cues(self) -> tuple[bytes, ...]:
+        """`read` gets each line that contains one of these.
+
+        They are matched before colour codes are stripped, so choose text that is never coloured in
+        part.
+        """
+
+    def read(self, line: str) -> bool:
+        """Take a line, without colours or a time stamp. Return True to get the next line too."""
+
+    def summary(self) -> LogSummary:
+        """What was found. Return an empty summary if the log is not in this format."""
+
+
+LOG_FORMATS: list[Callable[[], Reader]] = [
     PkgReader,
     TestSetReader,
     DocumenterReader,
@@ -33,7 +55,7 @@ READERS: list[Callable[[], Reader]] = [
     CTestReader,
     JobReader,
 ]
-"""Where two find the same kind of fact, the earlier one's counts."""
+"""If two readers report the same field of `LogSummary`, the earlier one wins."""
 
 _MAX_EXCERPTS = 1000
 _T = TypeVar("_T")
@@ -42,7 +64,7 @@ _T = TypeVar("_T")
 def read_log(chunks: Iterable[bytes]) -> LogSummary:
     """Summarise a log. No more than `MAX_LOG_BYTES` are read; `cut` then says so."""
     blocks = Blocks(chunks, MAX_LOG_BYTES)
-    feeds = [_Feed(make()) for make in READERS]
+    feeds = [_Feed(make()) for make in LOG_FORMATS]
     for block in blocks:
         # Readers share many cues, and searching is most of the work.
         lines_with = cache(partial(_lines_with, block))
@@ -79,7 +101,7 @@ class _Feed:
 
 
 def _lines_with(block: bytes, cue: bytes) -> list[int]:
-    """Where each starts."""
+    """The offset of each line that contains `cue`."""
     starts = []
     place = block.find(cue)
     while place >= 0:
@@ -97,7 +119,8 @@ def _combined(parts: Sequence[LogSummary], was_cut: bool) -> LogSummary:
         f for f in found if f.relays not in runners - {""} and (f.test or not resolver)
     )
     stopped = _first(part.stopped for part in parts)
-    # Whatever else stopped the run, the source of Julia's tests cannot undo it.
+    # Keep `thrown_at` only if it is the sole reason that the run stopped. Otherwise a look at the
+    # tests' source could wrongly clear `stopped`.
     reasons = [part.thrown_at for part in parts if part.stopped or part.thrown_at]
     summary = LogSummary(
         failures=tuple(_with_few_excerpts(failures[:MAX_SETS])),
@@ -121,7 +144,7 @@ def _combined(parts: Sequence[LogSummary], was_cut: bool) -> LogSummary:
 def _unexplained(summary: LogSummary, error: str | None) -> str | None:
     if not summary.is_troubled:
         return error if summary.failed_steps or not summary.succeeded else None
-    # Known failures in one step must not excuse another step, whose output nobody understands.
+    # If more steps failed than there are runners with failures, one step's failure is unexplained.
     runners = {failure.runner for failure in summary.failures}
     if runners and summary.failed_steps > len(runners):
         return f"{counted(summary.failed_steps, 'step')} failed, and the tests explain fewer."

@@ -4,11 +4,11 @@ from sqlalchemy import delete, select
 
 from backline.features.ci import heads, stored_attempts
 from backline.features.ci.config import CiConfig, is_line
-from backline.features.ci.facts import was_thinned, workspace_of
+from backline.features.ci.heads import skipped_jobs, workspace_of
 from backline.git.repository import Ref
-from backline.planning.ci.support import export
-from backline.planning.ci.support.files import read_ci_files
-from backline.planning.ci.support.table import LineFacts, is_pipeline, support_table
+from backline.julia.ci_config.files import read_ci_files
+from backline.planning.ci import support_table
+from backline.planning.ci.support_table import LineFacts, build_table, is_pipeline
 from backline.service.digests import digest
 from backline.service.jobs.model import repository_job
 from backline.service.repo import Repo
@@ -50,17 +50,17 @@ def _update(repo: Repo, ref: Ref) -> None:
             one
             for head in history
             for one in stored_attempts.attempts_on(session, head)
-            if not (is_pipeline(one) and was_thinned(head))
+            if not (is_pipeline(one) and skipped_jobs(head))
         )
     workspace = workspace_of(repo, ref.commit)
     files = read_ci_files(repo.git, ref.commit, ref.name)
     claimed = workspace.primary.julia if workspace else None
-    table = support_table(LineFacts(ref.name, today, files, claimed, resolves, seen, entries))
+    table = build_table(LineFacts(ref.name, today, files, claimed, resolves, seen, entries))
     axes = list(dict.fromkeys(each.axis for each in table.rows)) or ["support"]
     shown = {
-        "table": export.as_json(table),
-        "markdown": export.as_markdown(table),
-        "badges": [{"axis": axis, "svg": export.as_badge(table, axis)} for axis in axes],
+        "table": support_table.as_json(table),
+        "markdown": support_table.as_markdown(table),
+        "badges": [{"axis": axis, "svg": support_table.as_badge(table, axis)} for axis in axes],
     }
     with repo.context.transaction() as tx:
         about = {"commit": ref.commit, "inputs": inputs, "updated_at": tx.now}

@@ -6,8 +6,8 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from backline.planning.ci.support.jobs import MAX_JOBS, RUNS_TESTS, UNKNOWN, Job
-from backline.planning.ci.support.yamlfile import items, mapping, text
+from backline.julia.ci_config.jobs import MAX_JOBS, RUNS_TESTS, UNKNOWN, Job
+from backline.julia.ci_config.yamlfile import items, mapping, text
 
 Values = dict[str, Any]
 

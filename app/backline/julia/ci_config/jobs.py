@@ -1,9 +1,11 @@
 """A job that a CI file sets up, and the name under which it reports."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
-from backline.planning.ci.support.yamlfile import Shortened
+from backline.julia.ci_config.yamlfile import Shortened
 
 MAX_JOBS = 1000
 RUNS_TESTS = re.compile(r'\bPkg\.test\b|\bruntests\b|\bmake\s+test\b|(?:\]|pkg")\s*test\b')
@@ -40,7 +42,7 @@ class Job:
 
 
 def slug(name: str) -> str:
-    """As Buildkite makes a status's name of a label. It also evens out spacing and case."""
+    """Turn a label into a status name, as Buildkite does. This also evens out spacing and case."""
     return "-".join(re.findall(r"[^\W_]+", name.lower().replace(".", " dot ")))
 
 
@@ -51,3 +53,11 @@ def _fits(parts: list[str], name: str) -> bool:
     first, *middle, last = (f"-{part}-" if part else "-" for part in parts)
     has_ends = words.startswith(first) and words.endswith(last)
     return any(parts) and has_ends and all(part in words for part in middle)
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    """Match a name against globs, ignoring case.
+
+    Brackets are literal: check names often have them.
+    """
+    return any(fnmatchcase(name.lower(), one.lower().replace("[", "[[]")) for one in patterns)

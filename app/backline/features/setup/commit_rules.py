@@ -1,6 +1,7 @@
-"""Saying on a pull request of ours that a rule for commits blocks its merge, and what to set.
+"""Tells people when required signatures or a DCO check block one of our pull requests.
 
-A rule on the release line alone lets our branch be pushed, so no refusal would ever explain it.
+A rule that covers only the release line does not reject our push, so nothing else would explain why
+the pull request cannot be merged.
 """
 
 from sqlalchemy import Select, select
@@ -31,12 +32,12 @@ def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
 def on_ci_changed(tx: Transaction, change: CiChanged) -> None:
     tested = _our_open_pulls(change.repository_id).filter_by(head_sha=change.sha)
     for pull in tx.session.scalars(tested).all():
-        if _failing_dco_check(tx.session, pull) or _was_said(tx.session, pull, SIGN_OFF):
+        if _failing_dco_check(tx.session, pull) or _has_notice(tx.session, pull, SIGN_OFF):
             tx.enqueue(check_sign_off(pull.repository_id, number=pull.number))
 
 
 def retry(request: Request) -> str:
-    """Adding the key to its account verifies our commits as they are, and raises no event."""
+    """Check again. Adding the key to the account verifies our commits, but sends no webhook."""
     request.repo.context.enqueue(check_signatures(request.repo.id, number=request.number))
     return ""
 
@@ -47,20 +48,18 @@ def check_signatures(repo: Repo, number: int) -> None:
         pull = session.scalar(_our_open_pulls(repo.id).filter_by(number=number))
         if pull is None:
             return
-        was_said = _was_said(session, pull, SIGNATURES)
+        has_notice = _has_notice(session, pull, SIGNATURES)
     is_required = requires_signatures(repo.api, pull.base)
     reasons = {
         commit.verification.reason
         for commit in (pull_commits(repo.api, number) if is_required else ())
         if commit.committer.name == repo.app.login and not commit.verification.verified
     }
-    if reasons or was_said:
+    if reasons or has_notice:
         settings = repo.context.settings
         predates_key = settings.signing_key_file and reasons == {"unsigned"}
         remedy = None if predates_key else commit_remedies.for_signatures(settings)
-        notice = render(
-            "commit_rules/signatures.md", pull=pull, reasons=sorted(reasons), remedy=remedy
-        )
+        notice = render("setup/signatures.md", pull=pull, reasons=sorted(reasons), remedy=remedy)
         record_advice(repo, number, SIGNATURES, pull.head_sha, notice if reasons else "")
         say_if_allowed(repo, number, SIGNATURES, notice)
 
@@ -71,16 +70,16 @@ def check_sign_off(repo: Repo, number: int) -> None:
         pull = session.scalar(_our_open_pulls(repo.id).filter_by(number=number))
         if pull is None:
             return
-        check, was_said = _failing_dco_check(session, pull), _was_said(session, pull, SIGN_OFF)
+        check, has_notice = _failing_dco_check(session, pull), _has_notice(session, pull, SIGN_OFF)
     # The check may be failing on a person's commit, which no setting of ours would mend.
     sign_off = repo.identity.sign_off
     is_missing = check is not None and any(
         commit.committer.name == repo.app.login and sign_off not in commit.message
         for commit in pull_commits(repo.api, number)
     )
-    if is_missing or was_said:
+    if is_missing or has_notice:
         remedy = None if repo.identity.signs_off else commit_remedies.SIGN_OFF
-        notice = render("commit_rules/sign_off.md", check=is_missing and check, remedy=remedy)
+        notice = render("setup/sign_off.md", check=is_missing and check, remedy=remedy)
         record_advice(repo, number, SIGN_OFF, pull.head_sha, notice if is_missing else "")
         say_if_allowed(repo, number, SIGN_OFF, notice)
 
@@ -97,5 +96,5 @@ def _failing_dco_check(session: Session, pull: PullRow) -> str | None:
     return next(filter(commit_remedies.is_dco_check, session.scalars(failing).all()), None)
 
 
-def _was_said(session: Session, pull: PullRow, key: str) -> bool:
+def _has_notice(session: Session, pull: PullRow, key: str) -> bool:
     return session.get(CommentRow, (pull.repository_id, pull.number, key)) is not None

@@ -1,17 +1,19 @@
-"""Why a check failed, judged against its earlier attempts and against the base."""
+"""Why a check failed, judged against its earlier attempts, the base and the registry."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from datetime import timedelta
 
 from backline.ci_logs.compare import Origin, Triaged, compare
-from backline.ci_logs.summary import LogSummary, SetPath
+from backline.ci_logs.summary import LogSummary, ResolverError, SetPath
+from backline.julia.bounds import ANY, VersionSet, parse_ranges
+from backline.julia.version import Version
 from backline.phrases import counted
-from backline.planning.ci.baseline import Baseline, last_pass
+from backline.planning.ci.baseline import Baseline, Drift, drift, last_pass
 from backline.planning.ci.checks import Attempt, Outcome
 from backline.planning.ci.dependency_changes import lists_the_same_versions, version_changes
 from backline.planning.ci.diagnosis import Cause, Diagnosis
-from backline.planning.ci.drift import Drift, drift
-from backline.planning.ci.situation import Reason, Situation
-from backline.planning.ci.unresolved import diagnose_unresolved
+from backline.planning.ci.situation import Reason, Registration, Situation
 from backline.planning.ci.wording import duration, never_ran, some_of
 
 _CAUSES = {
@@ -21,6 +23,9 @@ _CAUSES = {
     Origin.PREEXISTING: Cause.ALREADY_FAILING,
 }
 
+# Package servers trail the registry, so a job that starts just after a merge can still miss it.
+SERVER_LAG = timedelta(minutes=30)
+
 
 def diagnose_failure(
     history: tuple[Attempt, ...], situation: Situation, baseline: Baseline
@@ -28,7 +33,7 @@ def diagnose_failure(
     *earlier, attempt = history
     passed = last_pass(earlier)
     moved = drift(passed, attempt, situation.registered) if passed else Drift()
-    # Twice in a row is no accident: something that it depends on has moved since the pass.
+    # Only a failure straight after a pass can be flaky. Two in a row mean that something changed.
     has_just_passed = [one for one in earlier if one.has_result][-1:] == [passed]
     if attempt.log and attempt.log.resolver and not attempt.log.failures:
         found = diagnose_unresolved(attempt, attempt.log.resolver, situation)
@@ -169,3 +174,69 @@ def _about_base(base: Attempt | None, is_fresh: bool, situation: Situation) -> s
     if base.outcome is Outcome.FAILED and base.log is None:
         sentence += ", and that run has no log to compare tests with"
     return sentence + ("." if is_fresh else "; dependencies move, so that proves little.")
+
+
+def diagnose_unresolved(attempt: Attempt, error: ResolverError, situation: Situation) -> Diagnosis:
+    """Pkg could not resolve. Is the check waiting for a registration, or are the bounds wrong?"""
+    needed = tuple(
+        registration
+        for registration in _latest_of_each(situation.registrations)
+        if (_could_fix(registration, error) or (registration.is_proved and not error.clash))
+        and (not registration.merged_at or attempt.started_at < registration.merged_at + SERVER_LAG)
+    )
+    blockers = tuple(sorted(set(situation.resolution.blockers) - {one.name for one in needed}))
+    if blockers or not needed:
+        evidence = (_error_sentence(error), *situation.resolution.explanation)
+        return Diagnosis(attempt.name, Cause.UNRESOLVABLE, evidence, attempt, blockers=blockers)
+    merges = [one.merged_at for one in needed if one.merged_at]
+    due = None
+    if len(merges) == len(needed):
+        # GitHub's times are in whole seconds, so our own rerun can seem to precede the merge.
+        missed_it_again = attempt.started_at >= max(merges) or any(
+            rerun.check == attempt.check and rerun.attempt != attempt.id and rerun.at >= max(merges)
+            for rerun in situation.reruns
+        )
+        due = max(merges) + (SERVER_LAG if missed_it_again else timedelta())
+    news = [f"{one} {'has been' if one.merged_at else 'is not yet'} registered." for one in needed]
+    return Diagnosis(
+        attempt.name,
+        Cause.WAITING,
+        (_error_sentence(error), *news),
+        attempt,
+        registrations=needed,
+        wants_rerun=Reason.REGISTRATION if due and due <= situation.now else None,
+        review_at=due if due and due > situation.now else None,
+    )
+
+
+def _latest_of_each(registrations: tuple[Registration, ...]) -> list[Registration]:
+    ordered = sorted(registrations, key=lambda one: (one, bool(one.merged_at), repr(one)))
+    return list({(one.name, one.version): one for one in ordered}.values())
+
+
+def is_the_only_fit(
+    registration: Registration, error: ResolverError, registered: Iterable[Version]
+) -> bool:
+    """Whether the error itself shows that this version is needed: no earlier one would do."""
+    earlier = (replace(registration, version=v) for v in registered if v < registration.version)
+    return _could_fix(registration, error) and not any(_could_fix(e, error) for e in earlier)
+
+
+def _could_fix(registration: Registration, error: ResolverError) -> bool:
+    ranges = [text for name, text in error.requirements if name == registration.name]
+    is_admitted = all(_admitted(text).admits(registration.version) for text in ranges)
+    # In a clash the project contradicts itself, which no registration changes.
+    return bool(ranges) and is_admitted and error.clash is None
+
+
+def _admitted(text: str) -> VersionSet:
+    try:
+        return parse_ranges(text.strip("[]").split(","))
+    except ValueError:
+        return ANY
+
+
+def _error_sentence(error: ResolverError) -> str:
+    if error.clash:
+        return f"{error.package} {error.clash} is outside the project's own bound."
+    return f"Pkg found no version of {error.package} that fits."

@@ -1,15 +1,14 @@
-"""The Julia jobs of GitHub Actions workflows."""
+"""GitHub Actions workflows: their Julia jobs, and the test steps that a failure skipped."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import Any
 
-from backline.planning.ci.checks import matches
-from backline.planning.ci.support.jobs import MAX_JOBS, RUNS_TESTS, UNKNOWN, Job
-from backline.planning.ci.support.yamlfile import items, mapping, text
+from backline.julia.ci_config.jobs import MAX_JOBS, RUNS_TESTS, UNKNOWN, Job, matches
+from backline.julia.ci_config.yamlfile import items, mapping, text
 
 Values = dict[str, Any]
 
@@ -23,6 +22,14 @@ _MAX_CALL_DEPTH = 4
 _MAX_TEXT = 1000
 _MAX_WORK = 200_000
 
+_OTHER_RUNNERS = re.compile(
+    r"\b(?:pytest|ctest|tox|nox|unittest|doctest)\b(?![-.])|\b(?:cargo|go|npm|meson) test\b"
+    r"|\bmake check\b|\bjulia\b.* test/"
+)
+_INSTALLS = re.compile(r"\b(?:install|uninstall|add)\b")
+_ANY_EXPRESSION = re.compile(r"\$\{\{[^{}]*\}\}")
+_ALWAYS_WANTED = ("", "success()", "${{ success() }}")
+
 
 class Workflows:
     def __init__(self, documents: Mapping[str, Any]) -> None:
@@ -30,7 +37,7 @@ class Workflows:
         self._work = 0
 
     def jobs_of(self, file: str, branch: str | None) -> list[Job]:
-        """None for a workflow that never runs for this branch, such as a scheduled one."""
+        """Empty for a workflow that never runs for this branch, such as a scheduled one."""
         triggers = mapping(self._documents[file]).get("on")
         events = (
             triggers if isinstance(triggers, dict) else dict.fromkeys(map(text, items(triggers)))
@@ -201,3 +208,34 @@ def _term(term: str, context: Values) -> str:
         return UNKNOWN
     value = text(_at(context, path))
     return value if len(value) <= _MAX_TEXT else UNKNOWN
+
+
+def unrun_test_steps(workflows: Iterable[Any], failed: str, skipped: Sequence[str]) -> list[str]:
+    """The steps in `skipped` that run tests and would have followed the step named `failed`.
+
+    GitHub also reports a step as skipped if its `if` was false, so the workflow must be read.
+    """
+    patterns: list[str] = []
+    for workflow in workflows:
+        for job in mapping(mapping(workflow).get("jobs")).values():
+            has_failed = False
+            for step in map(mapping, items(mapping(job).get("steps"))):
+                if has_failed and text(step.get("if")) in _ALWAYS_WANTED and _runs_tests(step):
+                    patterns.append(_name_pattern(step))
+                has_failed |= matches(failed, [_name_pattern(step)])
+    return [name for name in skipped if matches(name, patterns)]
+
+
+def _name_pattern(step: dict[str, Any]) -> str:
+    """GitHub calls a step without a name after its action, or the first line of its script."""
+    first_line = text(step.get("run")).strip().partition("\n")[0]
+    name = text(step.get("name")) or f"Run {text(step.get('uses')) or first_line}"
+    return _ANY_EXPRESSION.sub("*", name.strip())
+
+
+def _runs_tests(step: dict[str, Any]) -> bool:
+    return "/julia-runtest@" in text(step.get("uses")) or any(
+        RUNS_TESTS.search(command)
+        or (_OTHER_RUNNERS.search(command) and not _INSTALLS.search(command))
+        for command in re.split(r"\n|&&|;", text(step.get("run")))
+    )

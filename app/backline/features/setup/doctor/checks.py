@@ -1,4 +1,4 @@
-"""Every check, in the order in which a person would mend them."""
+"""Runs every check, in the order in which a person would fix the problems."""
 
 import os
 import tempfile
@@ -7,24 +7,27 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from backline.buildkite.client import SCOPES, granted_scopes
 from backline.clock import SYSTEM_CLOCK
 from backline.errors import InputError
 from backline.features.catalog import FEATURES
-from backline.features.setup.doctor import app, commits, machine, services
+from backline.features.setup.doctor import app, commits, machine
 from backline.features.setup.doctor.results import Result, failed, warning
+from backline.features.setup.manifest import github_url_problem, public_url_problem
 from backline.git.command import GitError, Remote, without_credentials
 from backline.git.mirror import Mirror
 from backline.github.client import GitHubApp, read_private_key
-from backline.github.errors import GitHubError
+from backline.github.errors import GitHubError, UnavailableError
 from backline.github.installations import installation_on
 from backline.julia.registry.locations import plain_files
 from backline.julia.registry.registry import Registry
+from backline.phrases import listed
 from backline.settings import Settings, misspellings
 
 GIT_TIMEOUT_SECONDS = 30
 
 
-def examine() -> Iterator[Result]:
+def run_checks() -> Iterator[Result]:
     yield machine.check_git()
     for misspelling in misspellings(os.environ):
         yield warning("settings", misspelling, "Correct its name: as it is, it has no effect.")
@@ -37,8 +40,8 @@ def examine() -> Iterator[Result]:
     yield machine.check_data_folder(settings.data_dir)
     yield machine.check_database(settings)
     yield from commits.check_signing_key(settings)
-    yield from services.check_addresses(settings)
-    yield from services.check_buildkite(settings)
+    yield from check_addresses(settings)
+    yield from check_buildkite(settings)
     if settings.dry_run:
         yield warning(
             "dry run", "nothing is written", "When you are ready, unset BACKLINE_DRY_RUN."
@@ -96,7 +99,7 @@ def _remote(location: str, settings: Settings, github: GitHubApp | None) -> Remo
         found = installation_on(github.api, name)
         return replace(remote, password=github.installation(found).token()) if found else remote
     except GitHubError:
-        # The App's own checks have said why.
+        # `check_app` has reported the cause.
         return remote
 
 
@@ -107,3 +110,37 @@ def _has_commits(remote: Remote) -> bool:
         Mirror.at(Path(folder, "probe.git"), timeout=GIT_TIMEOUT_SECONDS) as mirror,
     ):
         return mirror.remote_head(remote) is not None
+
+
+def check_addresses(settings: Settings) -> Iterator[Result]:
+    if fault := github_url_problem(settings.github_url):
+        yield failed(
+            "GitHub's address", f"{settings.github_url}: {fault}", "Correct BACKLINE_GITHUB_URL."
+        )
+    url = settings.public_url
+    # A warning only: without webhooks the sweep still finds commands.
+    if url and (fault := public_url_problem(url, settings.github_url)):
+        yield warning("public address", f"{url}: {fault}", "Correct BACKLINE_PUBLIC_URL.")
+
+
+def check_buildkite(settings: Settings) -> Iterator[Result]:
+    if settings.buildkite_token is None:
+        return
+    try:
+        granted = granted_scopes(
+            settings.buildkite_api_url, settings.buildkite_token.get_secret_value()
+        )
+    except InputError as error:
+        yield failed("Buildkite", error.cause, "Set BACKLINE_BUILDKITE_TOKEN to a current token.")
+    except UnavailableError as error:
+        yield failed(
+            "Buildkite", error, f"Check that this machine can reach {settings.buildkite_api_url}."
+        )
+    else:
+        if missing := [
+            f"{scope} (to {use})" for scope, use in SCOPES.items() if scope not in granted
+        ]:
+            remedy = f"Add the scopes at {settings.buildkite_url}/user/api-access-tokens"
+            yield warning("Buildkite", f"the token lacks {listed(missing)}", remedy)
+        else:
+            yield Result("Buildkite", "the token has every scope")

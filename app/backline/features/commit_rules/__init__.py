@@ -1,1 +1,0 @@
-"""Rules that organisations set for commits: verified signatures, and the DCO sign-off."""

@@ -1,0 +1,1 @@
+"""Which Julia versions a repository's GitHub Actions and Buildkite files test. See `files`."""

@@ -1,1 +1,0 @@
-"""What a line claims, and what its CI really tests."""
