@@ -1,4 +1,4 @@
-"""The App that setup created, kept in the data folder for its owner alone."""
+"""The credentials of the App that setup created, in files that only their owner can read."""
 
 import json
 import os
@@ -33,7 +33,7 @@ def exists(data_dir: Path) -> bool:
 
 
 def store(data_dir: Path, app: StoredApp, private_key: str) -> None:
-    """The key goes first: once `APP_FILE` is there, every process takes the App up."""
+    """Write the key first: every process starts using the App as soon as `APP_FILE` exists."""
     write_private(data_dir / KEY_FILE, private_key)
     document = {"format": FORMAT, **app.model_dump()}
     write_private(data_dir / APP_FILE, json.dumps(document, indent=2) + "\n")
@@ -61,7 +61,7 @@ def load(data_dir: Path) -> StoredApp | None:
 
 
 def write_private(path: Path, text: str) -> None:
-    """Whole or not at all, and at no moment readable by anyone else."""
+    """Write atomically, to a file that is never readable by anyone else."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:

@@ -1,4 +1,4 @@
-"""Errors that are a person's to mend, as opposed to faults of ours."""
+"""The error for bad input, which the user can fix, as opposed to a bug."""
 
 
 class InputError(Exception):

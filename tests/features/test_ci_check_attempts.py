@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from backline.buildkite.models import Build, parse_link
+from backline.buildkite.client import Build, parse_link
 from backline.features.ci.check_attempts import from_check_runs, from_statuses
 from backline.github.actions import Run
 from backline.github.checks import CheckRun, Status

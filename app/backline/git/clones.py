@@ -45,13 +45,13 @@ def find_gaps(clone: Repository) -> Gaps:
 
 
 def _count_fetched_branches(clone: Repository) -> int:
-    """Branches that were made in a work tree say nothing of what was cloned."""
+    """Count remote-tracking branches, since local ones do not show what was cloned."""
     tracking = clone.run("for-each-ref", "--format=%(refname)", "refs/remotes/").text.split()
     return len([ref for ref in tracking if not ref.endswith("/HEAD")] or clone.branches())
 
 
 class Clone(Repository):
-    """A user's own clone. Where git fails for want of an object, the error says why it may be."""
+    """A user's own clone. If git misses an object, the error explains shallow or partial clones."""
 
     def __exit__(self, *details: object) -> None:
         super().__exit__(*details)

@@ -33,7 +33,7 @@ _HARDENED_CONFIG = {
     "push.recurseSubmodules": "no",
     "maintenance.auto": "false",
     "gc.auto": "0",
-    # Our time-out dies with us. This ends a stalled transfer that has outlived its process.
+    # If we are killed, our timeout no longer applies. This ends a stalled, orphaned transfer.
     "http.lowSpeedLimit": "1",
     "http.lowSpeedTime": "300",
 }
@@ -143,7 +143,7 @@ def start_git(
 
 
 def await_output(process: "git.Git.AutoInterrupt", subcommand: str, timeout: float) -> None:
-    """For a git that stays running, and whose earlier output has all been read."""
+    """Wait for output from a long-running git. Its earlier output must all have been read."""
     with selectors.PollSelector() as waiting:
         waiting.register(process.stdout, selectors.EVENT_READ)
         if not waiting.select(min(timeout, _LONGEST_WAIT_SECONDS)):

@@ -83,8 +83,9 @@ class Merger:
             return trivial
         self._name_sides(trees)
         config = {"merge.directoryRenames": "true" if follow_directories else "conflict"}
-        # cherry-pick obeys the target's attribute files. Finding them all would take a walk of
-        # the whole tree, so start with those known, and merge again if git passed by another.
+        # cherry-pick obeys the target's attribute files. Finding them all would mean walking the
+        # whole tree, so start with the known ones, and merge again if git touched a path under
+        # another.
         attributes = self._attributes(trees.ours, [_ATTRIBUTES, *self._laid_out])
         while True:
             has_union = self._lay_out(attributes, union=union)

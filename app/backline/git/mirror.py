@@ -95,7 +95,7 @@ class Mirror(Repository):
 
     def close(self) -> None:
         super().close()
-        # Its reader may have made do without the object, and so would the next one.
+        # The caller may have carried on without the damaged object, so repair it for the next one.
         if self.objects.has_met_damage:
             self.repair()
 
@@ -147,7 +147,9 @@ class Mirror(Repository):
         return False
 
     def read_file(self, commit: str, path: str, limit: int | None = None) -> bytes | None:
-        """git answers "missing" for an object that it has lost too, which must not pass."""
+        """Raises if the file's object is lost, which git would report like a file that is
+        absent.
+        """
         found = self.objects.read(f"{commit}:{path}", limit)
         if found is None and self._is_listed(commit, path):
             raise GitError("cat-file", f"missing object for {path}")

@@ -24,7 +24,7 @@ class GitObject:
 
 
 class ObjectReader:
-    """git answers "missing" for an object that is damaged or lost too, which must not pass."""
+    """Tells damaged or lost objects from absent ones, although git calls them all "missing"."""
 
     def __init__(self, git_dir: Path, timeout: float, *, should_be_whole: bool = False) -> None:
         """`should_be_whole`: unlike a partial clone, it holds all that its refs lead to."""
@@ -49,7 +49,10 @@ class ObjectReader:
         return found
 
     def rule_out_loss(self) -> None:
-        """Before saying that something was never here. Raises `GitError` if anything is lost."""
+        """Raise `GitError` if the repository has lost any object.
+
+        Call before reporting an absence.
+        """
         if self._needs_check:
             try:
                 walk = ["rev-list", "--objects", "--all", "--quiet"]

@@ -1,1 +1,1 @@
-"""All that knows Julia: Pkg's rules, the resolver, source code, test logs and Registrator."""
+"""Everything that knows Julia: versions, projects, registries, resolving, source, logs and CI."""

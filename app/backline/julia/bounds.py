@@ -92,7 +92,7 @@ class Item(NamedTuple):
 
     @property
     def is_cap(self) -> bool:
-        """Whether someone chose where it ends, rather than leaving that to semantic versioning."""
+        """Whether its upper end was written on purpose, and not implied by semantic versioning."""
         return self.operator in ("~", "=", "<", "-")
 
 

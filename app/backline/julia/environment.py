@@ -23,7 +23,7 @@ class Environment:
     workspace: tuple[Project, ...]
     """The project and all others of its workspace, if it is in one."""
     by_folder: Mapping[str, Project]
-    """Those, and what their `[sources]` lead to."""
+    """The workspace's projects, and those that their `[sources]` point to."""
     is_alone: bool = False
     """Leave out the workspace's other members, as those who install the package do."""
 
@@ -31,7 +31,10 @@ class Environment:
         return julia.has_workspaces and not self.is_alone and len(self.workspace) > 1
 
     def projects_on(self, julia: Julia) -> list[Project]:
-        """Before workspaces, the project and the packages of ours that it needs."""
+        """The projects resolved together.
+
+        Before workspaces: this one and its local dependencies.
+        """
         chosen = list(self.workspace) if self.resolves_workspace(julia) else [self.project]
         siblings = {each.uuid: each for each in self.workspace if each.is_package}
         for project in chosen:

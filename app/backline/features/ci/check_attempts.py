@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from backline.buildkite.models import Build, Job, parse_link
+from backline.buildkite.client import Build, Job, parse_link
 from backline.github.actions import Run
 from backline.github.checks import CheckRun, Status
 from backline.julia.ci_config.jobs import slug

@@ -37,8 +37,7 @@ from backline.service.registries import RegistryUnavailableError
 from backline.service.repo import Repo
 from backline.store.base import Json
 from backline.store.tables.ci import AttemptKind, AttemptRow, RegisteredRow
-from backline.store.tables.compat import ClosureRow, LineRow
-from backline.store.tables.pending import PendingRow
+from backline.store.tables.compat import ClosureRow, LineRow, PendingRow
 
 REQUIRED = "required"
 

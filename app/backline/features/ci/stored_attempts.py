@@ -8,8 +8,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from backline.buildkite.client import Buildkite
-from backline.buildkite.models import Build, parse_link
+from backline.buildkite.client import Build, Buildkite, parse_link
 from backline.ci_logs.summary import LogSummary
 from backline.errors import InputError
 from backline.features.ci import check_attempts

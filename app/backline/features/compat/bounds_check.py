@@ -24,8 +24,7 @@ from backline.service.jobs.model import Job, repository_job
 from backline.service.repo import Repo
 from backline.service.signals import PullChanged
 from backline.service.templates import render
-from backline.store.tables.bumps import BumpCheckRow
-from backline.store.tables.compat import LineRow
+from backline.store.tables.compat import BumpCheckRow, LineRow
 from backline.store.tables.core import PullRow
 
 NAME = "backline/compat"

@@ -33,11 +33,11 @@ from backline.store.tables.compat import (
     ClosureRow,
     FindingRow,
     LineRow,
+    PendingRow,
     PlanRow,
     ProposalRow,
     ProposalState,
 )
-from backline.store.tables.pending import PendingRow
 
 LIVE = (ProposalState.WANTED, ProposalState.OPEN)
 PENDING_PREFIX = "pending:"

@@ -28,9 +28,8 @@ from backline.service.core import registry_poll
 from backline.service.jobs.model import service_job
 from backline.service.signals import PendingChanged
 from backline.store.base import Json
-from backline.store.tables.compat import ClosureRow
+from backline.store.tables.compat import ClosureRow, PendingPageRow, PendingRow
 from backline.store.tables.core import RegistryRow, RepositoryRow
-from backline.store.tables.pending import PendingPageRow, PendingRow
 
 log = logging.getLogger(__name__)
 MAX_PENDING = 20

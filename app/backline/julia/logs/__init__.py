@@ -1,1 +1,1 @@
-"""The readers that know Julia: Pkg, Test and the runners built on it, and Documenter."""
+"""Log readers for Pkg, Test and its runners, and Documenter. `LOG_FORMATS` lists them."""

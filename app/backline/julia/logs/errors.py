@@ -71,7 +71,8 @@ class ErrorReader:
             self._errors, self._first_line, self._crash = {}, None, None
             self._succeeded, self._awaits_result = True, False
         elif "Test Summary:" in line:
-            # Identified errors stay: standard error can overtake a table that came before it.
+            # Keep identified errors: stderr may be printed before a table that came earlier on
+            # stdout.
             self._first_line = self._crash = None
         return self._open is not None
 

@@ -68,7 +68,7 @@ class Conflict:
 
 
 class Listings:
-    """The last word wins: `Pkg.test` lists its own environment after any other."""
+    """Installed versions. Later lists override earlier ones, as `Pkg.test` prints its own last."""
 
     def __init__(self) -> None:
         self.versions: dict[str, str] = {}

@@ -8,12 +8,25 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from backline.ci_logs.fingerprints import file_name, merged, short_name
+from backline.ci_logs.fingerprints import Fingerprint, file_name, merged, short_name
 from backline.ci_logs.summary import MAX_REPORTS, MAX_SETS, MAX_TEXT, Failure, LogSummary
-from backline.julia.logs import aqua
-from backline.julia.logs.exceptions import LOADED_FROM
-from backline.julia.logs.reports import RUNNER, Report, placed_failures, unplaced_failures
-from backline.julia.logs.tables import HEADER, Tables
+from backline.julia.logs.exceptions import LOADED_FROM, without_generated_names
+from backline.julia.logs.reports import (
+    HEADER,
+    RUNNER,
+    Report,
+    Tables,
+    placed_failures,
+    unplaced_failures,
+)
+
+_AQUA_CUES = (b"Ambiguity #", b"type-piracy detected", b"type parameters detected")
+_HEADINGS = {
+    "Ambiguity #": "ambiguities.jl",
+    "Possible type-piracy detected": "piracies.jl",
+    "Unbound type parameters detected": "unbound_args.jl",
+}
+_METHOD = re.compile(r"(?: *\[\d+\] )?(.*\).*?) (?:@|in) \S+ (?:at )?\S+:\d+$")
 
 _REPORT = re.compile(r"([│┌└] )?(?:(.*?): )?((?:(?:Log )?Test Failed|Error During Test) at (.*))")
 _RECAP = re.compile(r"Error in testset (.*?)(?: on worker \d+)?:$")
@@ -24,16 +37,47 @@ _FAIL_FAST = re.compile(r"Fail-fast enabled: |\[ Fail Fast: (?!(\d+)/\1 )\d")
 _THROWN = "Some tests did not pass"
 _MAX_INCLUDES = 20
 _REPORT_CUES = (b"Test Failed", b"Error During Test", b"Error in testset", b"Captured Logs")
+
+
+class _AquaFindings:
+    """Collects the methods that Aqua lists before its tests fail, since the reports omit them."""
+
+    def __init__(self) -> None:
+        self._methods: dict[str, list[str]] = {}
+        """By the file of the test that will fail for them."""
+        self._open: list[str] | None = None
+
+    def follow(self, line: str) -> bool:
+        """Whether the line belongs to one of Aqua's lists."""
+        if self._open is not None and (method := _METHOD.match(line)):
+            if len(self._open) < MAX_REPORTS:
+                self._open.append(without_generated_names(method[1]))
+            return True
+        file = next((file for start, file in _HEADINGS.items() if line.startswith(start)), None)
+        self._open = self._methods.setdefault(file, []) if file else None
+        return file is not None
+
+    def complete(self, location: str, fingerprint: Fingerprint) -> bool:
+        """Add Aqua's methods to a report's fingerprint. False if they are needed but missing."""
+        if "Aqua" not in location:
+            return True
+        methods = self._methods.pop(file_name(location), [])
+        for method in sorted(methods):
+            fingerprint.add_source(method)
+            fingerprint.show(f"  {method}")
+        return bool(methods) or file_name(location) != "ambiguities.jl"
+
+
 _OTHER_CUES = (
     *(b"Test Summary:", b"crashed at", b"died running", b"Fail-fast", b"Fail Fast"),
-    *(_THROWN.encode(), *aqua.CUES),
+    *(_THROWN.encode(), *_AQUA_CUES),
 )
 
 
 class TestSetReader:
     def __init__(self) -> None:
         self._tables = Tables()
-        self._aqua = aqua.Findings()
+        self._aqua = _AquaFindings()
         self._reports: list[Report] = []
         self._reports_before_table = 0
         self._crashed: dict[str, str] = {}

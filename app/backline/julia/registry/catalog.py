@@ -50,7 +50,7 @@ class Catalog:
         raise InputError(name, f"is not in {self.description}{did_you_mean(name, names)}")
 
     def newest(self, uuid: str) -> Newest | None:
-        """None too if its entry is broken: that is news only to those who depend on it."""
+        """None also if its entry is broken, which matters only to those who depend on it."""
         if uuid not in self._newest:
             try:
                 listings = self.listings(uuid)

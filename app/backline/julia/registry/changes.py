@@ -50,7 +50,7 @@ def _package_changes(uuid: str, old: Registry, new: Registry) -> list[Change]:
     try:
         found = list(_version_changes(_releases(old, uuid), _releases(new, uuid)))
     except InputError:
-        # One broken package must not hide the rest; those who depend on it will hear why.
+        # One broken package must not hide the others. Its dependents get the error when planned.
         found = []
     changes = [Change(uuid, name, kind, version) for kind, version in found]
     return changes or [Change(uuid, name, ChangeKind.EDITED)]

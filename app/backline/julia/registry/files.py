@@ -1,4 +1,4 @@
-"""A registry's files, wherever they lie."""
+"""A registry's files, read from a folder, from memory or from a git commit."""
 
 import os
 import posixpath

@@ -74,7 +74,7 @@ class Registry:
         return found
 
     def pending(self, files: RegistryFiles, uuid: str, version: Version) -> Listing | None:
-        """One version, as a pull request's `files` have it. Nothing else of them is believed."""
+        """One version, read from a pull request's `files`. Its other changes are ignored."""
         listing = self.listing(uuid)
         return listing and listing._replace(files=files, only=version)
 

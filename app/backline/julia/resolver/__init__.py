@@ -1,1 +1,4 @@
-"""Pkg's resolver as a satisfiability problem, which can also say why not and what would help."""
+"""Pkg's resolver as a SAT problem. Start at `resolver.Resolver`.
+
+`explain` says why something does not resolve, and `repair` says what would help.
+"""

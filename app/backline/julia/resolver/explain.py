@@ -1,4 +1,4 @@
-"""A minimal unsatisfiable core, told as a few plain sentences."""
+"""Turns a minimal unsatisfiable core into a few plain sentences."""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -10,8 +10,8 @@ from backline.julia.resolver.formula import TRUE, Edge
 from backline.julia.resolver.problem import Pin, Requirement
 from backline.julia.resolver.proof import Proof, Step
 from backline.julia.resolver.resolver import Question
-from backline.julia.resolver.rules import runs
 from backline.julia.resolver.search import minimal_clash
+from backline.julia.resolver.universe import runs
 from backline.julia.version import Version
 from backline.phrases import listed
 
@@ -19,13 +19,13 @@ Fact = Pin | Bound | Requirement | Edge
 
 
 def explain(question: Question, *, caps: bool = True) -> Proof:
-    """For a question that does not resolve. Without `caps`, it spares third parties' ceilings."""
+    """Why a question does not resolve. Without `caps`, third parties' upper bounds are ignored."""
     if question.fault:
         return Proof((), question.fault)
     for limit, literal in question.limits.items():
         if literal == -TRUE:
             return _sibling_clash(question, limit)
-    return _Narrator(question).tell(_minimal_core(question, caps))
+    return _ProofBuilder(question).build(_minimal_core(question, caps))
 
 
 def describe_versions(versions: Sequence[Version], mask: int) -> str:
@@ -56,12 +56,13 @@ def _minimal_core(question: Question, caps: bool) -> list[Fact]:
     facts.pop(TRUE, None)
     hard = [formula.all_caps if caps else TRUE, *question.context]
     hard += [each for pin in question.pins for each in _pin_literals(question, pin)]
-    for edges in _widening_circles(question):
+    for edges in _edges_by_distance(question):
         facts |= {formula.edge(*edge): edge for edge in edges}
         soft = [literal for literal in facts if literal not in hard]
         if not formula.solve([*hard, *soft]):
             break
-    # The nearest facts come first, which keeps the proof close to home.
+    # The nearest facts come first, so that the proof prefers our own bounds and direct
+    # dependencies.
     return [*question.pins, *(facts[literal] for literal in minimal_clash(formula, hard, soft))]
 
 
@@ -69,16 +70,18 @@ def _pin_literals(question: Question, pin: Pin) -> tuple[int, int]:
     return question.presence.get(pin.uuid, TRUE), question.limits[pin]
 
 
-def _widening_circles(question: Question) -> Iterator[list[Edge]]:
+def _edges_by_distance(question: Question) -> Iterator[list[Edge]]:
     """No edges, then the pinned packages', then those of packages ever farther from us."""
     formula, seen = question.formula, set(question.problem.siblings)
     yield []
-    circle, beyond = [pin.uuid for pin in question.pins], list(question.roots)
-    while circle or beyond:
-        nodes = [formula.universe.node(uuid) for uuid in dict.fromkeys(circle) if uuid not in seen]
-        seen.update(circle)
+    frontier, beyond = [pin.uuid for pin in question.pins], list(question.roots)
+    while frontier or beyond:
+        nodes = [
+            formula.universe.node(uuid) for uuid in dict.fromkeys(frontier) if uuid not in seen
+        ]
+        seen.update(frontier)
         yield [Edge(node.uuid, dependency) for node in nodes for dependency in node.needs]
-        circle, beyond = [*beyond, *(uuid for node in nodes for uuid in node.strong)], []
+        frontier, beyond = [*beyond, *(uuid for node in nodes for uuid in node.strong)], []
 
 
 def _pinned(pin: Pin) -> Step:
@@ -91,7 +94,7 @@ def _entry(bound: Bound, consequence: str) -> Step:
     return Step(bound.file, "", bound.name, str(bound.allowed), True, sentence)
 
 
-class _Narrator:
+class _ProofBuilder:
     """Applies the core's facts one at a time, saying what each rules out, until one clashes."""
 
     def __init__(self, question: Question) -> None:
@@ -102,7 +105,7 @@ class _Narrator:
         self._left: dict[str, int] = {}
         self._steps: list[Step] = []
 
-    def tell(self, facts: Sequence[Fact]) -> Proof:
+    def build(self, facts: Sequence[Fact]) -> Proof:
         limited = {fact.uuid for fact in facts if isinstance(fact, Pin | Bound)}
         edges = [fact for fact in facts if isinstance(fact, Edge)]
         for fact in facts:
@@ -115,12 +118,12 @@ class _Narrator:
         mentioned += [uuid for edge in edges for uuid in edge if self._constant(uuid) is None]
         # What Julia rules out is the least surprising, so it comes first.
         edges.sort(key=lambda edge: edge.dependency != JULIA)
-        untold = list(edges)
+        unused = list(edges)
         while (clash := self._clash(mentioned)) is None:
-            edge = next((edge for edge in (*untold, *edges) if self._apply_edge(edge)), None)
+            edge = next((edge for edge in (*unused, *edges) if self._apply_edge(edge)), None)
             if edge is None:
-                return self._give_up(untold)
-            untold = [other for other in untold if other != edge]
+                return self._give_up(unused)
+            unused = [other for other in unused if other != edge]
         return Proof(tuple(self._steps), self._conclusion(clash), self._universe.node(clash).name)
 
     def _remaining(self, uuid: str) -> int:
@@ -221,9 +224,9 @@ class _Narrator:
             return f"That rules out {node.name} {pin.allowed}."
         return f"That leaves no version of {node.name}."
 
-    def _give_up(self, untold: Sequence[Edge]) -> Proof:
-        """The clash takes a search to see, so list what is left of the core, case by case."""
-        for edge in untold:
+    def _give_up(self, unused: Sequence[Edge]) -> Proof:
+        """Propagation alone found no clash, so list the rest of the core, case by case."""
+        for edge in unused:
             for need in self._needs(edge):
                 self._say(edge, [need])
         return Proof(tuple(self._steps), "No choice of versions meets all of these.")

@@ -1,11 +1,13 @@
-"""The registry as clauses, in one incremental solver.
+"""The registry as clauses, in one incremental SAT solver.
 
-Each package is a ladder of variables: rung i means "installed, at candidate i or above". A range
-of versions is then two literals, and a registry's row is a clause or two however many versions it
-covers. Everything of ours enters as an assumption, so one formula answers many questions.
+Versions use the order encoding. Each package has a "ladder" of variables, and "rung" i means
+"installed, at candidate i or above". A range of versions is then two literals, and a registry row
+is a clause or two however many versions it covers. Our own bounds and pins are assumptions, so one
+formula answers many questions.
 
-Most of a closure is there only for ancient versions, so a package is assumed absent until a
-question fails for want of it. Either answer is then the one that the whole closure would give.
+Packages are loaded lazily, because most of a closure is needed only by very old versions. A package
+is assumed absent until that assumption shows up in an unsatisfiable core. The answer is the same as
+with the whole closure.
 """
 
 from bisect import bisect_left
@@ -18,15 +20,14 @@ from pysat.solvers import Minisat22
 from backline.errors import InputError
 from backline.julia.bounds import VersionSet
 from backline.julia.registry.package import JULIA
-from backline.julia.resolver.rules import runs
-from backline.julia.resolver.universe import Node, Universe
+from backline.julia.resolver.universe import Node, Universe, runs
 from backline.julia.version import Version
 
 MAX_CONFLICTS = 200_000
 """For one question. Real ones take a few dozen at most; this many take some seconds."""
 
 _CONFLICTS_PER_TURN = 2_000
-"""The solver holds Python's lock, and webhooks and heartbeats need their turn too."""
+"""The solver holds the GIL, so it runs in slices to let webhooks and heartbeats through."""
 
 TRUE = 1
 
@@ -172,7 +173,7 @@ class Formula:
         self._last_variable += len(node.versions) + 1
         rungs = self._ladders[node.uuid] = range(first, self._last_variable)
         self._clauses += [[-rung - 1, rung] for rung in rungs[:-1]]
-        # A rung above the top, which nothing reaches, lets every run end in one.
+        # An extra rung that is always false gives every range an upper literal.
         self._clauses.append([-rungs.stop])
         if absent := self._absent.pop(node.uuid, None):
             self._clauses.append([-absent])

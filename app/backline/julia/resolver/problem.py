@@ -39,7 +39,7 @@ class Sibling(NamedTuple):
 class Problem:
     julia: Julia
     siblings: Mapping[str, Sibling]
-    """By UUID: packages that are taken as they lie, never from a registry."""
+    """By UUID: local packages, which are never taken from a registry."""
     requirements: tuple[Requirement, ...]
     bounds: tuple[Bound, ...]
     """Each binds its package only if that is installed."""

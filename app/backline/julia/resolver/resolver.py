@@ -1,4 +1,4 @@
-"""Does it resolve, and to what."""
+"""`Resolver.ask` returns a `Question`, which says whether a problem resolves, and to what."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -104,7 +104,7 @@ class Question:
         return self.formula.universe.reach(self.roots, self.problem.siblings)
 
     def editable(self, leeway: Leeway) -> Mapping[Bound, VersionSet]:
-        """A sibling is taken as it lies, so the bounds on one are never edited."""
+        """The bounds that may be widened. A sibling's version is fixed, so its bounds never are."""
         bounds = (b for b in self.problem.bounds if b.uuid not in self.problem.siblings)
         return {bound: widest for bound in bounds if (widest := leeway(bound))}
 
@@ -128,10 +128,11 @@ class Question:
         )
 
     def _newest(self) -> Solution:
-        """Just after it resolved: the newest direct dependencies, then the newest others.
+        """Call straight after a successful solve. Picks the newest direct dependencies, then the
+        rest.
 
-        Dependents choose before their dependencies, or a new leaf would push its users back to
-        ancient versions that had no bounds. Nothing is installed unless a chosen version needs it.
+        Dependents choose before their dependencies, or a new leaf would push its users back to very
+        old versions that had no bounds. Nothing is installed unless a chosen version needs it.
         """
         formula, assumptions = self.formula, self.assumptions()
         rank = formula.universe.dependents_first(self.roots, self.problem.siblings)

@@ -1,7 +1,7 @@
-"""Searches that put many questions to one formula.
+"""Optimisation on top of the SAT solver: best options, minimal cores and correction sets.
 
-Each has exactly one right answer, which the order of its arguments settles. So a plan does not
-depend on what the solver was asked before, and planning one line gives what planning all does.
+Each result is unique, with ties broken by the order of the arguments. So it does not depend on what
+the solver was asked before, and planning one line gives the same as planning all.
 """
 
 from bisect import bisect_left
@@ -18,13 +18,13 @@ def best_in_turn(formula: Formula, hard: Sequence[int], choices: Sequence[Option
     fixed, places = list(hard), list[int]()
     while rest := choices[len(places) :]:
         # First options mostly hold together, so ask for all, and let a failure say where to stop.
-        wishes = [options[0] for options in rest]
-        while not formula.solve([*fixed, *wishes]):
-            wishes = _through_last_of(formula.core, wishes)[:-1]
-        fixed += wishes
-        places += [0] * len(wishes)
-        if len(wishes) < len(rest):
-            others = rest[len(wishes)][1:]
+        preferred = [options[0] for options in rest]
+        while not formula.solve([*fixed, *preferred]):
+            preferred = _through_last_of(formula.core, preferred)[:-1]
+        fixed += preferred
+        places += [0] * len(preferred)
+        if len(preferred) < len(rest):
+            others = rest[len(preferred)][1:]
             place, _ = first_possible(formula, fixed, others, formula.model())
             fixed.append(others[place])
             places.append(place + 1)
@@ -49,7 +49,7 @@ def first_possible(
 
 
 def minimal_clash(formula: Formula, hard: Sequence[int], soft: Sequence[int]) -> list[int]:
-    """Just after these failed together: the earliest of `soft` that it takes, and no spare one."""
+    """Call straight after these failed together. A minimal core, preferring earlier `soft` ones."""
     needed: list[int] = []
     core, untried = formula.core, list(soft)
     while untried := _through_last_of(core, untried):
@@ -101,7 +101,7 @@ def _cheapest_hitting_set(cores: list[list[int]], weights: Mapping[int, int]) ->
 
 
 def _through_last_of(core: set[int], literals: list[int]) -> list[int]:
-    """The shortest start of `literals` that has all of them that are in the core."""
+    """The shortest prefix of `literals` that includes every one of them that is in the core."""
     return literals[: max(map(literals.index, core.intersection(literals)), default=-1) + 1]
 
 

@@ -1,8 +1,10 @@
 """The packages that one Julia can install: its standard libraries, else the registries'."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -10,9 +12,54 @@ from weakref import WeakKeyDictionary
 from backline.julia.bounds import ANY
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.package import JULIA, Need, Needs, Package
-from backline.julia.resolver.rules import Rules, rules_of
 from backline.julia.stdlibs import Julia, stdlib_names
 from backline.julia.version import Version
+
+Run = tuple[int, int]
+"""A stretch of candidates: the first place, and the one after the last."""
+
+
+class Rules(NamedTuple):
+    """What one package's versions require of a dependency, as indexes into their candidates.
+
+    Each tuple begins with the run of the package's own versions that it applies to.
+    """
+
+    floors: Sequence[tuple[int, ...]]
+    """The dependency is installed, at this place or above."""
+    weak_floors: Sequence[tuple[int, ...]]
+    """The same, if it is installed at all."""
+    ceilings: Sequence[tuple[int, ...]]
+    """The dependency stays out of this run, which lies above its floor."""
+
+
+def rules_of(needs: Iterable[Need], candidates: Sequence[Version]) -> Rules:
+    """Rows mostly differ in only their floor or only their ceiling, so those are kept apart."""
+    floors, weak_floors, ceilings = (defaultdict[tuple[int, ...], int](int) for _ in range(3))
+    everything = (1 << len(candidates)) - 1
+    for need in needs:
+        lowest = bisect_left(candidates, need.allowed.floor)
+        if lowest or not need.weak:
+            (weak_floors if need.weak else floors)[(lowest,)] |= need.versions
+        for run in runs(everything >> lowest << lowest & ~need.allowed.mask(candidates)):
+            ceilings[run] |= need.versions
+    return Rules(_by_run(floors), _by_run(weak_floors), _by_run(ceilings))
+
+
+@lru_cache(maxsize=16384)
+def runs(mask: int) -> Sequence[Run]:
+    """Each stretch of set bits."""
+    found = []
+    while mask:
+        lowest = mask & -mask
+        carried = mask + lowest
+        found.append((lowest.bit_length() - 1, (carried & -carried).bit_length() - 1))
+        mask &= carried
+    return tuple(found)
+
+
+def _by_run(masks: Mapping[tuple[int, ...], int]) -> Sequence[tuple[int, ...]]:
+    return tuple([run + demand for demand, mask in masks.items() for run in runs(mask)])
 
 
 @dataclass(frozen=True)
@@ -48,7 +95,7 @@ class Node:
 
     @cached_property
     def stray_compat(self) -> str | None:
-        """Only Julia 1.6 minds."""
+        """A bound on a package that is not a dependency. It is an error only on Julia 1.6."""
         return self.package.stray_compat if self.package and self.julia.label == "1.6" else None
 
     def binding(self, uuid: str) -> Sequence[Need]:
@@ -106,14 +153,14 @@ class Universe:
         return self._reaches[key]
 
     def _reach(self, roots: frozenset[str], siblings: frozenset[str]) -> Reach:
-        seen, circle, faulty = {*siblings}, roots, list[Node]()
+        seen, frontier, faulty = {*siblings}, roots, list[Node]()
         mentioned: set[str] = set()
-        while circle:
-            seen |= circle
-            nodes = [self.node(uuid) for uuid in sorted(circle)]
+        while frontier:
+            seen |= frontier
+            nodes = [self.node(uuid) for uuid in sorted(frontier)]
             faulty += [node for node in nodes if node.unknown or node.stray_compat]
             mentioned |= siblings.intersection(chain.from_iterable(node.needs for node in nodes))
-            circle = frozenset().union(*[node.strong for node in nodes]) - seen
+            frontier = frozenset().union(*[node.strong for node in nodes]) - seen
         faults = (fault for node in faulty for fault in self._faults(node, siblings))
         uuids = frozenset(seen).union(*(node.unknown for node in faulty))
         return Reach(uuids, next(faults, None), frozenset(mentioned))

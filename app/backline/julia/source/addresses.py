@@ -1,4 +1,7 @@
-"""Which of a registry's addresses may be cloned. Anyone can register a package, so few may."""
+"""Checks a registry's repository URL before it is cloned.
+
+Anyone can register a package, so only plain https URLs of public hosts are allowed.
+"""
 
 import ipaddress
 import re
@@ -11,7 +14,7 @@ from backline.git.command import Remote
 Resolver = Callable[[str], Sequence[str]]
 """From a host's name to its IP addresses. May raise `OSError`."""
 
-# So narrow that git and curl cannot read another host out of it than we do.
+# Strict, so that git and curl cannot parse a different host from it than we do.
 _HTTPS = re.compile(
     r"https://(?P<host>[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})*|\[[0-9a-f:.]+\])"
     r"(?::(?P<port>[1-9][0-9]{0,4}))?/[\w.~+%/-]*",

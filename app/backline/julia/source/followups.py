@@ -14,18 +14,18 @@ from backline.julia.source import syntax
 from backline.julia.source.files import JuliaFiles, UnreadableError
 from backline.julia.source.gates import (
     GateKind,
-    Spot,
+    GateSite,
     Subjects,
-    find_spots,
+    find_sites,
     find_variables,
-    squeezed,
+    without_spaces,
 )
 from backline.julia.version import Version
 
 _MAX_TEXT = 200
 _BLAMES_AT_ONCE = 4
 _BLAME_SECONDS = 30.0
-_MAY_HOLD_SPOTS = re.compile(
+_MAY_HOLD_GATES = re.compile(
     rb"pkgversion|PkgVersion|isdefined|hasproperty|@test_skip|@test_broken|#[#=\s]*@test"
     rb"|#=|(?:skip|broken) *="
 )
@@ -113,29 +113,29 @@ def follow_ups(
     rules = rules or UpstreamRules()
     commit = read_commit(repository, revision)
     contents, unread = _read(JuliaFiles(repository), commit.tree)
-    expressions = {squeezed(each.text): each.same_numbers for each in rules.gates}
+    expressions = {without_spaces(each.text): each.same_numbers for each in rules.gates}
     own = {"VERSION": True, "Base.VERSION": True} if bump.name == "julia" else {}
-    spots = dict(_spots(contents, Subjects(bump.name, own | expressions)))
+    sites = dict(_sites(contents, Subjects(bump.name, own | expressions)))
 
     def dated(path: str) -> list[Gate]:
-        origins = _origins(repository, commit.sha, path, (spot.line for spot in spots[path]))
+        origins = _origins(repository, commit.sha, path, (site.line for site in sites[path]))
         lines = contents[path].decode("utf-8-sig", "replace").split("\n")
         return [
             Gate(
-                spot.kind,
+                site.kind,
                 path,
-                spot.line,
-                lines[spot.line - 1].strip()[:_MAX_TEXT],
-                spot.comparison.versions if spot.comparison else (),
-                _flips(spot, bump),
-                spot.tests,
-                *origins.get(spot.line, (None, None)),
+                site.line,
+                lines[site.line - 1].strip()[:_MAX_TEXT],
+                site.comparison.versions if site.comparison else (),
+                _flips(site, bump),
+                site.tests,
+                *origins.get(site.line, (None, None)),
             )
-            for spot in spots[path]
+            for site in sites[path]
         ]
 
     with ThreadPoolExecutor(_BLAMES_AT_ONCE) as pool:
-        gates = [gate for found in pool.map(dated, spots) for gate in found]
+        gates = [gate for found in pool.map(dated, sites) for gate in found]
     gates.sort(key=lambda g: (-g.introduced.timestamp() if g.introduced else 0, g.path, g.line))
     checklist = rules.breaking if bump.is_breaking else rules.compatible
     return FollowUps(commit.sha, bump, tuple(gates), checklist, unread)
@@ -156,7 +156,9 @@ def _read(files: JuliaFiles, tree: str) -> tuple[dict[str, bytes], tuple[str, ..
     return contents, tuple(sorted(listing.keys() - contents.keys()))
 
 
-def _spots(contents: Mapping[str, bytes], subjects: Subjects) -> Iterator[tuple[str, list[Spot]]]:
+def _sites(
+    contents: Mapping[str, bytes], subjects: Subjects
+) -> Iterator[tuple[str, list[GateSite]]]:
     local: dict[str, dict[str, bool]] = {}
     shared: dict[str, bool] = {}
     roots = {path: syntax.parse(contents[path]) for path in _candidates(contents, subjects)}
@@ -167,7 +169,7 @@ def _spots(contents: Mapping[str, bytes], subjects: Subjects) -> Iterator[tuple[
     for path in _candidates(contents, everywhere):
         root = roots.get(path) or syntax.parse(contents[path])
         here = Subjects(subjects.package, local.get(path, {}) | dict(everywhere.expressions))
-        if found := find_spots(root, here):
+        if found := find_sites(root, here):
             yield path, found
 
 
@@ -176,17 +178,17 @@ def _candidates(contents: Mapping[str, bytes], subjects: Subjects) -> Iterator[s
     spellings = [re.findall(r"[\w!]+", each) for each in subjects.expressions]
     for path, content in contents.items():
         is_named = syntax.may_mention(content, subjects.package)
-        if (is_named and _MAY_HOLD_SPOTS.search(content)) or any(
+        if (is_named and _MAY_HOLD_GATES.search(content)) or any(
             words and all(syntax.may_mention(content, word) for word in words)
             for words in spellings
         ):
             yield path
 
 
-def _flips(spot: Spot, bump: Bump) -> bool | None:
-    if spot.comparison is None or not spot.has_own_numbers:
+def _flips(site: GateSite, bump: Bump) -> bool | None:
+    if site.comparison is None or not site.has_own_numbers:
         return None
-    return spot.comparison.holds(bump.old) != spot.comparison.holds(bump.new)
+    return site.comparison.holds(bump.old) != site.comparison.holds(bump.new)
 
 
 def _origins(

@@ -1,4 +1,4 @@
-"""The places in one file where behaviour depends on an upstream's version."""
+"""Finds version gates: places where code depends on an upstream's version, and skipped tests."""
 
 import operator
 import re
@@ -73,7 +73,7 @@ class Subjects:
             return True
         if node.type not in _NAMES_AND_CALLS or node.end_byte - node.start_byte > 300:
             return None
-        code = squeezed(text(node))
+        code = without_spaces(text(node))
         if code in self.expressions:
             return self.expressions[code]
         for each, own in self.expressions.items():
@@ -85,7 +85,7 @@ class Subjects:
         return bool(arguments) and self.package in (dotted_path(arguments[0]) or ())
 
 
-class Spot(NamedTuple):
+class GateSite(NamedTuple):
     kind: GateKind
     line: int
     comparison: Comparison | None = None
@@ -93,12 +93,14 @@ class Spot(NamedTuple):
     tests: tuple[str, ...] = ()
 
 
-def squeezed(code: str) -> str:
+def without_spaces(code: str) -> str:
     return "".join(code.split())
 
 
 def find_variables(root: Node, subjects: Subjects) -> Iterator[tuple[str, bool, bool]]:
-    """Names given to the version, each with: has it the package's own numbers; is it global."""
+    """Variables that hold the version: the name, whether it is the package's own, whether
+    global.
+    """
     for node in descendants(root):
         if node.type == "assignment" and len(sides := parts(node)) == 3:
             own = subjects.match(unwrapped(sides[2]))
@@ -107,44 +109,44 @@ def find_variables(root: Node, subjects: Subjects) -> Iterator[tuple[str, bool, 
                 yield name, own, is_const or name.endswith("()")
 
 
-def find_spots(root: Node, subjects: Subjects) -> list[Spot]:
-    gates: list[tuple[Spot, range]] = []
-    idle: list[tuple[GateKind, Node, str]] = []
+def find_sites(root: Node, subjects: Subjects) -> list[GateSite]:
+    gates: list[tuple[GateSite, range]] = []
+    disabled: list[tuple[GateKind, Node, str]] = []
     sets: list[Node] = []
     nodes = list(descendants(root))
     for node in nodes:
-        if spot := _gate(node, subjects):
-            gates.append((spot, _reach(node)))
-        elif kind := _idle_test(node):
-            idle.append((kind, node, text(node)))
+        if site := _gate(node, subjects):
+            gates.append((site, _guarded_lines(node)))
+        elif kind := _disabled_test(node):
+            disabled.append((kind, node, text(node)))
         elif syntax.macro_call(node)[0][-1:] == ("@testset",):
             sets.append(node)
     comments = _comment_runs(nodes)
     for run in dict.fromkeys(comments.values()):
         first = next((each for each in run if re.search(r"(?m)^[#=\s]*@test", text(each))), None)
         if first is not None:
-            idle.append((GateKind.COMMENTED_OUT, first, ""))
-    spots = [spot._replace(tests=_titles(sets, reach)) for spot, reach in gates]
+            disabled.append((GateKind.COMMENTED_OUT, first, ""))
+    sites = [site._replace(tests=_titles(sets, reach)) for site, reach in gates]
     named = re.compile(rf"(?<!\w){re.escape(subjects.package)}(?!\w)")
-    for kind, node, code in idle:
+    for kind, node, code in disabled:
         line = syntax.line(node)
         remarks = (each for at in (line - 1, line) for each in comments.get(at, ()))
         titles = _enclosing_titles(node)
         context = " ".join([code, *map(text, remarks), *titles])
-        guard = next((spot for spot, reach in reversed(gates) if line in reach), None)
+        guard = next((site for site, reach in reversed(gates) if line in reach), None)
         if guard or named.search(context):
-            spots.append(
-                (guard or Spot(kind, line))._replace(kind=kind, line=line, tests=titles[:1])
+            sites.append(
+                (guard or GateSite(kind, line))._replace(kind=kind, line=line, tests=titles[:1])
             )
     # `@test x broken = pkgversion(X) < v"2"` is one entry, not two.
-    return list({(spot.line, spot.comparison): spot for spot in spots}.values())
+    return list({(site.line, site.comparison): site for site in sites}.values())
 
 
-def _gate(node: Node, subjects: Subjects) -> Spot | None:
+def _gate(node: Node, subjects: Subjects) -> GateSite | None:
     name, arguments = syntax.function_call(node)
     asks = name[-1:] in (("isdefined",), ("isdefinedglobal",), ("hasproperty",))
     if asks and subjects.is_package(arguments):
-        return Spot(GateKind.FEATURE, syntax.line(node))
+        return GateSite(GateKind.FEATURE, syntax.line(node))
     if (own := subjects.match(node)) is None:
         return None
     operand, digits = node, 3
@@ -157,9 +159,9 @@ def _gate(node: Node, subjects: Subjects) -> Spot | None:
             digits = 1 if text(parts(parent)[-1]) == "major" else 0
         operand = parent if parent.type != "argument_list" else parent.parent or parent
     if parent and syntax.operator(parent) in _COMPARE:
-        return Spot(GateKind.VERSION, syntax.line(node), _comparison(operand, digits), own)
+        return GateSite(GateKind.VERSION, syntax.line(node), _comparison(operand, digits), own)
     if parent and (syntax.operator(parent) in ("in", "∈", "∉") or _is_condition(operand)):
-        return Spot(GateKind.FEATURE if digits == 3 else GateKind.VERSION, syntax.line(node))
+        return GateSite(GateKind.FEATURE if digits == 3 else GateKind.VERSION, syntax.line(node))
     return None
 
 
@@ -187,7 +189,7 @@ def _literal(node: Node | None, digits: int) -> Version | None:
     if node is None:
         return None
     forms = {3: r'v"(.+)"|VersionNumber\("?([^"]+)"?\)', 1: r"(\d+)"}
-    match = re.fullmatch(forms.get(digits, "(?!)"), squeezed(text(unwrapped(node))))
+    match = re.fullmatch(forms.get(digits, "(?!)"), without_spaces(text(unwrapped(node))))
     if match is None:
         raise ValueError("not a version")
     return parse_version(match[match.lastindex or 0].replace(",", "."))
@@ -205,7 +207,7 @@ def _is_condition(node: Node) -> bool:
     return syntax.operator(parent) in ("&&", "||") or (is_first and parent.type in _CONDITIONALS)
 
 
-def _reach(gate: Node) -> range:
+def _guarded_lines(gate: Node) -> range:
     """The lines whose running the gate decides."""
     node = gate
     for parent in ancestors(gate):
@@ -223,7 +225,7 @@ def _reach(gate: Node) -> range:
     return range(syntax.line(node), last.end_point[0] + 2)
 
 
-def _idle_test(node: Node) -> GateKind | None:
+def _disabled_test(node: Node) -> GateKind | None:
     name, arguments = syntax.macro_call(node)
     if not name or not name[-1].startswith("@test"):
         return None

@@ -1,6 +1,6 @@
-"""What each kind of Julia statement does with names.
+"""Reads a Julia file's syntax tree into `Names`, with one handler for each kind of node.
 
-Where the syntax leaves it open, a name counts as the file's own: that can only silence advice.
+Where the syntax is ambiguous, a name counts as the file's own. That can only suppress advice.
 """
 
 import re
@@ -8,8 +8,7 @@ import re
 from tree_sitter import Node
 
 from backline.julia.source import syntax
-from backline.julia.source.names import PROBES, Import, Names
-from backline.julia.source.scopes import Place, Scope, Walker
+from backline.julia.source.names import PROBES, Import, Names, Place, Scope, Walker
 from backline.julia.source.syntax import Path, dotted_path, parts, text
 
 _WORD = re.compile(r"@?[^\W\d][\w!]*")

@@ -173,7 +173,7 @@ def new_references(
 def _orphaned(
     after: PackageCode, changed: set[str], old: Mapping[str, str], replaced: list[str]
 ) -> set[str]:
-    """Files whose names may now mean something else, as a definition has gone."""
+    """Files that use a name whose local definition was removed, so it may now be a dependency's."""
     gone = {name for path in replaced for name in after.files.names(old[path]).defined}
     gone.difference_update(*(after.files.names(after.blobs[path]).defined for path in changed))
     return {path for name in gone for path in after.paths_with(name)}

@@ -91,7 +91,8 @@ class Sources:
     def _cached(self, package: Package, cache: CloneCache) -> Repository:
         url = package.about.get("repo", "")
         folder = cache.folder / cache_name(url)
-        # Some trees are lost for good, so ask again only when the registry lists others.
+        # Some registered trees no longer exist, so fetch again only when the registry's list
+        # changes.
         listed = " ".join(sorted(str(release.tree) for release in package.releases.values()))
         digest = hashlib.sha256(listed.encode()).hexdigest()
         stamp = folder / f"fetched-{hashlib.sha256(package.uuid.encode()).hexdigest()[:16]}"

@@ -30,7 +30,7 @@ class Upstream:
         return self._trees[version] is not None
 
     def may_have(self, version: Version, wanted: Wanted) -> bool:
-        """In doubt, yes."""
+        """True if uncertain."""
         found = self._with(version, wanted.name)
         if not any(wanted.name in each.words for each in found):
             return False
@@ -60,7 +60,7 @@ class Upstream:
         return None
 
     def _offers(self, version: Version, wanted: Wanted, lowest: Version) -> bool:
-        """In doubt, no: a name that it merely takes from elsewhere may always have worked."""
+        """False if uncertain: a name that it only imports may always have been available."""
         name, inside, found = wanted.name, wanted.inside, list(self._with(version, wanted.name))
         is_exported = any(name in each.exported for each in found)
         if not found or (wanted.by_export and not is_exported):

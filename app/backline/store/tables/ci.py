@@ -29,7 +29,7 @@ class HeadRow(Base):
     changed_at: Mapped[datetime | None]
     """When its newest attempt started."""
     review_at: Mapped[datetime | None]
-    """When the clock alone will change the verdict."""
+    """When the verdict will change even if no event arrives."""
 
     state: Mapped[str] = mapped_column(default="none")
     """In one word: `passing`, `failing`, `pending` or `none`."""
@@ -43,7 +43,7 @@ class HeadRow(Base):
     results: Mapped[str | None]
     """A digest of its finished attempts."""
     memo: Mapped[Json] = mapped_column(default=dict)
-    """What was costly to find out, each with a digest of what it depends on."""
+    """A cache of costly results, each with a digest of its inputs. See `heads.cache_get`."""
     published: Mapped[str | None]
     """A digest of our check run, as last written."""
     check_is_open: Mapped[bool] = mapped_column(default=False)

@@ -1,4 +1,4 @@
-"""Lines, their findings, and the pull requests that mend them."""
+"""Lines, their findings, compat pull requests, and pending registrations."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -109,3 +109,41 @@ class ProposalRow(Base):
     """A person reopened it after we closed it."""
     problem: Mapped[str | None]
     """Why it is not as it should be: a refused push, the cap, a person's commits."""
+
+
+class PendingRow(Base):
+    """A registration whose pull request is open. Kept only if some line can install the package."""
+
+    __tablename__ = "pending_registrations"
+
+    registry_url: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    uuid: Mapped[str] = mapped_column(index=True)
+    name: Mapped[str]
+    version: Mapped[str]
+    head_sha: Mapped[str]
+    url: Mapped[str]
+    seen_at: Mapped[datetime]
+
+
+class PendingPageRow(Base):
+    """A page of a registry's open pull requests, kept so that it can be asked for conditionally."""
+
+    __tablename__ = "pending_pages"
+
+    registry_url: Mapped[str] = mapped_column(primary_key=True)
+    page: Mapped[int] = mapped_column(primary_key=True)
+    etag: Mapped[str | None]
+    has_next: Mapped[bool]
+    registrations: Mapped[list[Json]]
+
+
+class BumpCheckRow(Base):
+    """An open pull request that has been examined for changes to `[compat]`."""
+
+    __tablename__ = "bump_checks"
+
+    repository_id: Mapped[RepositoryId] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    head_sha: Mapped[str]
+    changes_bounds: Mapped[bool]

@@ -15,11 +15,11 @@ from backline.store.tables.compat import (
     ClosureRow,
     FindingRow,
     LineRow,
+    PendingRow,
     ProposalRow,
     ProposalState,
 )
 from backline.store.tables.core import RepositoryRow
-from backline.store.tables.pending import PendingRow
 from backline.web import urls
 from backline.web.access import View
 from backline.web.api import core
