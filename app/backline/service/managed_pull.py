@@ -79,6 +79,7 @@ class ManagedPull:
     """The pull requests of the feature's other rows, which are never adopted."""
     pull: Pull | None = field(default=None, init=False)
     """As GitHub last showed it to this object."""
+    _has_foreign_pull: bool = field(default=False, init=False)
 
     @property
     def marker(self) -> str:
@@ -101,18 +102,21 @@ class ManagedPull:
 
     @property
     def has_foreign_commits(self) -> bool:
-        """Whether somebody else has pushed to the branch."""
+        """Whether somebody else has pushed to the branch, or opened a pull request from it."""
         if self.tip is None:
             return False
+        if self._has_foreign_pull:
+            return True
         return self.tip not in self.pushed if self.pushed else not self._is_our_work(self.tip)
 
     def load(self) -> Pull | None:
         """Read the pull request, or adopt one from `head` that was opened but never recorded."""
         if self.number is not None:
             return self._remember(pulls.get_pull(self.repo.api, self.number))
-        if self.pushed or self.key or self.tip:
-            return self._adopt_any(self._pulls_from(self.head))
-        return None
+        history = self._pulls_from(self.head) if self.pushed or self.key or self.tip else []
+        adopted = self._adopt_any(history)
+        self._has_foreign_pull = not adopted and any(pull.state == "open" for pull in history)
+        return adopted
 
     def reserve(self, *, taken: Collection[str] = (), spent: Collection[str] = ()) -> Pull | None:
         """Set `head` to the first of NAME, NAME-2, ... whose use loses nobody's work.
@@ -120,7 +124,7 @@ class ManagedPull:
         If one of those names has our pull request already, that is adopted and returned.
         `taken` are names that other rows hold. `spent` are tips that may be overwritten.
         """
-        wanted, self.pushed = self.head, []
+        wanted, self.pushed, self._has_foreign_pull = self.head, [], False
         names = self.numbered_branches(wanted)
         if self.key:
             # A closed one may have lost its branch.

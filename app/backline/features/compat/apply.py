@@ -168,10 +168,11 @@ class Reconciler:
         self._row = proposals.live(branch)
         self._pull = proposals.pull_of(self._row)
         self._known_problem = self._row.problem
+        self._origin: str | None = None
 
-    def run(self, request: CompatRequest | None = None) -> Outcome:
-        """A `request` that cannot be met raises `InputError`, and is not stored."""
-        row, plan = self._row, self._plan()
+    def run(self, request: CompatRequest | None = None, origin: str | None = None) -> Outcome:
+        """`origin` identifies the command. A `request` that cannot be met raises `InputError`."""
+        row, plan, self._origin = self._row, self._plan(), origin
         if plan is not None and plan.error:
             return Outcome(Action.LEAVE, row.number, is_noteworthy=False)
         requests = [CompatRequest(**stored) for stored in row.asks]
@@ -181,7 +182,8 @@ class Reconciler:
             desired = self._desired(plan, requests) if plan else None
             if plan and desired and self._adopt_or_reserve(plan, desired, is_asked=bool(requests)):
                 if row.state != ProposalState.OPEN:
-                    return Outcome(Action.LEAVE, is_noteworthy=False)
+                    problem = f"#{self._pull.number} was already opened for this."
+                    return Outcome(Action.LEAVE, problem=problem, is_noteworthy=False)
                 desired = self._desired(plan, requests)
         except InputError as error:
             if request:
@@ -223,10 +225,14 @@ class Reconciler:
         if pull.number or (pull.head and not pull.has_foreign_commits):
             return False
         pull.head = self._config.branch_prefix + self._branch
-        # A command overrides an earlier close, so it must not adopt a closed pull request.
-        pull.key = None if is_asked else desired.key
+        # A command overrides an earlier close, unless it is being retried and that was its own.
+        pull.key = self._origin if is_asked else desired.key
+        recorded = pull.known
+        pull.known = () if self._origin else recorded
         if not pull.reserve():
             return False
+        if pull.number in recorded:
+            return True
         is_same = pull.key and pull.pull and pull.marker in (pull.pull.body or "")
         subjects = desired.subjects if is_same else findings_met_by(self._repo, plan, pull.tip)
         row.subjects, row.decorated = [asdict(each) for each in subjects], True
@@ -287,7 +293,7 @@ class Reconciler:
 
     def _publish(self, desired: DesiredPull, *, with_push: bool) -> None:
         row, pull, subjects = self._row, self._pull, [asdict(each) for each in desired.subjects]
-        pull.key = desired.key
+        pull.key = self._origin or desired.key
         if pull.number is None:
             # Stored with the push, for a retry that adopts the pull request.
             row.subjects, row.wording = subjects, desired.wording

@@ -55,7 +55,7 @@ def _compat(request: Request) -> CommandResult:
     wanted = _pinned(wanted, findings)
     if _undoes_later_command(request, wanted, proposals.live(branch)):
         raise InputError(branch, OVERTAKEN)
-    outcome = Reconciler(repo, plans, proposals, branch).run(wanted)
+    outcome = Reconciler(repo, plans, proposals, branch).run(wanted, request.reply_key)
     request.reply(render("compat/answer.md", outcome=outcome, branch=branch, findings=answers))
     status = CommandStatus.FAILED if outcome.problem else CommandStatus.DONE
     return CommandResult(status, describe(branch, outcome))
