@@ -1,6 +1,6 @@
 """Each way in which a registration goes wrong stops it, and only a maintainer sets it going."""
 
-from backline.features.release.steps import sweep_releases
+from backline.features.release.apply import sweep_releases
 from tests.service.interruptions import interrupted, uninterrupted
 from tests.service.releasing import ALONE, LINE, MACHINE_USER, PAIR, Releasing, handed_over
 from tests.standin.faults import Disconnect

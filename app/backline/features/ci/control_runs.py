@@ -1,7 +1,7 @@
-"""Running a line unmodified, today: an empty commit in a pull request, which is then removed.
+"""Control runs: CI on an unmodified line with today's dependencies, as a baseline for failures.
 
-A pull request, because that is what CI is set up to test. That means its merge with the line, so
-to run the last release the commit undoes what came after. Each step can be repeated after a crash.
+CI is set up to test pull requests, so a run is an empty commit in one, which is then closed. CI
+tests its merge with the line, so to run the last release the commit undoes all later changes.
 """
 
 from dataclasses import replace
@@ -15,12 +15,13 @@ from backline.features.ci.heads import FollowedCommit
 from backline.features.ci.last_release import Released
 from backline.features.ci.queries import status_of
 from backline.git.commits import read_commit
-from backline.github import pulls
 from backline.github.errors import RefusedError
+from backline.github.pulls import Pull
 from backline.service.context import Transaction
 from backline.service.core.pulls import builds_on
 from backline.service.jobs.model import repository_job
-from backline.service.pushing import PushRefusedError, push
+from backline.service.managed_pull import ManagedPull, PullState
+from backline.service.pushing import PushRefusedError
 from backline.service.repo import Repo
 from backline.service.templates import render
 from backline.store.tables.ci import CheckRow, ControlRow, ControlState, HeadRow
@@ -28,8 +29,9 @@ from backline.store.tables.core import PullRow, RepositoryRow
 
 PREFIX = "backline/baseline/"
 CLOSED = "Someone closed it."
-REST = timedelta(days=1)
-"""Between a line's automatic control runs, whatever came of the last."""
+RETARGETED = "Someone pointed it at another branch."
+MIN_INTERVAL = timedelta(days=1)
+"""The least time between a line's automatic control runs."""
 
 
 def want(
@@ -40,7 +42,7 @@ def want(
     cause: str,
     asked_in: int | None = None,
 ) -> ControlRow:
-    """Of the line's head, or else of `release`. One that is under way is joined."""
+    """Request a run of `release`, or else of the line's head, unless one is under way."""
     last = _last(tx, repository_id, branch, release)
     is_under_way = last and last.state in (ControlState.WANTED, ControlState.RUNNING)
     if last and (is_under_way or (asked_in and last.asked_in == asked_in)):
@@ -58,11 +60,11 @@ def want(
 def want_unasked(
     tx: Transaction, repository: RepositoryRow, subject: FollowedCommit, release: Released | None
 ) -> None:
-    """For a line's own head only once a release waits on it: many an old line is red."""
+    """Many old lines fail CI, so a line's own head gets one only when a release waits for it."""
     branch, is_awaited = subject.head.branch, subject.pull or subject.head.watched_at
     last = _last(tx, repository.id, branch, release)
-    is_rested = last is None or tx.now - last.started_at >= REST
-    if is_rested and is_awaited and repository.config_error is None:
+    is_allowed = last is None or tx.now - last.started_at >= MIN_INTERVAL
+    if is_allowed and is_awaited and repository.config_error is None:
         want(tx, repository.id, branch, release, subject.title)
 
 
@@ -96,42 +98,37 @@ def tend(repo: Repo, row: ControlRow) -> None:
         _clean_up(repo, row)
 
 
-def _branch(row: ControlRow) -> str:
-    return f"{PREFIX}{row.branch}-{row.id}"
+def _managed_pull(repo: Repo, row: ControlRow, *ignored: int) -> ManagedPull:
+    others = select(ControlRow.number).filter_by(repository_id=repo.id)
+    with repo.context.database.read() as session:
+        known = {*session.scalars(others), *ignored}
+    wanted = f"{PREFIX}{row.branch}{'-last-release' if row.release else ''}"
+    ours = (n for n, ref in repo.branches.items() if n.startswith(PREFIX) and ref.commit == row.sha)
+    # One for each command, and unasked at most one a day.
+    key = f"{row.release} {row.asked_in or row.started_at.date()}"
+    pushed = [row.sha] if row.sha else []
+    head = next(ours, wanted)
+    return ManagedPull(repo, heads.FEATURE, row.branch, head, row.number, pushed, key, known)
 
 
 def _start(repo: Repo, row: ControlRow) -> None:
-    line, name = repo.branches.get(row.branch), _branch(row)
+    line = repo.branches.get(row.branch)
     if line is None:
         _end(repo, row, f"The branch {row.branch} is gone.")
         return
-    if closed := _closed_before_it_was_recorded(repo, row):
-        row.number, row.url = closed.number, closed.html_url
-        _end(repo, row, CLOSED)
+    tree = read_commit(repo.git, line.commit).tree
+    if row.release and row.base_sha:
+        if not repo.git.commit_of(row.base_sha):
+            _end(repo, row, f"{row.release} is no longer in the history of {row.branch}.")
+            return
+        tree = last_release.tree_for_a_control(repo.git, row.base_sha, line.commit)
+    managed = _adopt_or_reserve(repo, row, tree)
+    pull = managed.pull or _push_and_open(repo, row, managed, tree)
+    row.number, row.url = pull.number, pull.html_url
+    if managed.state is not PullState.OPEN:
+        _end(repo, row, _ended_by_person(managed))
         return
-    if name not in repo.branches:
-        author = replace(repo.identity, date=f"@{int(row.started_at.timestamp())} +0000")
-        tree, message = read_commit(repo.git, line.commit).tree, f"Control run {row.id}\n"
-        if row.release and row.base_sha:
-            if not repo.git.commit_of(row.base_sha):
-                _end(repo, row, f"{row.release} is no longer in the history of {row.branch}.")
-                return
-            tree = last_release.tree_for_a_control(repo.git, row.base_sha, line.commit)
-        else:
-            row.base_sha = line.commit
-        row.sha = repo.git.write_commit(tree, [line.commit], message, author)
-        _save(repo, row)
-        push(repo, row.sha, name, expected=None)
-    elif repo.branches[name].commit != row.sha:
-        _end(repo, row, f"Someone else has a branch {name}.")
-        return
-    title = (
-        f"[{row.branch}] Control run{f' of {row.release}' if row.release else ''}, not to be merged"
-    )
-    body = render("ci/control.md", control=row)
-    # Not a draft, on which some jobs do not run.
-    pull = pulls.open_pull(repo.api, pulls.NewPull(name, row.branch, title, body))
-    row.state, row.number, row.url = ControlState.RUNNING, pull.number, pull.html_url
+    row.state = ControlState.RUNNING
     with repo.context.transaction() as tx:
         tx.session.merge(row)
         heads.follow_head(tx, repo.id, pull.head.sha, row.branch)
@@ -141,11 +138,40 @@ def _start(repo: Repo, row: ControlRow) -> None:
         tx.record(repo.id, heads.FEATURE, row.cause, f"Started a control run in #{pull.number}.")
 
 
-def _closed_before_it_was_recorded(repo: Repo, row: ControlRow) -> pulls.Pull | None:
-    if row.sha is None:
-        return None
-    closed = pulls.pulls_from(repo.api, _branch(row), row.branch, "closed")
-    return next((pull for pull in closed if builds_on(repo, pull, [row.sha])), None)
+def _adopt_or_reserve(repo: Repo, row: ControlRow, tree: str, *ignored: int) -> ManagedPull:
+    """An unrecorded control run serves only if it runs `tree`. An outdated one is closed."""
+    managed = _managed_pull(repo, row, *ignored)
+    pull = (managed.load() if row.sha else None) or managed.reserve(spent=managed.pushed)
+    if pull is None or managed.state is not PullState.OPEN:
+        return managed
+    if row.sha and builds_on(repo, pull, [row.sha]):
+        return managed
+    if managed.tip and not managed.has_foreign_commits:
+        if read_commit(repo.git, managed.tip).tree == tree:
+            row.sha, row.base_sha = managed.tip, _base_sha(repo, row)
+            return managed
+        managed.close()
+    return _adopt_or_reserve(repo, row, tree, *ignored, pull.number)
+
+
+def _push_and_open(repo: Repo, row: ControlRow, managed: ManagedPull, tree: str) -> Pull:
+    if row.sha is None or managed.tip != row.sha:
+        author = replace(repo.identity, date=f"@{int(row.started_at.timestamp())} +0000")
+        parent, row.base_sha = repo.branches[row.branch].commit, _base_sha(repo, row)
+        row.sha = repo.git.write_commit(tree, [parent], f"Control run {row.id}\n", author)
+        managed.push(row.sha, lambda: _save(repo, row))
+    subject = f" of {row.release}" if row.release else ""
+    title = f"[{row.branch}] Control run{subject}, not to be merged"
+    # Not a draft, on which some jobs do not run.
+    return managed.open(title, render("ci/control.md", control=row))
+
+
+def _base_sha(repo: Repo, row: ControlRow) -> str | None:
+    return row.base_sha if row.release else repo.branches[row.branch].commit
+
+
+def _ended_by_person(managed: ManagedPull) -> str:
+    return RETARGETED if managed.state is PullState.RETARGETED else CLOSED
 
 
 def _end_if_over(repo: Repo, row: ControlRow) -> None:
@@ -168,8 +194,8 @@ def _end_if_over(repo: Repo, row: ControlRow) -> None:
         _end(repo, row, None if standing.reported else "No check ran on its commit.")
     elif age >= policy.stuck_after:
         _end(repo, row, "Its checks did not finish.")
-    elif pulls.get_pull(repo.api, row.number).state != "open":
-        _end(repo, row, CLOSED)
+    elif (managed := _managed_pull(repo, row)).load() and managed.state is not PullState.OPEN:
+        _end(repo, row, _ended_by_person(managed))
 
 
 def _end(repo: Repo, row: ControlRow, problem: str | None) -> None:
@@ -178,33 +204,22 @@ def _end(repo: Repo, row: ControlRow, problem: str | None) -> None:
 
 
 def _clean_up(repo: Repo, row: ControlRow) -> None:
-    """What someone has pushed to has become theirs, and is left."""
-    name, outcome = _branch(row), row.problem or "Its checks have finished."
+    """A pull request that someone has pushed to or retargeted is theirs, and is left."""
+    outcome, managed = row.problem or "Its checks have finished.", _managed_pull(repo, row)
     try:
-        for pull in pulls.pulls_from(repo.api, name, row.branch):
-            if pull.head.sha == row.sha:
-                pulls.edit_pull(repo.api, pull.number, state="closed")
-        if _is_as_pushed(repo, row):
-            if pulls.is_in_use(repo.api, name):
-                outcome += f" Its branch {name} is left: deleting it would close a pull request."
-            else:
-                push(repo, None, name, expected=row.sha)
+        if row.sha or row.number:
+            managed.load()
+            if not managed.has_foreign_commits:
+                managed.close(keep_branch=True)
+            if not managed.delete_branch():
+                outcome += f" Its branch {managed.head} is left, as someone else is using it."
     except (PushRefusedError, RefusedError) as error:
-        outcome += f" Its branch {name} is left: {error}"
+        outcome += f" Its branch {managed.head} is left: {error}"
     row.state = ControlState.DONE
     with repo.context.transaction() as tx:
         tx.session.merge(row)
         tx.record(repo.id, heads.FEATURE, f"Control run of {row.branch}", outcome)
         heads.read_failing_pulls(tx, repo.id, row.branch)
-
-
-def _is_as_pushed(repo: Repo, row: ControlRow) -> bool:
-    ref = repo.branches.get(_branch(row))
-    if ref is None and row.sha and row.number is None:
-        # This very job may have pushed it, since it listed the branches.
-        repo.with_remote(repo.mirror.fetch)
-        ref = repo.git.branches().get(_branch(row))
-    return ref is not None and ref.commit == row.sha
 
 
 def _save(repo: Repo, row: ControlRow) -> None:

@@ -1,4 +1,4 @@
-"""`/release`, and this feature's share of `/backline status` and `/backline retry`."""
+"""`/release`, and this feature's part of `/backline status` and `/backline retry`."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -6,9 +6,11 @@ from contextlib import suppress
 from sqlalchemy import select
 
 from backline.errors import InputError
-from backline.features.release import checkboxes, pipelines, registration, reporting, steps
-from backline.features.release.candidates import find_candidate
-from backline.features.release.records import end, find_releases, name_of, save
+from backline.features.release import publishing, reporting
+from backline.features.release.apply import advance, new_release, step
+from backline.features.release.gate import mark_failed_for_restart
+from backline.features.release.load import find_candidate
+from backline.features.release.records import cancel, find_releases, name_of, save
 from backline.phrases import did_you_mean
 from backline.planning.release.gate import vouches_for
 from backline.service.commands.request import OVERTAKEN, Request
@@ -38,13 +40,13 @@ def _release(request: Request) -> str | CommandResult:
     if own is None and _is_contradicted_later(request, branch, branches):
         raise InputError(branch, OVERTAKEN)
     if CANCEL in request.words:
-        return _cancel(request, branch, under_way.get(branch))
+        return _cancel_release(request, branch, under_way.get(branch))
     if not request.is_alone:
-        # "Merge #5, then /release 1.2" is a plan, not an order.
+        # "Merge #5, then /release 1.2" describes a plan, and must not start a release.
         raise InputError("/release", "cannot be undone, so it must have its line to itself")
     if own is None and branch in under_way:
         return _ask_again(request, under_way[branch])
-    return _go_on(request, own) if own else _start(request, branch)
+    return _run_first_step(request, own) if own else _start(request, branch)
 
 
 def _branch_word(words: tuple[str, ...]) -> str:
@@ -76,21 +78,21 @@ def _start(request: Request, branch: str) -> CommandResult:
     if candidate.version is None:
         request.reply(render("release/nothing.md", branch=branch, remarks=candidate.plan.remarks))
         return CommandResult(CommandStatus.NOTHING, f"Nothing: {branch} has nothing unreleased.")
-    if not candidate.plan.files and not _can_be_followed(request):
-        return _refuse_unseen(request, branch)
-    row = steps.new_release(repo, candidate, request.number, request.reply_key)
-    row.requested_by, row.approved = request.author, _commit_meant(request, branch)
+    if not candidate.plan.files and not _can_show_status(request):
+        return _refuse_without_status(request, branch)
+    row = new_release(repo, candidate, request.number, request.reply_key)
+    row.requested_by, row.approved = request.author, _approved_commit(request, branch)
     with repo.context.database.write() as session:
         session.add(row)
-    return _go_on(request, row)
+    return _run_first_step(request, row)
 
 
-def _go_on(request: Request, row: ReleaseRow) -> CommandResult:
-    steps.step(request.repo, row)
+def _run_first_step(request: Request, row: ReleaseRow) -> CommandResult:
+    step(request.repo, row)
     has_no_pull = row.state == ReleaseState.PROPOSED and row.thread == request.number
-    if has_no_pull and not _can_be_followed(request):
-        outcome = _refuse_unseen(request, row.branch, row.problem)
-        end(request.repo, row, row.problem or "Its pull request could not be opened.")
+    if has_no_pull and not _can_show_status(request):
+        outcome = _refuse_without_status(request, row.branch, row.problem)
+        cancel(request.repo, row, row.problem or "Its pull request could not be opened.")
         return outcome
     if has_no_pull:
         reporting.report(request.repo, row)
@@ -99,46 +101,48 @@ def _go_on(request: Request, row: ReleaseRow) -> CommandResult:
     return CommandResult(status, text.rstrip())
 
 
-def _can_be_followed(request: Request) -> bool:
-    """A release must not run unseen. The status comment takes this one's place."""
+def _can_show_status(request: Request) -> bool:
+    """Tests the thread with a reply, which the status comment later replaces."""
     return request.on_pull_request or request.reply_in_thread(render("release/looking.md"))
 
 
-def _refuse_unseen(request: Request, branch: str, problem: str | None = None) -> CommandResult:
+def _refuse_without_status(
+    request: Request, branch: str, problem: str | None = None
+) -> CommandResult:
     request.reply(render("release/unseen.md", branch=branch, problem=problem))
     text = "Nothing: Backline cannot comment on that issue. Ask on a pull request."
     return CommandResult(CommandStatus.REFUSED, text)
 
 
-def _commit_meant(request: Request, branch: str) -> str:
-    """The branch's tip, or nothing if someone must confirm that."""
+def _approved_commit(request: Request, branch: str) -> str:
+    """The branch's tip, or empty if it may have moved since the comment was written."""
     tip, now = request.repo.branches[branch], request.repo.context.clock()
     return tip.commit if vouches_for(request.written_at, tip.date, now) else ""
 
 
 def _ask_again(request: Request, row: ReleaseRow) -> str:
     if row.state in BEFORE_THE_GATE and row.branch in request.repo.branches:
-        row.approved = _commit_meant(request, row.branch) or row.approved
+        row.approved = _approved_commit(request, row.branch) or row.approved
         save(request.repo, row)
-        steps.step(request.repo, row)
-    _point_to(request, row)
+        step(request.repo, row)
+    _reply_with_summary(request, row)
     return f"The release of {name_of(row)} is under way already."
 
 
-def _cancel(request: Request, branch: str, row: ReleaseRow | None) -> str | CommandResult:
+def _cancel_release(request: Request, branch: str, row: ReleaseRow | None) -> str | CommandResult:
     if row is None:
         request.reply(render("release/not_under_way.md", branch=branch))
         return CommandResult(
             CommandStatus.NOTHING, f"Nothing: no release of {branch} is under way."
         )
     # Enqueued first, as the sweep does not come back to a release that has ended.
-    request.repo.context.enqueue(steps.advance(request.repo.id, release_id=row.id))
-    end(request.repo, row, f"Cancelled by {request.author}.")
-    _point_to(request, row)
+    request.repo.context.enqueue(advance(request.repo.id, release_id=row.id))
+    cancel(request.repo, row, f"Cancelled by {request.author}.")
+    _reply_with_summary(request, row)
     return f"Cancelled the release of {name_of(row)}."
 
 
-def _point_to(request: Request, row: ReleaseRow) -> None:
+def _reply_with_summary(request: Request, row: ReleaseRow) -> None:
     request.reply(_summary(request, [row], []))
 
 
@@ -167,13 +171,13 @@ def retry(request: Request) -> str:
         if row.thread != request.number and not _was_asked_here(request, row):
             elsewhere += [row] if row.state == ReleaseState.STOPPED else []
         elif row.state == ReleaseState.STOPPED:
-            registration.resume(repo, row)
+            publishing.resume_registration(repo, row)
             resumed.append(row)
         elif row.state == ReleaseState.CHECKING:
-            pipelines.mark_failed_for_restart(row)
+            mark_failed_for_restart(row)
             save(repo, row)
             with repo.context.transaction() as tx:
-                checkboxes.redraw(tx, row)
+                reporting.redraw_status(tx, row)
     return render("release/retry.md", resumed=resumed, elsewhere=elsewhere)
 
 

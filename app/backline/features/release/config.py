@@ -1,3 +1,5 @@
+"""The `[release]` table of the configuration file."""
+
 import re
 from typing import Literal
 

@@ -1,6 +1,7 @@
-from backline.features.release import commands, events, failure_notice, steps
+"""What the release feature adds to the service."""
+
+from backline.features.release import apply, commands, events
 from backline.features.release.config import ReleaseConfig
-from backline.features.release.offers import offer
 from backline.features.release.records import FEATURE
 from backline.features.release.unreleased import list_unreleased
 from backline.service.feature import Feature
@@ -9,11 +10,11 @@ from backline.service.signals import CiChanged, JobFailed, PullChanged, Registry
 RELEASE = Feature(
     FEATURE,
     jobs=(
-        steps.advance,
-        steps.sweep_releases,
-        steps.tick,
-        failure_notice.tell,
-        offer,
+        apply.advance,
+        apply.sweep_releases,
+        apply.tick,
+        apply.report_failure,
+        apply.offer,
         list_unreleased,
     ),
     reactions={
@@ -23,15 +24,15 @@ RELEASE = Feature(
     },
     listeners={
         CiChanged: events.on_ci_changed,
-        JobFailed: failure_notice.on_job_failed,
+        JobFailed: events.on_job_failed,
         PullChanged: events.on_pull_changed,
         RegistryMoved: events.on_registry_moved,
     },
     commands=(commands.RELEASE_COMMAND,),
-    sweep=(steps.sweep_releases, list_unreleased),
-    due=steps.due,
-    # Not a tick, which may have been taken back since.
-    resumed=(steps.advance, offer),
+    sweep=(apply.sweep_releases, list_unreleased),
+    due=events.due,
+    # Ticks are not resumed: the box may have been cleared since.
+    resumed=(apply.advance, apply.offer),
     config=(ReleaseConfig,),
     status=commands.status,
     retry=commands.retry,

@@ -1,88 +1,80 @@
-"""From the request to the open gate. Until then a release follows its branch."""
+"""The gate: everything that must hold before a commit is released.
 
-from dataclasses import replace
-from datetime import timedelta
+Checks that need only git and the registries are in `planning.release`. Those here also need GitHub.
+"""
 
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from backline.buildkite.client import Buildkite
+from backline.errors import InputError
 from backline.features.ci.config import CiConfig
 from backline.features.ci.queries import ci_status, is_control_under_way, watch
-from backline.features.release import (
-    draft_release,
-    pipelines,
-    registration,
-    reporting,
-    version_pull,
-)
-from backline.features.release.candidates import find_candidate
-from backline.features.release.checkboxes import check_ticks
+from backline.features.ci.stored_attempts import open_buildkite
+from backline.features.release import reporting
 from backline.features.release.config import ReleaseConfig
-from backline.features.release.records import end, find_releases, save
-from backline.features.release.registration_method import check_way
+from backline.features.release.load import TOKEN_SETTING, machine_account
+from backline.features.release.records import find_releases, save
+from backline.github import actions
+from backline.github.errors import RefusedError
+from backline.github.installations import may_write
+from backline.github.users import own_login
+from backline.julia.registrator import RELAY_EVENT
 from backline.planning.release.candidate import Candidate
 from backline.planning.release.facts import Way
-from backline.planning.release.gate import Gate, Item, ItemState
+from backline.planning.release.gate import (
+    Gate,
+    Item,
+    ItemState,
+    PipelineRun,
+    Tick,
+    judged,
+    manual_items,
+    pipeline_items,
+)
 from backline.planning.release.location import OnGitHub
 from backline.service.repo import Repo
-from backline.store.tables.release import UNDER_WAY, ReleaseRow, ReleaseState
+from backline.store.base import Json
+from backline.store.tables.release import UNDER_WAY, ReleaseRow, ReleaseState, TickRow
 
 _WITHOUT_CI = (
     "If CI runs only on pull requests, let it run on pushes to this branch, "
     "or name a workflow for Backline to start: workflows, under [release].",
     "If no CI runs here, set require_ci = false under [release].",
 )
+CONFIRMATION = "The branch may have moved since the request; release it as it is now"
+_MAX_WORKFLOW_BYTES = 1 << 20
+PIPELINE_PREFIX = "pipeline:"
+APPEARS_WITHIN = timedelta(minutes=10)
+# A push's build may have had jobs switched off by its commit message, so only ours count.
+_BUILD_MARK = "backline-release"
+_FULL_BUILD = {
+    "message": "Full run before a release",
+    "ignore_pipeline_branch_filters": True,
+    "meta_data": {_BUILD_MARK: "true"},
+}
+_BUILD_ENDED_BADLY = ("failed", "canceled", "skipped", "not_run")
 
 
-def prepare(repo: Repo, row: ReleaseRow) -> bool:
-    """Take one step. Returns whether it waits for something that no event will report."""
-    repo.read_config()
-    pull = version_pull.catch_up(repo, row)
-    if row.state != ReleaseState.CANCELLED and row.branch not in repo.branches:
-        end(repo, row, "Its branch was deleted.")
-    if row.state == ReleaseState.CANCELLED:
-        return False
-    candidate = find_candidate(repo, row.branch)
-    if candidate.version is None:
-        end(repo, row, f"Nothing on {row.branch} is unreleased any more.")
-        return False
-    _follow_branch(repo, row, candidate, candidate.version)
-    way = Way(repo.config(ReleaseConfig).way)
+def static_checks(repo: Repo, row: ReleaseRow, candidate: Candidate, way: Way) -> list[Item]:
+    """The items that need no CI run and no person."""
     location = OnGitHub(repo.context.settings.github_url, repo.row.full_name, repo.row.private)
     items = candidate.check(location)
-    items += [*([] if row.tag else check_way(repo, way)), *_rivals(repo, row)]
-    if candidate.plan.files:
-        row.gate = [item.as_json() for item in items]
-        if head := version_pull.propose(repo, row, candidate.plan, pull):
-            reporting.publish_gate(repo, row, head)
-        return False
-    version_pull.withdraw(repo, row)
-    gate = _complete_gate(repo, row, items)
-    if gate.state is not ItemState.PASSED:
-        pending = (item for item in gate.items if item.state is ItemState.PENDING)
-        may_run = Gate(tuple(items)).state is ItemState.PASSED
-        return _is_young(repo, row) or (
-            may_run and any(item.key.startswith(pipelines.PREFIX) for item in pending)
-        )
-    if candidate.tagging:
-        draft_release.draft(repo, row, replace(candidate.tagging, notes=candidate.plan.notes))
-    else:
-        registration.begin(repo, row, candidate, way)
-    return False
+    method = [] if row.tag else check_registration_method(repo, way)
+    return [*items, *method, *_check_other_branches(repo, row)]
 
 
-def _follow_branch(repo: Repo, row: ReleaseRow, candidate: Candidate, version: str) -> None:
-    plan = candidate.plan
-    if row.commit != plan.commit:
-        reporting.retire_gate(repo, row)
-        row.commit, row.commit_at, row.pipelines = plan.commit, repo.context.clock(), {}
-    row.version, row.tag, row.remarks = version, candidate.tag, list(plan.remarks)
-    row.problem = None
-    row.waves = [
-        {"wave": n, "name": p.name, "version": str(p.version), "stage": "waiting", "url": ""}
-        for n, wave in enumerate(plan.waves, 1)
-        for p in wave
-    ]
+def needs_polling(repo: Repo, row: ReleaseRow, static: list[Item], gate: Gate) -> bool:
+    """Whether the gate waits for something that no event will report."""
+    pending = (item.key for item in gate.items if item.state is ItemState.PENDING)
+    may_run = Gate(tuple(static)).state is ItemState.PASSED
+    awaits_pipeline = may_run and any(key.startswith(PIPELINE_PREFIX) for key in pending)
+    return awaits_pipeline or _may_get_more_checks(repo, row)
 
 
-def _rivals(repo: Repo, row: ReleaseRow) -> list[Item]:
+def _check_other_branches(repo: Repo, row: ReleaseRow) -> list[Item]:
     """The default branch can hold the same line as a release branch."""
     others = find_releases(
         repo,
@@ -95,11 +87,12 @@ def _rivals(repo: Repo, row: ReleaseRow) -> list[Item]:
     return [Item("alone", title, ItemState.FAILED, faults)] if faults else []
 
 
-def _complete_gate(repo: Repo, row: ReleaseRow, items: list[Item]) -> Gate:
+def check_commit(repo: Repo, row: ReleaseRow, items: list[Item]) -> Gate:
+    """Add CI, pipelines and manual items to the static `items`, and store the whole gate."""
     had_not_failed = bool(row.gate) and reporting.gate_of(row).state is not ItemState.FAILED
     may_start = Gate(tuple(items)).state is ItemState.PASSED
     row.state = ReleaseState.CHECKING
-    running = pipelines.check_pipelines(repo, row, may_start=may_start)
+    running = check_pipelines(repo, row, may_start=may_start)
     gate = Gate((*items, _check_ci(repo, row), *running, *check_ticks(repo, row)))
     row.gate = [item.as_json() for item in gate.items]
     if had_not_failed and gate.state is ItemState.FAILED:
@@ -125,21 +118,169 @@ def _check_ci(repo: Repo, row: ReleaseRow) -> Item:
         state, evidence = ItemState.PASSED, (*evidence, "The configuration requires none.")
     else:
         evidence = (*evidence, *_WITHOUT_CI)
-        # Many a line runs CI on pull requests only, and nobody should wait on that unawares.
-        if found and _age(repo, row) >= repo.config(CiConfig).policy.missing_after:
+        # Many lines run CI only on pull requests. Fail, so that nobody waits for it in vain.
+        if found and _commit_age(repo, row) >= repo.config(CiConfig).policy.missing_after:
             state = ItemState.FAILED
-    if state is ItemState.PASSED and _is_young(repo, row):
+    if state is ItemState.PASSED and _may_get_more_checks(repo, row):
         state, evidence = ItemState.PENDING, (*evidence, "Other checks may be about to start.")
     return Item("ci", "CI has no new or unknown failure", state, evidence)
 
 
-def _is_young(repo: Repo, row: ReleaseRow) -> bool:
+def _may_get_more_checks(repo: Repo, row: ReleaseRow) -> bool:
     """The quickest check can pass before the slowest has shown itself.
 
     The commit's own date is no guide, as it may have been pushed only now.
     """
-    return _age(repo, row).total_seconds() < repo.context.settings.release_poll_seconds
+    return _commit_age(repo, row).total_seconds() < repo.context.settings.release_poll_seconds
 
 
-def _age(repo: Repo, row: ReleaseRow) -> timedelta:
+def _commit_age(repo: Repo, row: ReleaseRow) -> timedelta:
     return repo.context.clock() - row.commit_at
+
+
+def check_ticks(repo: Repo, row: ReleaseRow) -> list[Item]:
+    """The manual items. If none is configured, a commit that nobody approved needs one tick."""
+    confirmation = [] if row.commit == row.approved else [CONFIRMATION]
+    with repo.context.database.read() as session:
+        rows = session.scalars(select(TickRow).filter_by(release_id=row.id).order_by(TickRow.at))
+        ticks = [Tick(each.item, each.login, each.commit, True) for each in rows]
+    return manual_items(row.commit, repo.config(ReleaseConfig).manual or confirmation, ticks)
+
+
+def check_registration_method(repo: Repo, way: Way) -> list[Item]:
+    """Whether the configured way of reaching Registrator is set up."""
+    if way is Way.RELAY:
+        fault = f"No workflow on the default branch starts on {RELAY_EVENT}."
+        return [
+            judged("way", "The relay workflow is in place", () if _has_relay(repo) else [fault])
+        ]
+    if way is Way.MACHINE_USER:
+        return [judged("way", "The machine user may register", _machine_user_faults(repo))]
+    return []
+
+
+def _machine_user_faults(repo: Repo) -> list[str]:
+    try:
+        login = own_login(machine_account(repo))
+    except InputError as error:
+        return [f"{error}."]
+    except RefusedError as error:
+        return [f"GitHub does not accept {TOKEN_SETTING}: {error.reason}."]
+    return [] if may_write(repo.api, login) else [f"{login} needs write access here."]
+
+
+def _has_relay(repo: Repo) -> bool:
+    commit = repo.branches[repo.default_branch or ""].commit
+    listing = repo.git.run("ls-tree", "-z", "--name-only", commit, ".github/workflows/").text
+    paths = (path for path in listing.split("\0") if path.endswith((".yml", ".yaml")))
+    texts = (repo.git.read_file(commit, path, _MAX_WORKFLOW_BYTES) or b"" for path in paths)
+    return any(b"repository_dispatch" in text and RELAY_EVENT.encode() in text for text in texts)
+
+
+class _Run(NamedTuple):
+    id: int
+    state: ItemState
+    url: str
+
+
+def check_pipelines(repo: Repo, row: ReleaseRow, *, may_start: bool) -> list[Item]:
+    config = repo.config(ReleaseConfig)
+    return [
+        _check_pipeline(repo, row, name, may_start)
+        for name in (*config.workflows, *config.buildkite)
+    ]
+
+
+def mark_failed_for_restart(row: ReleaseRow) -> None:
+    for item in row.gate:
+        if item["key"].startswith(PIPELINE_PREFIX) and item["state"] == ItemState.FAILED:
+            row.pipelines[item["key"].removeprefix(PIPELINE_PREFIX)] = {"again": True}
+
+
+def _check_pipeline(repo: Repo, row: ReleaseRow, name: str, may_start: bool) -> Item:
+    [item] = pipeline_items(row.commit, [name], [])
+
+    def judged(state: ItemState, evidence: str) -> Item:
+        return Item(item.key, item.title, state, (evidence,))
+
+    try:
+        last = max(_runs(repo, name, row.commit), default=None)
+        if _should_start(repo, row.pipelines.get(name), last):
+            if not may_start:
+                return judged(ItemState.PENDING, "It starts once the checks above pass.")
+            _start_pipeline(repo, row, name, last.id if last else 0)
+    except (InputError, RefusedError) as error:
+        return judged(ItemState.FAILED, f"It cannot be run: {error}")
+    start = row.pipelines.get(name)
+    if last and (not start or last.id > start["after"]):
+        waited = _time_since_start(repo, start) if start else repo.context.clock() - row.commit_at
+        if last.state is ItemState.PENDING and waited > repo.config(CiConfig).policy.stuck_after:
+            return judged(ItemState.FAILED, f"It has not finished: {last.url}")
+        run = PipelineRun(name, row.commit, last.state, last.url)
+        return pipeline_items(row.commit, [name], [run])[0]
+    if start and _time_since_start(repo, start) > APPEARS_WITHIN:
+        return judged(ItemState.FAILED, f"It was started, but has not run on {row.commit[:9]}.")
+    return judged(ItemState.PENDING, f"It was started on {row.commit[:9]}.")
+
+
+def _should_start(repo: Repo, start: Json | None, last: _Run | None) -> bool:
+    if start is None:
+        return last is None
+    if start.get("again"):
+        return True
+    if start["is_confirmed"] or (last and last.id > start["after"]):
+        return False
+    # The request's answer was lost, so wait for the run to appear before starting another.
+    return (
+        _time_since_start(repo, start).total_seconds() >= repo.context.settings.release_poll_seconds
+    )
+
+
+def _time_since_start(repo: Repo, start: Json) -> timedelta:
+    return repo.context.clock() - datetime.fromisoformat(start["at"])
+
+
+def _runs(repo: Repo, name: str, commit: str) -> list[_Run]:
+    if "/" in name:
+        return [
+            _Run(build.number, _build_state(build.state, build.blocked), build.web_url)
+            for build in _buildkite(repo, name).builds(name, commit)
+            if _BUILD_MARK in (build.meta_data or {})
+        ]
+    runs = actions.dispatched_runs(repo.api, name, commit)
+    return [_Run(run.id, _run_state(run), run.html_url or "") for run in runs]
+
+
+def _start_pipeline(repo: Repo, row: ReleaseRow, name: str, after: int) -> None:
+    start = {"after": after, "at": repo.context.clock().isoformat(), "is_confirmed": False}
+    row.pipelines[name] = start
+    save(repo, row)
+    try:
+        if "/" in name:
+            _buildkite(repo, name).start_build(name, row.commit, row.branch, **_FULL_BUILD)
+        else:
+            actions.dispatch_workflow(repo.api, name, row.branch)
+    except (InputError, RefusedError):
+        row.pipelines[name] = {"again": True}
+        raise
+    start["is_confirmed"] = True
+    save(repo, row, f"Started {name} on {row.commit[:9]}.")
+
+
+def _buildkite(repo: Repo, pipeline: str) -> Buildkite:
+    if (client := open_buildkite(repo)) is None:
+        raise InputError(pipeline, "needs the operator to set BACKLINE_BUILDKITE_TOKEN")
+    return client
+
+
+def _run_state(run: actions.Run) -> ItemState:
+    if run.status != "completed":
+        return ItemState.PENDING
+    return ItemState.PASSED if run.conclusion == "success" else ItemState.FAILED
+
+
+def _build_state(state: str, is_blocked: bool) -> ItemState:
+    """A build that waits at a block step says "passed" of the steps before it."""
+    if state in _BUILD_ENDED_BADLY:
+        return ItemState.FAILED
+    return ItemState.PASSED if state == "passed" and not is_blocked else ItemState.PENDING

@@ -41,29 +41,30 @@ def set_attempt(row: ReleaseRow, attempt: Attempt) -> None:
 def save(
     repo: Repo,
     row: ReleaseRow,
-    news: str | None = None,
+    activity: str | None = None,
     *,
     pull: Pull | None = None,
     released: bool = False,
 ) -> None:
-    """`news` goes on the activity page. The other features hear of a release with this write.
+    """Store the row and, in the same transaction, what is given.
 
-    `pull` is the release's own, as GitHub has just shown it.
+    `activity` is a line for the activity page, `pull` is the release's pull request as GitHub has
+    just shown it, and `released` signals the release to the other features.
     """
     with repo.context.transaction() as tx:
         if row.state in (ReleaseState.DONE, ReleaseState.CANCELLED):
             row.finished_at = row.finished_at or tx.now
         tx.session.merge(row)
-        if news:
-            tx.record(repo.id, FEATURE, f"Release {name_of(row)} of {row.branch}", news)
+        if activity:
+            tx.record(repo.id, FEATURE, f"Release {name_of(row)} of {row.branch}", activity)
         if pull:
             follow(tx, repo.id, pull, FEATURE)
         if released:
             tx.announce(LineReleased(repo.id, row.branch, row.commit, row.version))
 
 
-def end(repo: Repo, row: ReleaseRow, why: str) -> None:
-    """Nothing more is started for it."""
+def cancel(repo: Repo, row: ReleaseRow, why: str) -> None:
+    """Cancel the release. What has been sent to Registrator already is not taken back."""
     if row.attempt:
         set_attempt(row, replace(attempt_of(row), cancelled=True))
     row.state, row.problem, row.problem_url = ReleaseState.CANCELLED, why, None

@@ -1,25 +1,34 @@
-"""What a release says. One comment is edited in place; a new one means that it needs someone."""
+"""A release's status comment, its checkboxes, its check run and its notifications."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby
 
-from backline.features.release import checkboxes
-from backline.features.release.records import attempt_of, name_of
+from sqlalchemy import delete, update
+
+from backline.features.release.records import FEATURE, attempt_of, name_of
+from backline.github.installations import may_write
 from backline.planning.release.gate import Gate, Item, ItemState
 from backline.planning.release.machine import HandOver, TagState
 from backline.service import check_runs, markdown
 from backline.service.comments import say, say_if_allowed
+from backline.service.context import Transaction
+from backline.service.digests import digest
 from backline.service.markdown import Markdown
 from backline.service.repo import Repo
 from backline.service.templates import render
-from backline.store.tables.release import ReleaseRow, ReleaseState
+from backline.store.base import insert_new
+from backline.store.tables.core import CommentRow
+from backline.store.tables.release import ReleaseRow, ReleaseState, TickRow
 
 CHECK_NAME = "Backline release gate"
-ATTENTION_SPAN = timedelta(minutes=10)
-"""After this, whoever asked no longer watches the comment being edited."""
+NOTIFY_AFTER = timedelta(minutes=10)
+"""After this long, whoever asked is unlikely to notice an edit, and gets a new comment."""
 _ROOM_FOR_COMMANDS = markdown.MAX_BODY - 5_000
+MANUAL_PREFIX = "manual:"
+_BOX = re.compile(r"(?m)^- \[([ xX])\] .*<!-- tick:(\d{1,15}):(\w{1,64}) -->\s*$")
 
 
 def gate_of(row: ReleaseRow) -> Gate:
@@ -42,7 +51,7 @@ def headline(row: ReleaseRow) -> Markdown:
 
 
 def report(repo: Repo, row: ReleaseRow) -> None:
-    """All of it follows from the row, so a repeat after a crash completes it and adds nothing."""
+    """Update the status comment and the check run from the row. Idempotent."""
     content = render(
         "release/status.md",
         release=row,
@@ -57,7 +66,7 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         notify(repo, row, f"stop {attempt_of(row).started_at}", "stopped.md")
     elif has_wrong_tags(row):
         notify(repo, row, "tags", "tags.md")
-    elif waits_for_a_person(row) and repo.context.clock() - row.requested_at > ATTENTION_SPAN:
+    elif waits_for_a_person(row) and repo.context.clock() - row.requested_at > NOTIFY_AFTER:
         notify(repo, row, f"turn {row.state}", "your_turn.md")
 
 
@@ -65,12 +74,13 @@ def waits_for_a_person(row: ReleaseRow) -> bool:
     if row.state != ReleaseState.CHECKING or row.problem:
         return row.state == ReleaseState.DRAFTED
     left = [item for item in gate_of(row).items if item.state is not ItemState.PASSED]
-    return bool(left) and all(item.key.startswith(checkboxes.PREFIX) for item in left)
+    return bool(left) and all(item.key.startswith(MANUAL_PREFIX) for item in left)
 
 
 def notify(repo: Repo, row: ReleaseRow, key: str, template: str, **values: object) -> None:
+    """Post a comment of its own, once for each `key`. Unlike an edit, it notifies people."""
     content = render(f"release/{template}", release=row, name=name_of(row), **values)
-    say_if_allowed(repo, row.thread, f"release {row.id} {key}", content)
+    say_if_allowed(repo, row.thread, _comment_key(repo, row, key), content)
 
 
 def publish_gate(repo: Repo, row: ReleaseRow, sha: str) -> None:
@@ -88,21 +98,29 @@ def publish_gate(repo: Repo, row: ReleaseRow, sha: str) -> None:
 
 
 def retire_gate(repo: Repo, row: ReleaseRow) -> None:
-    """Otherwise the check run of a commit that the branch has left would run for ever."""
+    """End the check run of a commit that the branch has left, or it would stay pending."""
     if row.state == ReleaseState.CHECKING and gate_of(row).state is ItemState.PENDING:
         title = f"{row.branch} has moved on"
         _publish(repo, row.commit, check_runs.Report(CHECK_NAME, "neutral", title, _checklist(row)))
 
 
 def hand_over(repo: Repo, row: ReleaseRow, due: HandOver) -> None:
-    """A refusal is raised: commands that nobody can see must stop the release."""
+    """Post the commands for a person to paste. A refusal is raised, and stops the release."""
     url = f"{repo.context.settings.github_url}/{repo.row.full_name}/commit/{due.commit}"
     for part, blocks in enumerate(_parts(due)):
         content = render(
             "release/hand_over.md", release=row, wave=due.wave, blocks=blocks, url=url, part=part
         )
-        key = f"release {row.id} wave {due.wave} {attempt_of(row).started_at} {part}"
+        key = _comment_key(repo, row, f"wave {due.wave} {attempt_of(row).started_at} {part}")
         say(repo, row.thread, key, content)
+
+
+def _comment_key(repo: Repo, row: ReleaseRow, name: str) -> str:
+    """Keys once held the row's id. A comment that was posted under such a key keeps it."""
+    old_key = f"release {row.id} {name}"
+    with repo.context.database.read() as session:
+        is_posted = session.get(CommentRow, (repo.id, row.thread, old_key)) is not None
+    return old_key if is_posted else f"{row.origin} {name}"
 
 
 def _parts(due: HandOver) -> Iterator[dict[str, Markdown]]:
@@ -121,11 +139,52 @@ def _parts(due: HandOver) -> Iterator[dict[str, Markdown]]:
 
 def _checklist(row: ReleaseRow, *, with_boxes: bool = False) -> Markdown:
     items = gate_of(row).items
-    manual = (item.key for item in items if with_boxes and item.key.startswith(checkboxes.PREFIX))
-    boxes = {key: checkboxes.marker(row, key) for key in manual}
+    manual = (item.key for item in items if with_boxes and item.key.startswith(MANUAL_PREFIX))
+    boxes = {key: _box_marker(row, key) for key in manual}
     return render("release/checklist.md", items=items, boxes=boxes)
 
 
 def _publish(repo: Repo, sha: str, report: check_runs.Report) -> None:
     # The comment shows the same, so a missing permission must not hold a release up.
     check_runs.publish_if_allowed(repo, sha, report)
+
+
+def _box_marker(row: ReleaseRow, key: str) -> Markdown:
+    return Markdown(f"<!-- tick:{row.id}:{_token(row, key)} -->")
+
+
+def changed_boxes(before: str, after: str) -> dict[int, dict[str, bool]]:
+    """By release, the boxes that an edit ticked or cleared."""
+    old = {(release, token): mark != " " for mark, release, token in _BOX.findall(before)}
+    changed: dict[int, dict[str, bool]] = {}
+    for mark, release, token in _BOX.findall(after):
+        if old.get((release, token)) == (mark == " "):
+            changed.setdefault(int(release), {})[token] = mark != " "
+    return changed
+
+
+def record_ticks(repo: Repo, row: ReleaseRow, login: str, boxes: dict[str, bool]) -> None:
+    """Store the boxes that `login` changed, if they have write access."""
+    counts = row.state == ReleaseState.CHECKING and may_write(repo.api, login)
+    with repo.context.transaction() as tx:
+        for key in (item["key"] for item in row.gate if item["key"].startswith(MANUAL_PREFIX)):
+            is_ticked = boxes.get(_token(row, key)) if counts else None
+            title = key.removeprefix(MANUAL_PREFIX)
+            tick = {"release_id": row.id, "commit": row.commit, "item": title}
+            if is_ticked and insert_new(tx.session, TickRow, **tick, login=login, at=tx.now):
+                cause = f"{login} ticked “{title}”"
+                tx.record(repo.id, FEATURE, cause, f"It holds for {row.commit[:9]}.")
+            elif is_ticked is False:
+                tx.session.execute(delete(TickRow).filter_by(**tick))
+        redraw_status(tx, row)
+
+
+def redraw_status(tx: Transaction, row: ReleaseRow) -> None:
+    """Make the next report rewrite the status comment, clearing any tick that does not count."""
+    own = {"repository_id": row.repository_id, "number": row.thread, "key": row.origin}
+    tx.session.execute(update(CommentRow).filter_by(**own).values(digest=None))
+
+
+def _token(row: ReleaseRow, key: str) -> str:
+    """It depends on the commit, so a tick on an outdated page is ignored."""
+    return digest(row.commit, key)[:16]

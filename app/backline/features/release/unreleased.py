@@ -1,13 +1,18 @@
-"""Keeping each line's unreleased commits for the pages."""
+"""For the status page: each line's unreleased commits, and each pull request's first release."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from packaging.version import InvalidVersion, Version
+from sqlalchemy import delete, select, update
 
 from backline.errors import InputError
-from backline.features.release.candidates import candidate_of, survey_lines
-from backline.features.release.released_pulls import record_releases
+from backline.features.release.load import candidate_of, survey_lines
+from backline.features.release.records import find_releases, name_of
+from backline.git.repository import Repository
 from backline.julia.registry.catalog import Catalog
+from backline.planning.lines.history import History
 from backline.planning.lines.survey import Line, Survey
 from backline.planning.release.candidate import Candidate
 from backline.planning.release.quoting import one_line
@@ -17,7 +22,8 @@ from backline.service.digests import digest
 from backline.service.jobs.model import repository_job
 from backline.service.registries import RegistryUnavailableError
 from backline.service.repo import Repo
-from backline.store.tables.release import UnreleasedRow
+from backline.store.tables.core import PullRow
+from backline.store.tables.release import RELEASED, ReleaseRow, UnreleasedRow
 
 MAX_COMMITS = 100
 
@@ -70,16 +76,87 @@ def _read_line(repo: Repo, found: Survey, catalog: Catalog, line: Line, key: str
     row.since = row.next_version = row.error = None
     row.total, row.commits = 0, []
     try:
-        _describe(row, candidate_of(repo, found, catalog, line))
+        _fill_in(row, candidate_of(repo, found, catalog, line))
     except InputError as error:
         row.error = str(error)
     return row
 
 
-def _describe(row: UnreleasedRow, candidate: Candidate) -> None:
+def _fill_in(row: UnreleasedRow, candidate: Candidate) -> None:
     notes = candidate.plan.notes
     row.since, row.next_version, row.total = notes.since, candidate.version, len(notes.changes)
     row.commits = [
         {"commit": c.commit, "title": one_line(c.title), "author": c.author, "pull": c.pull}
         for c in notes.changes[::-1][:MAX_COMMITS]
     ]
+
+
+class LineRelease(NamedTuple):
+    name: str
+    commit: str
+
+
+def record_releases(repo: Repo, found: Survey, catalog: Catalog) -> None:
+    """Store the first release that holds each merged pull request.
+
+    A pull request is looked up again only when its line's releases have changed.
+    """
+    unreleased = select(PullRow).filter_by(repository_id=repo.id, released_in=None)
+    with repo.context.database.read() as session:
+        pulls = session.scalars(unreleased.where(PullRow.merge_commit.is_not(None))).all()
+    for line in found.lines:
+        if own := [pull for pull in pulls if pull.base == line.branch]:
+            _record_line(repo, own, _releases_of(repo, found, catalog, line))
+
+
+def _record_line(repo: Repo, pulls: Sequence[PullRow], releases: Sequence[LineRelease]) -> None:
+    checked = digest(releases)
+    for pull in pulls:
+        if pull.releases_checked != checked and repo.git.commit_of(str(pull.merge_commit)):
+            name = _first_holding(repo.git, str(pull.merge_commit), releases)
+            row = update(PullRow).filter_by(repository_id=repo.id, number=pull.number)
+            with repo.context.database.write() as session:
+                session.execute(row.values(released_in=name, releases_checked=checked))
+
+
+def _first_holding(git: Repository, commit: str, releases: Sequence[LineRelease]) -> str | None:
+    tips = [each.commit for each in releases if git.commit_of(each.commit)]
+    later = git.run("rev-list", "--ancestry-path", f"^{commit}", *tips, "--").text.split()
+    holding = {commit, *later}
+    return next((each.name for each in releases if each.commit in holding), None)
+
+
+def _releases_of(repo: Repo, found: Survey, catalog: Catalog, line: Line) -> list[LineRelease]:
+    """Oldest first: tags, Backline's own releases, and registrations that nobody tagged."""
+    made = find_releases(repo, ReleaseRow.branch == line.branch, ReleaseRow.state.in_(RELEASED))
+    # TagBot puts the name of a package in a subdirectory before its version.
+    prefix = f"{line.workspace.primary.name}-" if line.workspace else ""
+    named = [(n.removeprefix(prefix), LineRelease(n, tag.commit)) for n, tag in found.tags.items()]
+    named += [(row.version, LineRelease(name_of(row), row.commit)) for row in made]
+    named += [(each.name, each) for each in _untagged_registrations(found, catalog, line)]
+    on_line = [
+        (version, release)
+        for text, release in named
+        if (version := _final_version(text)) and version.release[: len(line.number)] == line.number
+    ]
+    return [release for _, release in sorted(on_line)]
+
+
+def _untagged_registrations(found: Survey, catalog: Catalog, line: Line) -> Iterator[LineRelease]:
+    """Only for a package at the repository's root, whose tree hash identifies a commit."""
+    primary = line.workspace.primary if line.workspace else None
+    if primary is None or primary.folder != "." or primary.uuid is None:
+        return
+    package, history = catalog.package(primary.uuid), History(found.repository, line.commit)
+    for version, release in package.releases.items() if package else ():
+        is_due = version.line[: len(line.number)] == line.number and f"v{version}" not in found.tags
+        if is_due and (commit := history.commit_with(".", release.tree)):
+            yield LineRelease(f"v{version}", commit)
+
+
+def _final_version(text: str) -> Version | None:
+    try:
+        version = Version(text)
+    except InvalidVersion:
+        return None
+    return None if version.is_prerelease else version

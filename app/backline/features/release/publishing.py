@@ -1,4 +1,4 @@
-"""From the open gate to the tags: carrying out what `release.machine` decides."""
+"""From the open gate to the tags: registering Julia packages, or drafting a GitHub release."""
 
 import time
 from dataclasses import replace
@@ -7,10 +7,16 @@ from datetime import datetime, timedelta
 from backline.errors import InputError
 from backline.features.release import reporting
 from backline.features.release.config import ReleaseConfig
-from backline.features.release.records import AGREED, attempt_of, save, set_attempt
-from backline.features.release.registration_facts import observe, read_comments
-from backline.features.release.registration_method import machine_user
-from backline.github import actions, comments
+from backline.features.release.load import machine_user, read_comments, registration_facts
+from backline.features.release.records import (
+    AGREED,
+    attempt_of,
+    cancel,
+    find_releases,
+    save,
+    set_attempt,
+)
+from backline.github import actions, comments, releases
 from backline.github.errors import RefusedError
 from backline.planning.release.candidate import Candidate
 from backline.planning.release.facts import Cause, Stop, Way, new_attempt, prepare_release
@@ -24,27 +30,32 @@ from backline.planning.release.machine import (
     decide,
 )
 from backline.planning.release.progress import Stage
+from backline.planning.release.tags import TagPlan
+from backline.service import markdown
 from backline.service.repo import Repo
 from backline.store.tables.release import ReleaseRow, ReleaseState
 
+_NOT_THE_LATEST = "A higher version exists, so publish without “Set as the latest release”."
 
-def begin(repo: Repo, row: ReleaseRow, candidate: Candidate, way: Way) -> None:
-    """Fix what is to be registered. From here on the branch is never read again."""
+
+def start_registration(repo: Repo, row: ReleaseRow, candidate: Candidate, way: Way) -> None:
+    """Freeze what is to be registered. From here on the branch is not read again."""
     release = prepare_release(candidate.plan, candidate.survey.tags)
     _start_attempt(repo, row, way)
     row.agreed = AGREED.dump_python(release, mode="json")
     save(repo, row, f"The gate opened on {row.commit[:9]}.")
 
 
-def resume(repo: Repo, row: ReleaseRow) -> None:
-    """The way is read again, as changing it may be the mend."""
+def resume_registration(repo: Repo, row: ReleaseRow) -> None:
+    """Start a new attempt. `release.way` is read again, as changing it may be the fix."""
     repo.read_config()
     _start_attempt(repo, row, Way(repo.config(ReleaseConfig).way))
     save(repo, row, "Resumed.")
 
 
 def register(repo: Repo, row: ReleaseRow) -> None:
-    facts = observe(repo, row)
+    """Carry out the next step that `planning.release.machine` decides on."""
+    facts = registration_facts(repo, row)
     decision = decide(facts)
     for action in decision.actions:
         if stop := _carry_out(repo, row, action):
@@ -61,16 +72,16 @@ def _start_attempt(repo: Repo, row: ReleaseRow, way: Way) -> None:
 
 
 def _carry_out(repo: Repo, row: ReleaseRow, action: Action) -> Stop | None:
-    """Stops and the announcement need nothing here: they follow from the stored row."""
+    """Returns why it failed, if it did. Actions that are not handled here are left to `_store`."""
     try:
         if isinstance(action, PostComment):
             _post(repo, row, action)
         elif isinstance(action, Dispatch) and _may_send(repo, row, action.package):
             actions.dispatch(repo.api, action.event_type, action.payload)
-            _note_asked(repo, row, action.package)
+            _record_asked(repo, row, action.package)
         elif isinstance(action, HandOver):
             reporting.hand_over(repo, row, action)
-            _note_asked(repo, row, *(package.name for package in action.packages))
+            _record_asked(repo, row, *(package.name for package in action.packages))
     except (InputError, RefusedError) as error:
         package = action.package if isinstance(action, PostComment | Dispatch) else ""
         return Stop(Cause.NOT_POSTED, package, f"The command could not be sent. {error}")
@@ -81,12 +92,12 @@ def _post(repo: Repo, row: ReleaseRow, action: PostComment) -> None:
     account = machine_user(repo)
     if _may_send(repo, row, action.package):
         comments.comment_on_commit(account, action.commit, action.body)
-        _note_asked(repo, row, action.package)
+        _record_asked(repo, row, action.package)
         time.sleep(repo.context.settings.write_interval_seconds)
 
 
 def _may_send(repo: Repo, row: ReleaseRow, name: str) -> bool:
-    """Records the sending first. One whose answer was lost gets time to show its effect."""
+    """Record the send beforehand. If the last one's answer was lost, wait before repeating it."""
     package, now = next(each for each in row.waves if each["name"] == name), repo.context.clock()
     patience = timedelta(seconds=repo.context.settings.release_poll_seconds)
     if "sent_at" in package and now < datetime.fromisoformat(package["sent_at"]) + patience:
@@ -96,7 +107,7 @@ def _may_send(repo: Repo, row: ReleaseRow, name: str) -> bool:
     return True
 
 
-def _note_asked(repo: Repo, row: ReleaseRow, *packages: str) -> None:
+def _record_asked(repo: Repo, row: ReleaseRow, *packages: str) -> None:
     attempt, now = attempt_of(row), repo.context.clock()
     set_attempt(row, replace(attempt, asked={**attempt.asked, **dict.fromkeys(packages, now)}))
     save(repo, row)
@@ -117,3 +128,46 @@ def _store(repo: Repo, row: ReleaseRow, decision: Decision) -> None:
         save(repo, row, "Registered, with the expected tree hashes.", released=True)
     else:
         save(repo, row, f"Stopped. {stop.detail}" if stop and before != row.state else None)
+
+
+def draft_release(repo: Repo, row: ReleaseRow, plan: TagPlan) -> None:
+    """Where there is no Julia package, a release is a draft for a person to publish."""
+    tag = str(plan.tag)
+    existing = releases.find_release(repo.api, tag)
+    is_ours = existing and existing.author and existing.author.login == repo.app.login
+    if existing and not (existing.draft and is_ours):
+        raise InputError(tag, "already has a GitHub release. Publish or delete that one")
+    written = releases.write_release(
+        repo.api,
+        existing.id if existing else None,
+        tag_name=tag,
+        target_commitish=plan.commit,
+        name=tag,
+        body=markdown.body(plan.notes.markdown()),
+        draft=True,
+        # GitHub refuses to make a draft the latest, and may forget being told that it is not.
+        **({} if plan.is_latest else {"make_latest": "false"}),
+    )
+    for earlier in find_releases(
+        repo, ReleaseRow.tag == tag, ReleaseRow.state == ReleaseState.DRAFTED
+    ):
+        cancel(repo, earlier, "A later request has taken its draft over.")
+    row.state, row.url = ReleaseState.DRAFTED, written.html_url
+    if not plan.is_latest:
+        row.remarks = [*row.remarks, _NOT_THE_LATEST]
+    save(repo, row, f"Drafted a GitHub release at {plan.commit[:9]}.")
+
+
+def check_publication(repo: Repo, row: ReleaseRow) -> None:
+    """Publishing makes the tag. It may have been pointed at another commit first."""
+    tag = str(row.tag)
+    if published := repo.git.tags().get(tag):
+        if published.commit != row.commit:
+            # The checklist, and with it the check run, must not vouch for another commit.
+            moved = f"{tag} is at {published.commit[:9]}. The gate checked {row.commit[:9]}."
+            row.gate, row.remarks = [], [*row.remarks, moved]
+        row.state, row.commit = ReleaseState.DONE, published.commit
+        row.url = f"{repo.context.settings.github_url}/{repo.row.full_name}/releases/tag/{tag}"
+        save(repo, row, f"Tagged at {published.commit[:9]}.", released=True)
+    elif releases.find_release(repo.api, tag) is None:
+        cancel(repo, row, "Its draft was deleted.")
