@@ -7,6 +7,13 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
+def some_of(words: Sequence[str], limit: int = 4) -> str:
+    """The first few, and how many more there are."""
+    if len(words) <= limit + 1:
+        return listed(words)
+    return listed([*words[:limit], f"{len(words) - limit:,} more"])
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -16,7 +16,7 @@ def lines(world):
         world.register(name, "1.0.0").register(name, "2.0.0")
     for version in ("1.0.0", "2.0.0", "3.0.0"):
         world.register("Ours", version)
-        world.line("main", version, {"Log": "1", "Math": "1"})
+        world.line("main", version, {"Log": "1", "Math": "1"}, date="2025-06-01T00:00Z")
         if version != "3.0.0":
             world.repo.git("branch", f"release-{version[:3]}")
     world.line("main", "3.0.0", {"Log": "1, 2", "Math": "1"})

@@ -51,7 +51,7 @@ def test_activity(world, version, julia, active, reason):
         world.register("Ours", released, julia="1.8-1" if year <= "2020" else "1.10-1")
         world.line("main", released, date=f"{year}-07-01T00:00Z")
         world.repo.git("tag", f"v{released}")
-    world.line("release-9", version, julia=julia)
+    world.line("release-9", version, files={"own.jl": ""}, julia=julia, date="2026-01-01T00:00Z")
     line = world.plan()["release-9"]
     assert (line.active, line.activity) == (active, reason)
 

@@ -82,7 +82,8 @@ def test_a_julia_that_ships_the_package_itself_is_not_held_against_it(line):
     statistics = "10745b16-79ce-11e8-11f9-7d13ad32a3b2"
     files = package("Top", "1.2.0", julia="1.9")
     line.commit("Start", {k: v.replace(uuid_of("Top"), statistics) for k, v in files.items()})
-    plan = line.plan()
+    line.repo.git("branch", "upgradable")
+    plan = line.plan(branch="upgradable")
     assert failures(plan) == {}
     assert "Julia 1.9 was not tried: it may ship Top." in caveats(plan)
 

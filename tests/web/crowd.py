@@ -101,7 +101,7 @@ class _Repository:
             branch,
             self.sha(branch),
             self.name[8:-3],
-            parse_version(f"{branch[8:]}.2"),
+            f"{branch[8:]}.2",
             position < 3,
             "superseded 41 days ago" if position else "holds the newest release",
             resolves=(("1.10", True), ("1.11", True), ("1.12", position < 2)),

@@ -34,8 +34,9 @@ def planning(repo: str, registries: Sequence[str] | None) -> Iterator[Planning]:
             yield Planning(planner, config, report_progress)
 
 
-def show_finding(finding: Finding, *, in_full: bool) -> None:
-    say(f"  {finding.state}, {finding.kind}: {finding.summary}", colour=_COLOURS[finding.state])
+def show_finding(finding: Finding, *, in_full: bool, label: str = "") -> None:
+    headline = f"{label}{finding.state}, {finding.kind}: {finding.summary}"
+    say(f"  {headline}", colour=_COLOURS[finding.state])
     if in_full:
         for sentence in (*finding.impact, *finding.explanation):
             say(f"      {sentence}")

@@ -17,6 +17,7 @@ from backline.git.ref_names import escape_ref_name
 from backline.git.repository import Repository
 from backline.paths import data_dir, user_path
 from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch
+from backline.planning.lines.survey import survey
 
 RepoArgument = Annotated[
     str, typer.Argument(metavar="REPO", help="A clone, bare or not, or a git URL.")
@@ -44,19 +45,26 @@ def open_repository(location: str) -> Repository:
 
 
 def branch_named(repository: Repository, word: str) -> str:
-    """The branch that `--branch` means: a whole name, or a release line's number."""
+    """The branch that `--branch` means: a whole name, or a release line's number or newest tag.
+
+    For a line that has only a tag, it is the branch that would be created.
+    """
     word, branches = escape_ref_name(word), repository.branches()
     # An exact branch name needs no configuration, so an invalid file must not get in the way.
     if word in branches and not word.isdecimal():
         return word
-    return find_branch(word, branches, read_config(repository).lines)
+    rules = read_config(repository).lines
+    try:
+        return find_branch(word, branches, rules)
+    except NoSuchBranchError:
+        return survey(repository, rules=rules).find(word).branch
 
 
 def commit_named(repository: Repository, name: str) -> str:
     """A revision as git names it, or else a release line's number."""
     if repository.commit_of(name) is None:
         with suppress(NoSuchBranchError):
-            return repository.branches()[branch_named(repository, name)].commit
+            return survey(repository, rules=read_config(repository).lines).find(name).commit
     # Of a tag and a branch with one name, such as `2.16`, git would take the tag.
     # Only a branch has an `@{upstream}`, and git dies if it is asked for a tag's.
     if "@{" not in name and (tagged := repository.commit_of(f"refs/tags/{name}")):

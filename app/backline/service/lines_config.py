@@ -11,7 +11,8 @@ class LinesConfig(Section):
 
     add: list[str] = Field(default_factory=list)
     retire: list[str] = Field(default_factory=list)
+    maintain: list[str] = Field(default_factory=list)
 
     @property
     def rules(self) -> LineRules:
-        return LineRules(tuple(self.add), tuple(self.retire))
+        return LineRules(tuple(self.add), tuple(self.retire), tuple(self.maintain))

@@ -18,7 +18,7 @@ from backline.planning.compat.planner import Query, refusals
 
 def command(
     repo: RepoArgument,
-    branch: Annotated[str, typer.Option(help="The line's branch.")],
+    branch: Annotated[str, typer.Option(help="The line's branch, or its number.")],
     into: Annotated[str, typer.Option(metavar="NEW_BRANCH", help="The branch to create.")],
     upstream: Annotated[
         str | None, typer.Option(metavar="NAME@VERSION", help="The version to let in.")
@@ -51,10 +51,13 @@ def command(
                 planner, branch, mendable, move=move, port_as=porter, may_be_draft=False
             )
             commit = commit_bump(repository, bump, user)
+            if plan.tag and into != branch:
+                repository.create_branch(branch, plan.commit)
             repository.create_branch(into, commit)
     outcome = "bumped" if bump else "blocked" if refusals(findings) else "unchanged"
     if as_json:
         made = {"branch": into if bump else None, "commit": commit}
+        made["created"] = branch if bump and plan.tag else None
         details = {"findings": [finding.as_json() for finding in findings]}
         described = _describe(bump)
         described["notes"] += plan.notes
@@ -62,7 +65,7 @@ def command(
     else:
         _show_left_as_is(plan, findings)
         if bump:
-            _show(bump, f"{into} at {commit} in {repository.git_dir}")
+            _show(bump, plan, f"{into} at {commit} in {repository.git_dir}")
         else:
             _show_nothing(plan, query)
     if outcome == "blocked":
@@ -90,7 +93,7 @@ def _notes(bump: Bump) -> list[str]:
     return notes
 
 
-def _show(bump: Bump, where: str) -> None:
+def _show(bump: Bump, plan: LinePlan, where: str) -> None:
     say(f"{bump.title}:", bold=True)
     show_edits(bump.edits)
     for change in bump.versions:
@@ -98,6 +101,8 @@ def _show(bump: Bump, where: str) -> None:
     show_port(bump.port)
     for note in _notes(bump):
         say(f"  {note}")
+    if plan.tag:
+        say(f"The line had no branch, so {plan.branch} starts from {plan.tag}.", colour="green")
     say(f"Created {where}.", colour="green")
 
 

@@ -1,12 +1,12 @@
 """`backline plan`."""
 
-from collections import Counter
 from typing import Annotated, Any
 
 import typer
 
 from backline.cli.output import BAD_INPUT, JsonFlag, complain, print_json, say
-from backline.cli.planning import planning, show_finding
+from backline.cli.plan_output import FollowUps, show_in_full, show_summary
+from backline.cli.planning import planning
 from backline.cli.registries import RegistryOption
 from backline.cli.repo_config import RepoConfig
 from backline.cli.repositories import RepoArgument, branch_named
@@ -15,18 +15,13 @@ from backline.git.clones import find_gaps
 from backline.julia.stdlibs import find_julia
 from backline.julia.target import Target
 from backline.paths import CONFIG_FILE
-from backline.phrases import counted
-from backline.planning.compat import wording
-from backline.planning.compat.findings import LinePlan, Plan, State
+from backline.planning.compat.findings import Plan, State
 from backline.planning.compat.planner import Planner, Query
 
 NO_LINES = (
-    "No branch is named like a release line, such as release-1.2. "
+    "No branch is named like a release line, such as release-1.2, and no tag shows an older one. "
     f"Plan any branch with --branch, or list yours under [lines] add in {CONFIG_FILE}."
 )
-
-FollowUps = dict[tuple[str, str], list[dict[str, Any]]]
-"""Version gates and checklist items, by branch and finding key."""
 
 
 def command(
@@ -47,7 +42,7 @@ def command(
         if branch is None:
             if not planner.survey.lines and find_gaps(planner.survey.repository).is_single_branch:
                 raise InputError(repo, "holds no release line, as only one branch was cloned")
-            if query.upstream and not planner.survey.lines and planner.survey.default:
+            if query.upstream and not planner.lines and planner.survey.default:
                 planner.target(query.upstream, planner.survey.default)  # Refuses an unknown one.
             plan = planner.plan(query, progress=report_progress)
         else:
@@ -60,8 +55,12 @@ def command(
             complain(f"{line.branch}: {line.error}")
     if as_json:
         print_json(_as_json(plan, follow_ups))
+    elif not plan.lines:
+        say(NO_LINES)
+    elif in_full:
+        show_in_full(plan, query, follow_ups)
     else:
-        _show(plan, query, follow_ups, in_full=in_full)
+        show_summary(plan, query, follow_ups, repo)
     if plan.lines and all(line.error for line in plan.lines):
         raise typer.Exit(BAD_INPUT)
 
@@ -72,33 +71,6 @@ def _as_json(plan: Plan, follow_ups: FollowUps) -> dict[str, Any]:
         for finding, shown_finding in zip(line.findings, shown_line["findings"], strict=True):
             shown_finding["follow_ups"] = follow_ups.get((line.branch, finding.key), [])
     return shown
-
-
-def _show(plan: Plan, query: Query, follow_ups: FollowUps, *, in_full: bool) -> None:
-    if not plan.lines:
-        say(NO_LINES)
-        return
-    for line in plan.lines:
-        _show_line(line, query, follow_ups, in_full)
-    states = Counter(finding.state for line in plan.lines for finding in line.findings)
-    tally = ", ".join(f"{states[state]} {state}" for state in State)
-    say(f"{counted(len(plan.lines), 'line')}: {tally}.", bold=True)
-    if states[State.OPTIONAL] and not in_full:
-        say("Add --branch BRANCH to see a line's optional findings in full.")
-
-
-def _show_line(line: LinePlan, query: Query, follow_ups: FollowUps, in_full: bool) -> None:
-    name = " ".join(str(part) for part in (line.package, line.version) if part)
-    activity = f"{'active' if line.active else 'retired'}: {line.activity}"
-    say(f"{line.branch}  {name}  ({activity})", bold=True)
-    for note in (*line.notes, *([f"Stopped: {line.error}"] if line.error else ())):
-        say(f"  {note}")
-    if satisfied := query.satisfied(line):
-        say(f"  {wording.already_works(satisfied, line.branch)}")
-    for finding in line.findings:
-        show_finding(finding, in_full=in_full or finding.state is not State.OPTIONAL)
-        _show_follow_ups(follow_ups.get((line.branch, finding.key), []))
-    say()
 
 
 def _find_follow_ups(
@@ -121,13 +93,3 @@ def _find_follow_ups(
         (branch, finding.key): [e.as_json() for e in follow_ups_of(planner, branch, finding, rules)]
         for branch, finding in wanted
     }
-
-
-def _show_follow_ups(follow_ups: list[dict[str, Any]]) -> None:
-    for each in follow_ups:
-        say(f"      Follow-ups for {each['upstream']}:")
-        for item in each["checklist"]:
-            say(f"        [ ] {item}")
-        for gate in each["gates"]:
-            flips = "  (changes its answer)" if gate["flips"] else ""
-            say(f"        {gate['path']}:{gate['line']}: {gate['text']}{flips}")

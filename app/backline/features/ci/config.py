@@ -8,8 +8,6 @@ from pydantic import Field, field_validator
 from backline.planning.ci.situation import Policy
 from backline.planning.ci.support_table import JULIA, Entry
 from backline.service.config import Section
-from backline.service.lines_config import LinesConfig
-from backline.store.tables.core import RepositoryRow
 
 MAX_ENTRIES = 200
 
@@ -55,8 +53,3 @@ class CiConfig(Section):
             for axis, rows in self.support.items()
             for label, checks in rows.items()
         )
-
-
-def is_line(repository: RepositoryRow, branch: str) -> bool:
-    rules = LinesConfig.stored_in(repository).rules
-    return branch != repository.default_branch and rules.precedence(branch) is not None

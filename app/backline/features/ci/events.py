@@ -12,7 +12,6 @@ from sqlalchemy.orm import Session
 
 from backline.features.ci import apply, control_runs, heads, last_release, stored_attempts
 from backline.features.ci.apply import read_debounced, read_head
-from backline.features.ci.config import is_line
 from backline.features.ci.load import REQUIRED, RESOLUTION_KEY
 from backline.features.ci.stored_attempts import FINGERPRINT, list_reports
 from backline.features.ci.support_tables import update_lines
@@ -24,6 +23,7 @@ from backline.julia.registry.changes import Change, ChangeKind
 from backline.service.context import Transaction
 from backline.service.core.pulls import follow
 from backline.service.jobs.model import Job, repository_job
+from backline.service.lines import is_line
 from backline.service.repo import Repo
 from backline.service.signals import PendingChanged, PullChanged, RegistryMoved
 from backline.store.base import insert_new
@@ -57,7 +57,7 @@ def on_check(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
 def on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
     branch = event.text("ref").removeprefix("refs/heads/")
     # The default branch holds the configuration.
-    if branch == repository.default_branch or is_line(repository, branch):
+    if branch == repository.default_branch or is_line(tx.session, repository, branch):
         tx.enqueue(update_lines(repository.id))
 
 
@@ -65,7 +65,7 @@ def on_pull_request(tx: Transaction, event: Event, repository: RepositoryRow) ->
     number = event.number("pull_request", "number")
     if event.text("pull_request", "head", "ref").startswith(control_runs.PREFIX):
         tx.enqueue(control_runs.tend_controls(repository.id))
-    is_wanted = is_line(repository, event.text("pull_request", "base", "ref"))
+    is_wanted = is_line(tx.session, repository, event.text("pull_request", "base", "ref"))
     if number and is_wanted and tx.session.get(PullRow, (repository.id, number)) is None:
         tx.enqueue(adopt_pull(repository.id, number=number))
 
@@ -123,8 +123,9 @@ def adopt(repo: Repo, found: list[Pull], *, to_any_branch: bool = False) -> None
     with repo.context.transaction() as tx:
         for pull in found:
             is_control = pull.author == ours and pull.head.ref.startswith(control_runs.PREFIX)
-            is_wanted = (to_any_branch or is_line(repo.row, pull.base.ref)) and not is_control
-            if is_wanted and tx.session.get(PullRow, (repo.id, pull.number)) is None:
+            is_wanted = to_any_branch or is_line(tx.session, repo.row, pull.base.ref)
+            is_new = tx.session.get(PullRow, (repo.id, pull.number)) is None
+            if is_wanted and is_new and not is_control:
                 follow(tx, repo.id, pull, heads.FEATURE)
 
 

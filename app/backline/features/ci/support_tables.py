@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from backline.features.ci import heads, stored_attempts
-from backline.features.ci.config import CiConfig, is_line
+from backline.features.ci.config import CiConfig
 from backline.features.ci.heads import skipped_jobs, workspace_of
 from backline.git.repository import Ref
 from backline.julia.ci_config.files import read_ci_files
@@ -11,6 +11,7 @@ from backline.planning.ci import support_table
 from backline.planning.ci.support_table import LineFacts, build_table, is_pipeline
 from backline.service.digests import digest
 from backline.service.jobs.model import repository_job
+from backline.service.lines import lines_among
 from backline.service.repo import Repo
 from backline.store.tables.ci import HeadRow, SupportRow
 from backline.store.tables.compat import LineRow
@@ -19,11 +20,10 @@ from backline.store.tables.compat import LineRow
 @repository_job(heads.LINES)
 def update_lines(repo: Repo) -> None:
     repo.read_config_once()
-    lines = [
-        ref
-        for name, ref in repo.branches.items()
-        if is_line(repo.row, name) and name != repo.default_branch
-    ]
+    branches = [ref for ref in repo.branches.values() if ref.name != repo.default_branch]
+    with repo.context.database.read() as session:
+        names = lines_among(session, repo.row, [ref.name for ref in branches])
+    lines = [ref for ref in branches if ref.name in names]
     for ref in lines:
         _update(repo, ref)
     with repo.context.database.write() as session:

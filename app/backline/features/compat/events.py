@@ -15,7 +15,7 @@ from backline.julia.registry.changes import Change
 from backline.service.context import Transaction
 from backline.service.core.registry_poll import REGISTRY_HAS_MOVED
 from backline.service.jobs.model import Job
-from backline.service.lines_config import LinesConfig
+from backline.service.lines import is_line
 from backline.service.repo import Repo
 from backline.service.signals import PendingChanged, PullChanged, RegistryMoved
 from backline.store.tables.compat import ClosureRow, LineRow, PlanRow, ProposalRow, ProposalState
@@ -45,12 +45,11 @@ _BATCH = 500
 def on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
     ref = event.text("ref")
     branch = ref.removeprefix("refs/heads/")
-    lines = LinesConfig.stored_in(repository)
     proposed = select(ProposalRow.id).filter_by(repository_id=repository.id, line=branch)
     if (
         ref.startswith("refs/tags/")
         or branch == repository.default_branch
-        or lines.rules.precedence(branch) is not None
+        or is_line(tx.session, repository, branch)
         or tx.session.scalar(proposed.where(ProposalRow.state.in_(LIVE)))
     ):
         tx.enqueue(review(repository.id))

@@ -1,6 +1,7 @@
 """Planning a repository's lines, no more than is needed, and storing their findings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -10,6 +11,7 @@ from urllib.parse import quote
 from sqlalchemy import delete, insert, or_, select, update
 from sqlalchemy.orm import Session
 
+from backline.errors import InputError
 from backline.features.compat.config import CompatConfig
 from backline.features.compat.forecast import ConditionalFinding, Forecast
 from backline.features.compat.pending import PendingRegistrations, open_registrations
@@ -22,7 +24,7 @@ from backline.julia.registry.catalog import Catalog
 from backline.planning.compat.after_bump import follow_ups_of
 from backline.planning.compat.findings import Finding, LinePlan, State
 from backline.planning.compat.planner import Planner
-from backline.planning.lines.survey import Survey, survey
+from backline.planning.lines.survey import Line, Survey, survey
 from backline.service.context import Transaction
 from backline.service.core.registry_poll import Snapshot, snapshot, stored_states
 from backline.service.digests import digest
@@ -42,7 +44,7 @@ from backline.store.tables.compat import (
 LIVE = (ProposalState.WANTED, ProposalState.OPEN)
 PENDING_PREFIX = "pending:"
 """Starts the key of a finding that depends on pending registrations."""
-RULES = 2
+RULES = 3
 """Increase it when the planning rules change, so that every line is planned again."""
 
 
@@ -106,13 +108,14 @@ def plan_repository(repo: Repo) -> RepositoryPlan:
     ignore = repo.config(CompatConfig).ignore
     planner = repo.closing(Planner(found, registries.catalog, ignore=ignore, now=now))
     inputs = _inputs(repo, found, registries, now)
-    with context.database.read() as session:
-        due = None if is_first or inputs != before.inputs else set(_due_lines(session, repo.id))
+    due = None if is_first or inputs != before.inputs else _due_lines(repo, planner)
     plans = planner.plan(branches=due).lines
     forecast = Forecast(repo, planner, PendingRegistrations(context, registries.catalog, pending))
     follow_ups = FollowUpFinder(repo)
     upcoming = {
-        plan.branch: forecast.upcoming_findings(plan) for plan in plans if plan.error is None
+        plan.branch: forecast.upcoming_findings(plan)
+        for plan in plans
+        if plan.error is None and plan.tag is None
     }
     details = {
         plan.branch: _details(planner, follow_ups, plan, upcoming.get(plan.branch, []))
@@ -125,9 +128,12 @@ def plan_repository(repo: Repo) -> RepositoryPlan:
         # A poll that ran meanwhile has missed these lines, whose closures are only stored now.
         is_outdated = registries.states not in ({}, stored_states(context, tx.session))
         is_outdated |= _heads(pending) != _heads(open_registrations(tx.session))
-        rows = _line_rows(tx.session, repo.id, [line.branch for line in found.lines])
+        rows = _line_rows(tx.session, repo.id, [line.branch for line in planner.lines])
+        is_upgrade = not (before.inputs or "").startswith(f"{RULES}:")
         for plan in plans:
-            _store_line(tx, rows[plan.branch], plan, details[plan.branch], is_first)
+            # On a line that only the new rules have found, nothing has just changed.
+            is_old = is_first or (is_upgrade and rows[plan.branch].id is None)
+            _store_line(tx, rows[plan.branch], plan, details[plan.branch], is_old)
         for row in rows.values():
             row.stale = is_outdated
     planned = {plan.branch: plan for plan in plans}
@@ -155,16 +161,17 @@ def _details(
 
 def _inputs(repo: Repo, found: Survey, registries: Snapshot, now: datetime) -> str:
     heads = [(line.branch, line.commit) for line in (*found.lines, found.default) if line]
-    # The date is among them because a line retires with time.
-    day, rules = now.date(), (_backline_version(), RULES)
-    return digest(heads, found.tags, repo.row.config, [*registries.states], day, rules)
+    # The ranking drifts with time and with packages outside the closure, but only slowly.
+    week, release = now.isocalendar()[:2], _backline_version()
+    inputs = digest(heads, found.tags, repo.row.config, [*registries.states], week, release)
+    return f"{RULES}:{inputs}"
 
 
-def _due_lines(session: Session, repository_id: int) -> Iterable[str]:
+def _due_lines(repo: Repo, planner: Planner) -> set[str]:
     """Those that may have changed, and those that have or need a pull request."""
     needed = select(FindingRow.line_id).filter_by(state=State.NEEDED, is_news=True)
     proposed = select(ProposalRow.line).where(
-        ProposalRow.repository_id == repository_id, ProposalRow.state.in_(LIVE)
+        ProposalRow.repository_id == repo.id, ProposalRow.state.in_(LIVE)
     )
     is_due = or_(
         LineRow.stale,
@@ -172,9 +179,22 @@ def _due_lines(session: Session, repository_id: int) -> Iterable[str]:
         LineRow.id.in_(needed),
         LineRow.branch.in_(proposed),
     )
-    return session.scalars(
-        select(LineRow.branch).filter_by(repository_id=repository_id).where(is_due)
-    )
+    rows = select(LineRow.branch, LineRow.details).filter_by(repository_id=repo.id).where(~is_due)
+    with repo.context.database.read() as session:
+        activities = {branch: details["activity"] for branch, details in session.execute(rows)}
+    # Time or a new dependent can retire a line, revive it, or bring it onto the list.
+    return {
+        line.branch
+        for line in planner.lines
+        if line.branch not in activities or activities[line.branch] != _activity(planner, line)
+    }
+
+
+def _activity(planner: Planner, line: Line) -> str | None:
+    """None if a registry entry is broken, which planning the line will report."""
+    with suppress(InputError):
+        return planner.activity.of(line).reason
+    return None
 
 
 def _line_rows(session: Session, repository_id: int, branches: list[str]) -> dict[str, LineRow]:
@@ -197,7 +217,7 @@ def _store_line(
         plan.active,
         plan.error,
     )
-    row.version = plan.version and str(plan.version)
+    row.version = plan.version
     row.details = {key: value for key, value in plan.as_json().items() if key != "findings"}
     tx.session.add(row)
     tx.session.flush()

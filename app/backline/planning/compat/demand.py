@@ -10,6 +10,7 @@ from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.package import Newest, Package
 from backline.julia.stdlibs import LONG_TERM_SUPPORT
 from backline.planning.compat.findings import Want
+from backline.planning.lines.tags import LineNumber
 
 MAX_INDIRECT = 1000
 """Counting stops here. A larger number would change no decision, and takes seconds to reach."""
@@ -63,9 +64,9 @@ def is_live(package: Newest) -> bool:
 
 def find_demand(
     catalog: Catalog, package: Package, ours: Collection[str]
-) -> Mapping[tuple[int, int], Demand]:
+) -> Mapping[LineNumber, Demand]:
     """By major and minor version. `ours`: the packages of its repository, which do not count."""
-    by_line: dict[tuple[int, int], list[Newest]] = defaultdict(list)
+    by_line: dict[LineNumber, list[Newest]] = defaultdict(list)
     for each in catalog.dependents(package.uuid):
         admitted = each.needs[package.uuid].allowed.mask(package.versions)
         if admitted and each.uuid not in ours and is_live(each):

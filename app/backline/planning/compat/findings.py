@@ -176,10 +176,10 @@ class LinePlan:
     branch: str
     commit: str
     package: str | None
-    version: Version | None
+    version: str | None
     active: bool
     activity: str
-    """Why the line is active or retired, as a phrase."""
+    """Why the line is active, retired or dormant, as a phrase."""
     findings: tuple[Finding, ...] = ()
     resolves: Verdicts = ()
     """The root package's."""
@@ -195,12 +195,23 @@ class LinePlan:
     """Bad input that stopped this line, with the file and the cause."""
     dependents: int = 0
     """How many live packages admit this line of the root package, and no higher one."""
+    dormant: bool = False
+    maintained: bool = False
+    tag: str | None = None
+    """Set if the line has only this tag. `branch` is then the one that would be created."""
+
+    @property
+    def status(self) -> str:
+        return "active" if self.active else "dormant" if self.dormant else "retired"
 
     def as_json(self) -> dict[str, Any]:
         return {
             "branch": self.branch,
-            "version": str(self.version) if self.version else None,
+            "tag": self.tag,
+            "version": self.version,
             "active": self.active,
+            "dormant": self.dormant,
+            "maintained": self.maintained,
             "dependents": self.dependents,
             "findings": [finding.as_json() for finding in self.findings],
             "commit": self.commit,
@@ -230,14 +241,18 @@ class Plan:
 
     @property
     def next(self) -> list[NextStep]:
-        """The findings most worth acting on, best first. On a tie, the newer line's."""
+        return self.ranked[:NEXT_COUNT]
+
+    @property
+    def ranked(self) -> list[NextStep]:
+        """The findings that are worth acting on, best first. On a tie, the newer line's."""
         steps = [
             NextStep(line, finding, finding.priority)
             for line in self.lines
             for finding in line.findings
             if finding.priority
         ]
-        return sorted(steps, key=lambda step: -step.priority.score)[:NEXT_COUNT]
+        return sorted(steps, key=lambda step: -step.priority.score)
 
     def as_json(self) -> dict[str, Any]:
         return {

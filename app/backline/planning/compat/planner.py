@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 from backline.errors import InputError
@@ -27,8 +27,10 @@ from backline.planning.compat.ranking import Signs, has_recent_backport, priorit
 from backline.planning.compat.successors import find_successor
 from backline.planning.compat.upstreams import Surroundings
 from backline.planning.compat.waiting import find_waiting
-from backline.planning.lines.releases import Releases, find_releases, judge_activity
+from backline.planning.lines.activity import ActivityJudge
+from backline.planning.lines.releases import Releases
 from backline.planning.lines.survey import Line, Survey
+from backline.planning.lines.tags import LineNumber
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ class Planner:
         self._now = now or datetime.now(UTC)
         self._releases: dict[str | None, Releases] = {}
         self._ports: dict[str, PortFinder] = {}
-        self._demand: dict[str, Mapping[tuple[int, int], Demand]] = {}
+        self._demand: dict[str, Mapping[LineNumber, Demand]] = {}
+        self.activity = ActivityJudge(survey, self.releases, self._count_dependents, self._now)
 
     def __enter__(self) -> Self:
         return self
@@ -96,6 +99,18 @@ class Planner:
         other._ports, other._demand = self._ports, self._demand
         return other
 
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Those with a branch, and those worth listing that have only a tag. Newest first."""
+        try:
+            tag_only = self.activity.tag_only_lines()
+        except InputError:
+            # The registry's entry is broken, which each line's own plan reports.
+            if not self.survey.lines:
+                raise
+            tag_only = []
+        return sorted((*self.survey.lines, *tag_only), key=Line.sort_key, reverse=True)
+
     def plan(
         self,
         query: Query | None = None,
@@ -105,7 +120,7 @@ class Planner:
     ) -> Plan:
         """What the policy says by itself, of all lines or of those on `branches`."""
         plans = []
-        for line in self.survey.lines:
+        for line in self.lines:
             if branches is None or line.branch in branches:
                 progress(f"Planning {line.branch}")
                 plans.append(self._plan(line, query or Query(), quiet=True))
@@ -119,22 +134,25 @@ class Planner:
             self.survey.line(branch), query or Query(), quiet=False, in_depth=in_depth
         )
 
-    def releases(self, package: Project | None) -> Releases:
-        key = package.uuid if package else None
+    def releases(self, package: Project) -> Releases:
+        key = package.uuid
         if key not in self._releases:
-            self._releases[key] = find_releases(package, self.catalog, self.survey.tags)
+            self._releases[key] = self.survey.releases(package, self.catalog)
         return self._releases[key]
 
-    def demand(self, package: Project) -> Demand:
-        """For the line that this project file's version belongs to."""
+    def demand(self, package: Project, line: LineNumber | None = None) -> Demand:
+        """For a `line` of the package; by default, the one that its version belongs to."""
         uuid = package.uuid or ""
         if uuid not in self._demand:
             lines = filter(None, (*self.survey.lines, self.survey.default))
             ours = {each for line in lines if line.workspace for each in line.workspace.siblings}
             registered = self.catalog.package(uuid)
             self._demand[uuid] = find_demand(self.catalog, registered, ours) if registered else {}
-        found = self._demand[uuid].get(package.version.line) if package.version else None
-        return found or Demand(self.catalog, uuid)
+        line = line or (package.version.line if package.version else ())
+        return self._demand[uuid].get(line) or Demand(self.catalog, uuid)
+
+    def _count_dependents(self, package: Project, line: LineNumber) -> int:
+        return len(self.demand(package, line).dependents)
 
     def ports(self, line: Line) -> PortFinder:
         if line.commit not in self._ports:
@@ -163,17 +181,21 @@ class Planner:
             line.branch,
             line.commit,
             primary.name if primary else None,
-            line.version,
+            line.shown_version,
             active=False,
             activity="cannot be read",
             closure=frozenset({*workspace.siblings, *workspace.dependencies} if workspace else ()),
             notes=() if workspace else ("No Project.toml on it names a Julia package.",),
+            maintained=line.maintained,
+            tag=line.tag,
         )
         if line.error:
             return replace(plan, error=line.error, notes=())
         try:
-            activity = judge_activity(line, self.survey.lines, self.releases(primary), self._now)
-            plan = replace(plan, active=activity.active, activity=activity.reason)
+            activity = self.activity.of(line)
+            plan = replace(
+                plan, active=activity.active, dormant=activity.dormant, activity=activity.reason
+            )
             if primary:
                 plan = replace(plan, dependents=len(self.demand(primary).dependents))
             if workspace is None or (line.retired and quiet):
@@ -194,7 +216,11 @@ class Planner:
                 found = [] if is_ignored else judge.asked(*target, quiet=quiet)
             found = [self._held_back(each, line) for each in found]
             findings = [self._in_depth(each, line, workspace, asked=in_depth) for each in found]
-            findings = [self._prioritized(each, line, workspace) for each in findings]
+            is_ranked = not (activity.dormant or line.follows_tags)
+            findings = [
+                self._prioritized(f, line, workspace) if is_ranked or f.state is State.NEEDED else f
+                for f in findings
+            ]
             findings += filter(None, [find_inconsistency(workspace)])
             return replace(
                 plan,
@@ -206,6 +232,7 @@ class Planner:
                 closure=plan.closure.union(*(prover.closure() for prover in provers)),
                 notes=(
                     *self._notes(workspace, provers),
+                    *self._untagged_release(line, workspace.primary),
                     *_julia_notes(judge.first_for(target and target[0]), julia),
                 ),
             )
@@ -224,6 +251,13 @@ class Planner:
         ]
         return list(dict.fromkeys(notes))
 
+    def _untagged_release(self, line: Line, package: Project) -> list[str]:
+        """A branch that starts from the tag would lack that release's changes."""
+        later = [v for v in self.releases(package).installable if v.line == line.number]
+        if line.tag and line.version and later and later[-1].triple > line.version.triple:
+            return [f"{later[-1]} is registered but has no tag, so {line.tag} lacks its changes."]
+        return []
+
     def _held_back(self, finding: Finding, line: Line) -> Finding:
         """The repository's own reasons not to act on a needed finding."""
         ignored = [
@@ -233,6 +267,8 @@ class Planner:
         ]
         reasons = {
             "the default branch belongs to Dependabot or CompatHelper": line is self.survey.default,
+            "the line has no branch": line.tag is not None,
+            "the branch only follows the newest tag": line.follows_tags,
             "the configuration retires the line": line.retired,
             f"the configuration ignores {listed(ignored)}": bool(ignored),
         }
@@ -255,7 +291,7 @@ class Planner:
     def _prioritized(self, finding: Finding, line: Line, branch: Workspace) -> Finding:
         package = next(each for each in branch.packages if each.name == finding.package)
         number = package.version.line if package.version else line.number
-        backport = has_recent_backport(self.releases(package), number, self._now)
+        backport = has_recent_backport(self.releases(package).tags, number, self._now)
         wants = [want for want in finding.wants if want.uuid in branch.dependencies]
         port = partial(self.ports(line).find, wants) if wants else None
         signs = Signs(line.branch, self.demand(package), backport, port)

@@ -17,7 +17,7 @@ from backline.phrases import counted, listed
 from backline.planning.compat.demand import MAX_INDIRECT, Demand
 from backline.planning.compat.findings import Finding, Kind, Priority, State
 from backline.planning.compat.port import Port, PortKind
-from backline.planning.lines.releases import Releases
+from backline.planning.lines.tags import LineNumber, ReleaseTags
 
 RECENT = timedelta(days=90)
 
@@ -42,13 +42,9 @@ class Signs:
     """Finds the finding's port. None if its edits concern only tests and docs."""
 
 
-def has_recent_backport(releases: Releases, line: tuple[int, ...], now: datetime) -> bool:
-    """Whether the line's newest release was tagged lately, and after a higher line's first."""
-    dates = releases.dates
-    newest = max((v for v in dates if v.line[: len(line)] == line), default=None)
-    if newest is None or now - dates[newest] > RECENT:
-        return False
-    return any(v.line > newest.line and date < dates[newest] for v, date in dates.items())
+def has_recent_backport(tags: ReleaseTags, line: LineNumber, now: datetime) -> bool:
+    newest = tags.newest(line)
+    return newest is not None and now - newest.ref.date <= RECENT and tags.is_backport(newest)
 
 
 def prioritize(finding: Finding, signs: Signs) -> Priority | None:

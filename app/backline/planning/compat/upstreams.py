@@ -16,7 +16,7 @@ from backline.planning.compat.edits import lagging, plan_edits, protection
 from backline.planning.compat.findings import Finding, Kind, State, Want
 from backline.planning.compat.port import Port, PortKind
 from backline.planning.compat.prover import Prover, Remedy
-from backline.planning.lines.releases import Activity
+from backline.planning.lines.activity import Activity
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class UpstreamJudge:
         admitted = [v for v in self._upstream.versions if self._admitted.admits(v)]
         found = [
             self._stranded(admitted[-1]) if admitted else None,
-            self._behind() if behind and self._around.activity.active else None,
+            self._behind() if behind and self._around.activity.is_checked_for_lag else None,
         ]
         return [finding for finding in found if finding]
 
@@ -56,10 +56,10 @@ class UpstreamJudge:
         excluding = self._excluding_outside_deps(version)
         if not self._admitted.admits(version) or (excluding and not self._is_dependency):
             ceiling = min(bound.allowed.ceiling for bound in excluding or self._own_bounds)
-            is_news = self._around.activity.active and version.triple >= ceiling
+            is_news = self._around.activity.is_checked_for_lag and version.triple >= ceiling
             return self._behind_on(version, julias) if is_news or not quiet else None
         if self.installs_on(version):
-            is_wanted = excluding and (self._around.activity.active or not quiet)
+            is_wanted = excluding and (self._around.activity.is_checked_for_lag or not quiet)
             return self._behind_on(version, julias) if is_wanted else None
         successor = self._successor(self._pin(version).allowed)
         if quiet and successor:
@@ -153,9 +153,9 @@ class UpstreamJudge:
         usable = [v for v in newer if self._supported(v, self._prover.working)]
         if not usable:
             return self._behind_on_other_julias(newer[-1]) if newer else None
-        # The newest release can follow the default branch unasked, so aim where that has gone.
+        # Such a line can follow the default branch unasked, so aim where that has gone.
         followed = [v for v in usable if self._default_admits(self._upstream.uuid, v)]
-        aims = followed if followed and self._around.activity.holds_newest_release else usable
+        aims = followed if followed and self._around.activity.takes_bumps else usable
         finding = self._behind_on(aims[-1], self._supported(aims[-1], self._prover.working))
         if not finding.edits and (nearer := self._newest_within_reach(aims[:-1])):
             return self._behind_on(nearer, self._supported(nearer, self._prover.working))
@@ -215,8 +215,8 @@ class UpstreamJudge:
         return replace(remedy, wants=wants, edits=plan_edits(self._prover.workspace, wants))
 
     def _reasons_not_to_follow(self, version: Version, remedy: Remedy) -> list[str]:
-        if not self._around.activity.holds_newest_release:
-            return ["the line does not hold the newest release"]
+        if not self._around.activity.takes_bumps:
+            return ["the line does not hold the newest release, and is not in lines.maintain"]
         installed = self._prover.workspace.dependencies
         wants = [want for want in remedy.wants if want.uuid in installed] or [self._want(version)]
         for want in wants:

@@ -11,8 +11,8 @@ from backline.planning.lines.branches import LineRules, number_in
 
 _LINE_NUMBER = re.compile(r"v?[0-9]{1,9}(?:\.[0-9]{1,9})?(?:\.x)?", re.IGNORECASE)
 _ANY_VERSION = re.compile(r"v?[0-9]+(?:\.[0-9]+)*(?:\.x)?", re.IGNORECASE)
-# Other ecosystems' names for a line, as Spark's branch-3.5. A number may select one, but it is
-# watched only if it is listed under [lines] add.
+# Other ecosystems' names for a line, as Spark's branch-3.5. A number may select one, though it
+# is a line only if a release was made on it.
 _OTHER_LINE_NAME = re.compile(
     r"(?:branch|branches|rel|series|line)"
     r"[/_-]v?[0-9]{1,9}\.(?:[0-9]{1,9}(?:\.x)?|x)"
@@ -22,7 +22,11 @@ _LINES_SHOWN = 5
 
 
 class NoSuchBranchError(InputError):
-    """As opposed to a number that fits several branches."""
+    """No branch fits. A number that fits several raises a plain `InputError`."""
+
+
+def is_line_number(word: str) -> bool:
+    return _LINE_NUMBER.fullmatch(word) is not None
 
 
 def find_branch(word: str, branches: Collection[str], rules: LineRules) -> str:
@@ -30,7 +34,7 @@ def find_branch(word: str, branches: Collection[str], rules: LineRules) -> str:
     lines = release_branches(branches, rules)
     if word in lines:
         return word
-    if _LINE_NUMBER.fullmatch(word):
+    if is_line_number(word):
         fitting = [name for name in lines if number_in(name) == number_in(word)]
         best = [name for name in fitting if _rank(name, rules) == _rank(fitting[0], rules)]
         if len(best) > 1:

@@ -65,6 +65,12 @@ class History:
         )
 
     @cached_property
+    def tags(self) -> frozenset[str]:
+        """The names of the tags on the head and its ancestors."""
+        listing = ("for-each-ref", "--format=%(refname:strip=2)", "--merged", self.head)
+        return frozenset(self.repository.run(*listing, "refs/tags/").text.split("\n"))
+
+    @cached_property
     def _commits(self) -> dict[str, int]:
         listed = self.repository.run("rev-list", "--topo-order", self.head, "--").text.split()
         return {commit: age for age, commit in enumerate(listed)}

@@ -9,7 +9,7 @@ from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.registry import Release
 from backline.julia.version import Version
 from backline.planning.lines.history import History
-from backline.planning.lines.releases import Releases, find_releases
+from backline.planning.lines.releases import Releases, find_releases, package_tags
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Standing:
     """On any line, with the yanked. Empty for a package that is in no registry."""
     releases: Releases
     tree: str
+    requested: Version | None = None
+    """The version that a person asked for in place of the next patch."""
 
     @property
     def name(self) -> str:
@@ -60,7 +62,9 @@ class Standing:
 
     @property
     def next_version(self) -> Version:
-        """The only number that neither skips nor reuses one, whatever the project file says."""
+        """The number that neither skips nor reuses one, whatever the project file says."""
+        if self.requested:
+            return self.requested
         if self.taken:
             return self.taken.next_patch()
         if self.registered and self.version.line != (0, 0):
@@ -102,6 +106,6 @@ def find_standing(
         project,
         project.version,
         package.releases if package else {},
-        find_releases(project, catalog, elsewhere),
+        find_releases(project, catalog, package_tags(elsewhere, project)),
         history.tree(project.folder) or "",
     )

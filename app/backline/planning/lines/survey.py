@@ -1,42 +1,36 @@
 """Loading what planning needs to know of a repository: its lines, its default branch, its tags."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from datetime import datetime
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from backline import tomlfile
 from backline.errors import InputError
+from backline.git.commits import read_commit
 from backline.git.mirror import Mirror
 from backline.git.repository import Ref, Repository
 from backline.julia.project import PROJECT_FILE_NAMES, Project, is_project_file, parse_project
-from backline.julia.version import Version
+from backline.julia.registry.catalog import Catalog
+from backline.julia.version import Version, dotted
 from backline.julia.workspace import Workspace, find_workspace
 from backline.phrases import did_you_mean
-from backline.planning.lines.branches import LineRules, number_in
+from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch, is_line_number
+from backline.planning.lines.branches import LineRules, number_in, subpackage_in
+from backline.planning.lines.evidence import Evidence, EvidenceFinder
+from backline.planning.lines.history import History
+from backline.planning.lines.line import Line
+from backline.planning.lines.releases import Releases, find_releases, package_tags
+from backline.planning.lines.tags import (
+    ReleaseTag,
+    ReleaseTags,
+    julia_tags,
+    project_tags,
+    starts_with,
+)
 
-
-@dataclass(frozen=True)
-class Line:
-    branch: str
-    commit: str
-    date: datetime
-    workspace: Workspace | None
-    """None where the branch holds no Julia package, or `error` says why it cannot be read."""
-    error: str | None = None
-    retired: bool = False
-    """By the repository's configuration."""
-
-    @property
-    def version(self) -> Version | None:
-        return self.workspace.primary.version if self.workspace else None
-
-    @property
-    def number(self) -> tuple[int, ...]:
-        """Major and minor from the project file; failing that, from the branch's name."""
-        return self.version.line if self.version else number_in(self.branch)
+__all__ = ["Line", "Survey", "WorkspaceReader", "survey"]
 
 
 def _project_blobs(repository: Repository, commit: str) -> dict[str, str]:
@@ -84,42 +78,122 @@ class Survey:
     reader: WorkspaceReader
     branches: Mapping[str, Ref]
     tags: Mapping[str, Ref]
+    rules: LineRules
     default: Line | None
     lines: tuple[Line, ...]
-    """Newest first. The default branch is never one of them."""
+    """Those that have a branch, newest first. The default branch is never one of them."""
+    release_tags: Mapping[str | None, ReleaseTags]
+    """The repository's own under None, and each subpackage's under its name."""
 
     def line(self, branch: str) -> Line:
-        """Any branch, whether or not it is named like a line."""
+        """Any branch, or the name under which a line that has only a tag would get its branch."""
         for line in (*self.lines, self.default):
             if line and line.branch == branch:
                 return line
-        if branch not in self.branches:
-            raise InputError(
-                branch, f"there is no such branch{did_you_mean(branch, self.branches)}"
-            )
-        return _read_line(self.reader, self.branches[branch], LineRules())
+        if branch in self.branches:
+            return _read_line(self.reader, self.branches[branch], LineRules())
+        if line := self._tag_only_line_named(branch):
+            return line
+        raise NoSuchBranchError(
+            branch, f"there is no such branch{did_you_mean(branch, self.branches)}"
+        )
+
+    def releases(self, package: Project, catalog: Catalog) -> Releases:
+        """Dated by the tags that are known to be the package's own."""
+        workspace = self.default.workspace if self.default else None
+        is_root = workspace is not None and workspace.primary.uuid == package.uuid
+        tags = self.release_tags.get(None if is_root else package.name)
+        return find_releases(package, catalog, tags or package_tags(self.tags, package))
+
+    def workspace_at(self, branch: str, commit: str) -> Workspace | None:
+        """What belongs to the branch's line at another commit. The branch may have been deleted."""
+        workspace = self.reader.at(commit)
+        name = next((line.package for line in self.lines if line.branch == branch), None)
+        own = [each for each in workspace.packages if each.name == name] if workspace else []
+        return workspace.part(own) if workspace and own else workspace
+
+    def find(self, word: str) -> Line:
+        """What a person means by a branch's name, a line's number, or its newest tag."""
+        try:
+            return self.line(find_branch(word, self.branches, self.rules))
+        except NoSuchBranchError:
+            for line in self.lines:
+                is_root_line = line.package is None and line.number == number_in(word)
+                is_its_tag = line.release is not None and line.release.ref.name == word
+                if is_its_tag or (is_root_line and is_line_number(word)):
+                    return line
+            if found := self._tag_only_line_named(word):
+                return found
+            raise
+
+    @cached_property
+    def branchless(self) -> list[ReleaseTag]:
+        """The newest release of each line that has no branch, the default branch's included."""
+        return _without_branch(self.release_tags, self.lines)
+
+    def tag_only_line(self, tag: ReleaseTag, branch: str | None = None) -> Line | None:
+        """The line of a `branchless` tag. None if the tagged commit says that it is another."""
+        ref = replace(tag.ref, name=branch or self.new_branch_name(tag))
+        line = _read_line(self.reader, ref, self.rules)
+        line = replace(line, release=tag, tag=tag.ref.name, maintained=False)
+        narrowed = line.of_subpackage(tag.package) if tag.package else line
+        return narrowed if narrowed and narrowed.number == tag.line else None
+
+    def new_branch_name(self, tag: ReleaseTag) -> str:
+        """Like the newest line that is named in one of the usual ways, such as `backport-0.40`."""
+        usual = (
+            re.sub(r"\d+([.-])\d+|\d+", lambda m: (m[1] or ".").join(map(str, tag.line)), name)
+            for name in self._usual_names(len(tag.line))
+        )
+        plain = "-".join(filter(None, ("release", tag.package, dotted(tag.line))))
+        choices = (*(() if tag.package else usual), plain, f"{plain}.x")
+        return next((name for name in choices if name not in self.branches), f"{plain}-line")
+
+    def _usual_names(self, width: int) -> Iterator[str]:
+        for line in self.lines:
+            is_usual = LineRules().precedence(line.branch) is not None
+            if is_usual and number_in(line.branch) == line.number and len(line.number) == width:
+                yield line.branch
+
+    def _tag_only_line_named(self, word: str) -> Line | None:
+        is_number = is_line_number(word)
+        is_name = not is_number and LineRules().precedence(word) is not None
+        for tag in self.branchless:
+            is_meant = tag.package is None and tag.line == number_in(word)
+            if is_meant and is_name:
+                return self.tag_only_line(tag, word)
+            if (is_meant and is_number) or word == tag.ref.name:
+                return self.tag_only_line(tag)
+            if word.endswith(dotted(tag.line), 0, len(word.removesuffix(".x"))) and (
+                word == self.new_branch_name(tag)
+            ):
+                return self.tag_only_line(tag)
+        return None
 
 
 def survey(
     repository: Repository, default_branch: str | None = None, rules: LineRules | None = None
 ) -> Survey:
     rules = rules or LineRules()
-    branches, reader = repository.branches(), WorkspaceReader(repository)
-    default_branch = default_branch or repository.default_branch(branches)
-    default = branches.get(default_branch or "")
-    candidates = [
-        (precedence, _read_line(reader, ref, rules))
-        for ref in branches.values()
-        if ref is not default and (precedence := rules.precedence(ref.name)) is not None
-    ]
-    return Survey(
-        repository,
-        reader,
-        branches,
-        repository.tags(),
-        _read_line(reader, default, LineRules()) if default else None,
-        _one_branch_per_line(candidates),
+    branches, tags, reader = repository.branches(), repository.tags(), WorkspaceReader(repository)
+    default_ref = branches.get(default_branch or repository.default_branch(branches) or "")
+    default = _read_line(reader, default_ref, LineRules()) if default_ref else None
+    others = [ref for ref in branches.values() if ref is not default_ref]
+    ranked = list(_lines_by_name(reader, others, rules))
+    release_tags = _release_tags(repository, tags, [default, *(line for _, line in ranked)])
+    ranked = [(rank, _with_release(repository, line, release_tags)) for rank, line in ranked]
+    if default_ref and default:
+        named = {line.branch for _, line in ranked}
+        found = EvidenceFinder(repository, default_ref, release_tags).find(
+            [ref for ref in others if ref.name not in named],
+            _without_branch(release_tags, [line for _, line in ranked]),
+        )
+        ranked += [(each.strength, _line_by_evidence(reader, each, rules)) for each in found]
+    lines = tuple(
+        replace(line, follows_tags=_follows_tags(repository, line, default, release_tags[None]))
+        for line in _one_branch_per_line(ranked)
     )
+    return Survey(repository, reader, branches, tags, rules, default, lines, release_tags)
 
 
 def _read_line(reader: WorkspaceReader, ref: Ref, rules: LineRules) -> Line:
@@ -127,10 +201,93 @@ def _read_line(reader: WorkspaceReader, ref: Ref, rules: LineRules) -> Line:
         workspace, error = reader.at(ref.commit), None
     except InputError as problem:
         workspace, error = None, str(problem)
-    return Line(ref.name, ref.commit, ref.date, workspace, error, rules.retires(ref.name))
+    name = ref.name
+    return Line(
+        name, ref.commit, ref.date, workspace, error, rules.retires(name), rules.maintains(name)
+    )
 
 
-def _one_branch_per_line(candidates: list[tuple[int, Line]]) -> tuple[Line, ...]:
+def _lines_by_name(
+    reader: WorkspaceReader, branches: Iterable[Ref], rules: LineRules
+) -> Iterator[tuple[int, Line]]:
+    """Each with its precedence."""
+    for ref in branches:
+        package, precedence = subpackage_in(ref.name), rules.precedence(ref.name)
+        if package and (line := _read_line(reader, ref, rules).of_subpackage(package)):
+            yield precedence or 0, line
+        elif precedence is not None:
+            yield precedence, _read_line(reader, ref, rules)
+
+
+def _line_by_evidence(reader: WorkspaceReader, evidence: Evidence, rules: LineRules) -> Line:
+    """A subpackage's line, unless the root package was released here or the name is its."""
+    line, named = _read_line(reader, evidence.branch, rules), number_in(evidence.branch.name)
+    if own := [tag for tag in evidence.releases if tag.package is None]:
+        return replace(line, release=max(own, key=lambda tag: tag.number))
+    tag = max(evidence.releases, key=lambda tag: tag.ref.date)
+    is_named_for_root = bool(named) and starts_with(line.number, named)
+    if is_named_for_root and str(tag.package).lower() not in line.branch.lower():
+        return line
+    return replace(line, release=tag).of_subpackage(str(tag.package)) or line
+
+
+def _release_tags(
+    repository: Repository, tags: Mapping[str, Ref], lines: Sequence[Line | None]
+) -> dict[str | None, ReleaseTags]:
+    workspaces = [line.workspace for line in lines if line and line.workspace]
+    if not workspaces:
+        return {None: project_tags(tags)}
+    root, prefixes = workspaces[0].primary, {name.rpartition("-v")[0] for name in tags}
+    names = {str(package.name) for each in workspaces for package in each.packages} & prefixes
+    subpackages = [(name, julia_tags(tags, name)) for name in sorted(names - {str(root.name)})]
+    own = [replace(t, package=None) for name in {None, root.name} for t in julia_tags(tags, name)]
+    if subpackages and root.folder == ".":
+        # A subpackage that was once a repository of its own may have brought plain tags along.
+        uuid = str(root.uuid).encode()
+        own = [t for t in own if uuid in (repository.read_file(t.ref.commit, root.file) or b"")]
+    return dict([(None, ReleaseTags(own)), *subpackages])
+
+
+def _with_release(
+    repository: Repository, line: Line, release_tags: Mapping[str | None, ReleaseTags]
+) -> Line:
+    """With its newest tag. A branch that is named only for a major version may hold any minor."""
+    tags = release_tags.get(line.package, ReleaseTags())
+    if not line.number:
+        fitting = list(tags.newest_by_line.values())
+    else:
+        fitting = [t for t in tags.newest_by_line.values() if starts_with(t.line, line.number)]
+    if len(fitting) > 1 or not line.number:
+        reached = History(repository, line.commit).tags
+        fitting = [t for t in tags if t.ref.name in reached and starts_with(t.line, line.number)]
+        return replace(line, release=fitting[-1] if fitting else None)
+    return replace(line, release=tags.newest(line.number))
+
+
+def _without_branch(
+    release_tags: Mapping[str | None, ReleaseTags], lines: Sequence[Line]
+) -> list[ReleaseTag]:
+    newest = (tag for tags in release_tags.values() for tag in tags.newest_by_line.values())
+    return [tag for tag in newest if not any(line.holds(tag) for line in lines)]
+
+
+def _follows_tags(
+    repository: Repository, line: Line, default: Line | None, tags: ReleaseTags
+) -> bool:
+    """Whether it only mirrors the newest release, as a branch that documentation is built from."""
+    newest, named = tags.newest(), number_in(line.branch)
+    if not (default and newest and line.package is None and newest.line == line.number):
+        return False
+    is_default_line = default.number == line.number
+    is_named_for_it = starts_with(line.number, named) and not (is_default_line and len(named) < 2)
+    if is_named_for_it or line.branch.startswith("julia"):
+        return False
+    trees = {read_commit(repository, each).tree for each in (line.commit, newest.ref.commit)}
+    is_copy = is_default_line and len(trees) == 1
+    return is_copy or repository.is_ancestor(line.commit, default.commit)
+
+
+def _one_branch_per_line(candidates: list[tuple[int, Line]]) -> list[Line]:
     def merit(candidate: tuple[int, Line]) -> tuple[object, ...]:
         precedence, line = candidate
         named_for_it = number_in(line.branch) == line.number
@@ -139,5 +296,5 @@ def _one_branch_per_line(candidates: list[tuple[int, Line]]) -> tuple[Line, ...]
     best: dict[object, Line] = {}
     for _, line in sorted(candidates, key=merit):
         # A branch that cannot be read displaces nothing, and its error must be seen.
-        best[line.branch if line.error or not line.number else line.number] = line
-    return tuple(sorted(best.values(), key=lambda line: (line.number, line.branch), reverse=True))
+        best[line.branch if line.error or not line.number else (line.package, line.number)] = line
+    return sorted(best.values(), key=Line.sort_key, reverse=True)

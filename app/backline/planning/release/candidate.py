@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
+from backline.julia.stdlibs import known_julias, stdlib_names
+from backline.julia.version import Version, dotted
 from backline.planning.lines.survey import Line, Survey
 from backline.planning.release.checks import check_plan, check_tag_plan
 from backline.planning.release.gate import Item
@@ -20,6 +22,8 @@ class Candidate:
     plan: ReleasePlan
     """For a GitHub release it has the commit and the notes, and no waves."""
     tagging: TagPlan | None = None
+    refusal: str | None = None
+    """A sentence on why this line is never released, whatever has changed on it."""
 
     @property
     def version(self) -> str | None:
@@ -39,13 +43,20 @@ class Candidate:
 
 
 def plan_candidate(
-    survey: Survey, catalog: Catalog, line: Line, leave_out: Collection[str]
+    survey: Survey,
+    catalog: Catalog,
+    line: Line,
+    leave_out: Collection[str],
+    version: Version | None = None,
 ) -> Candidate:
     """`leave_out` serves all lines, so it may name packages that this one does not hold."""
     if line.error:
         raise InputError(line.branch, line.error)
+    if refusal := _standard_library_refusal(line, catalog):
+        plan = ReleasePlan(line.branch, line.commit, remarks=(refusal,))
+        return Candidate(survey, catalog, plan, refusal=refusal)
     if line.workspace is None:
-        tagging = plan_tag(survey, line.branch)
+        tagging = plan_tag(survey, line.branch, version=version)
         remarks = tuple(
             f"{file} lacks a name or a uuid, so it is no package, and tags decide."
             for file in survey.reader.blobs(line.commit)
@@ -53,5 +64,23 @@ def plan_candidate(
         )
         plan = ReleasePlan(line.branch, line.commit, notes=tagging.notes, remarks=remarks)
         return Candidate(survey, catalog, plan, tagging)
-    plan = plan_release(survey, catalog, line.branch, leave_out=leave_out)
+    plan = plan_release(survey, catalog, line.branch, leave_out=leave_out, version=version)
     return Candidate(survey, catalog, plan)
+
+
+def _standard_library_refusal(line: Line, catalog: Catalog) -> str | None:
+    """Some standard libraries are registered as well, and those lines are released as usual."""
+    package = line.workspace.primary if line.workspace else None
+    if package is None or package.uuid is None or package.uuid not in stdlib_names():
+        return None
+    registered = catalog.package(package.uuid)
+    lines = {version.line for version in registered.releases} if registered else set()
+    is_registered = line.version is not None and line.version.line in lines
+    is_upgradable = bool(lines) or package.uuid not in known_julias()[-1].stdlibs
+    if is_registered or (is_upgradable and line.julia is None):
+        return None
+    julia = f"Julia {dotted(line.julia)}" if line.julia else "Julia"
+    return (
+        f"{package.name} is a standard library, and is not registered from {line.branch}. "
+        f"It ships with {julia}, once JuliaLang/julia names a newer commit of it."
+    )

@@ -14,6 +14,7 @@ from backline.planning.release.plan import PlannedPackage, ReleasePlan
 from backline.planning.release.refusals import refusals
 from backline.planning.release.tags import TagPlan
 
+SEQUENTIAL = "sequential"
 _HISTORY = "The line's newest release is in this branch's history"
 
 
@@ -29,7 +30,7 @@ def check_plan(
 
     return [
         judged(
-            "sequential",
+            SEQUENTIAL,
             "No version is skipped",
             each(lambda p: automerge.sequence_faults(p.name, p.version, p.standing.registered)),
         ),

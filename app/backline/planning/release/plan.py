@@ -13,12 +13,12 @@ from backline.git.commits import read_folder
 from backline.git.repository import Identity, Repository
 from backline.julia.project import Project, parse_project
 from backline.julia.registry.catalog import Catalog
-from backline.julia.version import Version
+from backline.julia.version import Version, dotted
 from backline.julia.workspace import Workspace
 from backline.planning.backport.headings import LINK, is_changelog, read_lines
 from backline.planning.compat.bump import version_commit
 from backline.planning.compat.findings import Edit
-from backline.planning.compat.versioning import VersionChange, Versioning
+from backline.planning.compat.versioning import VersionChange, Versioning, lockstep_groups
 from backline.planning.lines.history import History
 from backline.planning.lines.mismatch import line_mismatch
 from backline.planning.lines.release_state import Standing, find_standing
@@ -26,6 +26,7 @@ from backline.planning.lines.survey import Survey
 from backline.planning.release.changelog import MAX_CHANGELOG_BYTES, add_release
 from backline.planning.release.changes import read_notes
 from backline.planning.release.notes import Notes
+from backline.planning.release.requested_version import check_requested
 from backline.planning.release.selection import Selection, Selector, order_waves
 
 
@@ -80,10 +81,12 @@ def plan_release(
     *,
     commit: str | None = None,
     leave_out: Collection[str] = (),
+    version: Version | None = None,
 ) -> ReleasePlan:
     """At the branch's tip, or at `commit`. Reads git and the registry, and writes nothing."""
-    history = History(survey.repository, commit or survey.line(branch).commit)
-    workspace = survey.reader.at(history.head)
+    line = None if commit else survey.line(branch)
+    history = History(survey.repository, line.commit if line else str(commit))
+    workspace = (line and line.workspace) or survey.workspace_at(branch, history.head)
     if workspace is None:
         raise InputError(branch, "holds no Julia package")
     if workspace.primary.version is None:
@@ -93,16 +96,43 @@ def plan_release(
         for package in workspace.packages
         if package.version
     }
+    if version:
+        standings |= _requested(survey, branch, standings, history, version)
     chosen = Selector(workspace, standings, history, leave_out).select()
     if not chosen.reasons:
         return ReleasePlan(branch, history.head, remarks=chosen.remarks)
-    if mismatch := line_mismatch(survey, branch, standings[workspace.primary], history):
+    primary = standings[workspace.primary]
+    # Once the version that was asked for is committed, the branch has left its line on purpose.
+    is_new_line = version == primary.version and primary.taken is None
+    if not is_new_line and (mismatch := line_mismatch(survey, branch, primary, history)):
         raise mismatch
     releasing = [each for package, each in standings.items() if package in chosen.reasons]
     plan = _with_versions(ReleasePlan(branch, history.head), workspace, releasing, chosen)
     warnings = (warning for each in releasing for warning in each.project.warnings())
     notes = read_notes(survey, history, releasing)
     return replace(plan, notes=notes, remarks=(*chosen.remarks, *warnings))
+
+
+def _requested(
+    survey: Survey,
+    branch: str,
+    standings: Mapping[Project, Standing],
+    history: History,
+    version: Version,
+) -> dict[Project, Standing]:
+    """The primary package takes the version, and so do the packages in lockstep with it."""
+    primary = next(iter(standings.values()))
+    if primary.registered_as != version:
+        last = primary.last_release(history)
+        line = last.version.line if last and primary.version == version else primary.version.line
+        if version.major == 0 and version.line > line:
+            cause = f"is a breaking release, and the branch holds {dotted(line)}.x"
+            raise InputError(f"--version {version}", cause)
+        check_requested(version, line, primary.releases.taken, survey, branch)
+    family = Workspace(tuple(p for p, s in standings.items() if s.registered or s is primary))
+    group = lockstep_groups(family, lambda package: standings[package].releases)[primary.project]
+    untaken = (package for package in group if version not in standings[package].releases.taken)
+    return {package: replace(standings[package], requested=version) for package in untaken}
 
 
 def _with_versions(

@@ -81,6 +81,8 @@ class Selector:
 
     def _followers(self, chosen: Collection[Project]) -> Iterator[tuple[Project, str]]:
         """Of several reasons for one package, the last is shown."""
+        if chosen:
+            yield from ((p, "is asked for") for p in self._eligible if self._standings[p].requested)
         for package in chosen:
             for other in self._registered:
                 if is_within(package.file, other.folder):

@@ -1,18 +1,17 @@
-"""The next patch release of a repository that holds no Julia package. Its tags are the record."""
+"""The next release of a repository that holds no Julia package. Its tags are the record."""
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from packaging.version import InvalidVersion, Version
 
 from backline.errors import InputError
+from backline.julia.version import Version, dotted
 from backline.planning.lines.branches import LineRules, number_in
+from backline.planning.lines.history import History
 from backline.planning.lines.survey import Survey
+from backline.planning.lines.tags import LineNumber, ReleaseTag, ReleaseTags, padded, project_tags
 from backline.planning.release.changes import read_changes
 from backline.planning.release.notes import Notes
-
-_TAG = re.compile(r"(|.*?[^\d.])(\d{1,9}\.\d{1,9}(?:\.\d{1,9})?(?:[-_.+]?[A-Za-z][\w.+-]*)?)")
+from backline.planning.release.requested_version import check_requested
 
 
 @dataclass(frozen=True)
@@ -31,60 +30,58 @@ class TagPlan:
     notes: Notes = field(default_factory=Notes)
 
 
-class _Tag(NamedTuple):
-    version: Version
-    prefix: str
-    name: str
-    commit: str
-
-
-def plan_tag(survey: Survey, branch: str, *, commit: str | None = None) -> TagPlan:
-    head, number = commit or survey.line(branch).commit, number_in(branch)
-    merged = survey.repository.run("for-each-ref", "--format=%(refname:strip=2)", "--merged", head)
-    reachable, tags = set(merged.text.split("\n")), _version_tags(survey)
-    is_tagged = any(tag.version.release[: len(number)] == number for tag in tags)
-    if not number or not (is_tagged or LineRules().precedence(branch) is not None):
-        # The 1234 of "fix-1234" is no line.
-        reached = (tag.version.release[:2] for tag in tags if tag.name in reachable)
-        number = max(reached, default=number)
-    if not number:
-        raise InputError(branch, "has no version in its name or its tags, so its line is unknown")
-    on_line = [tag for tag in tags if tag.version.release[: len(number)] == number]
-    prefix = _usual_prefix([t for t in on_line if t.name in reachable] or on_line or tags)
-    finals = [tag for tag in tags if tag.prefix == prefix and not tag.version.is_prerelease]
-    previous = max((tag for tag in finals if tag in on_line), default=None)
-    if previous is None:
-        version = Version(".".join(map(str, (*number, 0, 0)[:3])))
-        base = max((tag for tag in finals if tag.name in reachable), default=None)
-    elif survey.repository.is_ancestor(head, previous.commit):
-        return TagPlan(branch, head, previous.name, None, None)
-    else:
-        last, base = previous.version, previous
-        version = Version(f"{last.major}.{last.minor}.{last.micro + 1}")
+def plan_tag(
+    survey: Survey, branch: str, *, commit: str | None = None, version: Version | None = None
+) -> TagPlan:
+    """The next patch, unless a `version` is asked for."""
+    head, tags = commit or survey.line(branch).commit, survey.release_tags[None]
+    merged = History(survey.repository, head).tags
+    reached = project_tags({name: ref for name, ref in survey.tags.items() if name in merged})
+    line = _line_of(survey, branch, reached)
+    # A line from before the project changed its tags' prefix keeps the old one.
+    previous = tags.newest(line) or reached.newest(line)
+    if previous and survey.repository.is_ancestor(head, previous.ref.commit):
+        return TagPlan(branch, head, previous.ref.name, None, None)
+    number = _next_number(previous, line)
+    if version:
+        check_requested(version, padded(line).line, [t.version for t in tags], survey, branch)
+        number = version.triple[: 3 if version.patch else len(number)]
+    base = previous or reached.newest()
     return TagPlan(
         branch,
         head,
-        previous.name if previous else None,
-        f"{prefix}{version}",
-        str(version),
-        previous is None or previous.name in reachable,
-        all(tag.version < version for tag in finals),
-        Notes(base.name, read_changes(survey, base.commit, head)) if base else Notes(),
+        previous.ref.name if previous else None,
+        _tag_name(number, previous or base or tags.newest(), survey),
+        dotted(number),
+        previous is None or previous.ref.name in merged,
+        all(tag.number < number for tag in tags),
+        Notes(base.ref.name, read_changes(survey, base.ref.commit, head)) if base else Notes(),
     )
 
 
-def _version_tags(survey: Survey) -> list[_Tag]:
-    found = []
-    for name, ref in survey.tags.items():
-        if match := _TAG.fullmatch(name):
-            try:
-                found.append(_Tag(Version(match[2]), match[1], name, ref.commit))
-            except InvalidVersion:
-                continue
-    return found
+def _line_of(survey: Survey, branch: str, reached: ReleaseTags) -> LineNumber:
+    known = next((line.number for line in survey.lines if line.branch == branch), ())
+    number = known or number_in(branch)
+    is_line = LineRules().precedence(branch) is not None or survey.release_tags[None].newest(number)
+    # The 1234 of "fix-1234" is no line.
+    if not (number and is_line) and (newest := reached.newest()):
+        return newest.line
+    if not number:
+        raise InputError(branch, "has no version in its name or its tags, so its line is unknown")
+    return number
 
 
-def _usual_prefix(tags: list[_Tag]) -> str:
-    """That of the newest tag. If components are tagged too, the bare one is the project's."""
-    bare = [tag for tag in tags if tag.prefix in ("", "v")]
-    return max(bare or tags).prefix if tags else "v"
+def _next_number(previous: ReleaseTag | None, line: LineNumber) -> tuple[int, ...]:
+    if previous is None:
+        return padded(line).triple
+    *start, patch = previous.version.triple[: len(line) + 1]
+    return (*start, patch + 1)
+
+
+def _tag_name(number: tuple[int, ...], model: ReleaseTag | None, survey: Survey) -> str:
+    """Spelled like the `model`, or else like the tag of a prerelease."""
+    names = [model.ref.name] if model else sorted(survey.tags, reverse=True)
+    spellings = (re.match(r"(.*?)[0-9]+(?:([._])[0-9]|$)", name) for name in names)
+    found = next((each for each in spellings if each and (model or each[2])), None)
+    prefix, separator = (found[1], found[2] or ".") if found else ("v", ".")
+    return prefix + separator.join(map(str, number))

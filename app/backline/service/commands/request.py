@@ -6,11 +6,14 @@ from datetime import datetime
 
 from sqlalchemy import select
 
+from backline.errors import InputError
 from backline.github.errors import RefusedError
 from backline.github.installations import may_write
-from backline.planning.lines.branch_lookup import find_branch
+from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch
+from backline.planning.lines.line import Line
 from backline.service.commands.parser import MAX_CALLS, Call, Obstacle
 from backline.service.comments import say_if_allowed, say_on_commit
+from backline.service.lines import survey_lines
 from backline.service.lines_config import LinesConfig
 from backline.service.markdown import Markdown
 from backline.service.refusals import record_refusal
@@ -40,7 +43,18 @@ class Request:
         """The branch that `word` names, among `branches` or else all of the repository's."""
         self.repo.read_config_once()
         rules = LinesConfig.stored_in(self.repo.row).rules
-        return find_branch(word, self.repo.branches if branches is None else branches, rules)
+        try:
+            return find_branch(word, self.repo.branches if branches is None else branches, rules)
+        except NoSuchBranchError:
+            line = self.find_line(word)
+        if line.tag:
+            cause = f"has only the tag {line.tag}; /backport or /compat can create its branch"
+            raise InputError(word, cause)
+        return line.branch
+
+    def find_line(self, word: str) -> Line:
+        """Like `find_branch`, but it may be a line that has only a tag."""
+        return survey_lines(self.repo).find(word)
 
     def reply(self, content: Markdown) -> None:
         if not self.reply_in_thread(content):
