@@ -21,9 +21,9 @@ import tomlkit
 
 from backline.cli.registries import open_catalog
 from backline.git.repository import BACKLINE, Repository
+from backline.julia.registry_tools import OnGitHub
 from backline.planning.lines.survey import survey
 from backline.planning.release.checks import check_plan
-from backline.planning.release.location import OnGitHub
 from backline.planning.release.plan import plan_release
 
 COMPARED = {"registrator", "sequential", "bounded", "julia", "contents"}

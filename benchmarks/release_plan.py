@@ -19,9 +19,9 @@ from typing import TypeVar
 from backline.cli.registries import open_catalog
 from backline.git.commits import read_commit
 from backline.git.repository import BACKLINE, Repository
+from backline.julia.registry_tools import Remotes
 from backline.planning.lines.survey import survey
 from backline.planning.release.checks import check_plan
-from backline.planning.release.location import Remotes
 from backline.planning.release.plan import commit_release, plan_release
 
 THEIR_COMMIT = "ebde3f35a63d3d1e608d44ba7488224c1af8de6e"

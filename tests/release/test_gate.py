@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from backline.julia import automerge
 from backline.julia.registry.ranges import read_ranges, registered_ranges
-from backline.planning.release import automerge
 from backline.planning.release.gate import (
     Gate,
     ItemState,

@@ -19,6 +19,18 @@ _SUCCESS = re.compile(
     r"Registration pull request (?:created|updated): "
     r"\[([\w.-]+/[\w.-]+)[/#](\d{1,9})\]\(([^\s)]+)\)"
 )
+# From AutoMerge's cron.jl, which matches these in any case and exempts no author.
+NON_BLOCKING_MARKERS = ("[noblock]", "[no block]", "[merge approved]")
+IGNORE_COMMENTS_LABEL = "Override AutoMerge: ignore blocking comments"
+
+NO_RIGHTS_REPLY = "**Register Failed**"
+
+# What Registrator, the registry and TagBot act on. They search raw text, even in code spans.
+KEYWORDS = re.compile(
+    r"(?i)@(?=\w)|<(?=!--)|--(?=>)|(?:subdir|branch|target)(?=\s*=)|notes(?=:)"
+    r"|(?:commit|tree|repo|repository|subdirectory|version|uuid|package|by)(?=:)"
+)
+TRIGGER = re.compile(r"(?i)@(?=JuliaRegistrator)")
 
 
 @dataclass(frozen=True)
@@ -59,7 +71,7 @@ class Registration:
 
     @property
     def pull_branch(self) -> str:
-        """How its name begins. A digest of the repository's address follows."""
+        """The start of the registry branch's name. A digest of the repository's URL follows."""
         return f"registrator-{self.name.lower()}-{self.uuid[:8]}-v{self.version}-"
 
 

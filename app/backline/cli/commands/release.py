@@ -13,13 +13,13 @@ from backline.cli.repositories import RepoArgument, branch_named, open_repositor
 from backline.errors import InputError
 from backline.git.repository import Repository
 from backline.julia.registry.catalog import Catalog
+from backline.julia.registry_tools import Remotes
 from backline.paths import CONFIG_FILE
 from backline.phrases import counted, did_you_mean
 from backline.planning.lines.survey import survey
 from backline.planning.release.candidate import Candidate, plan_candidate
 from backline.planning.release.gate import Item, ItemState
 from backline.planning.release.installability import RESOLVES
-from backline.planning.release.location import Remotes
 from backline.planning.release.plan import ReleasePlan, commit_release, with_changelogs
 from backline.planning.release.quoting import for_text_file
 

@@ -22,6 +22,7 @@ from backline.github.errors import RefusedError
 from backline.github.installations import may_write
 from backline.github.users import own_login
 from backline.julia.registrator import RELAY_EVENT
+from backline.julia.registry_tools import OnGitHub
 from backline.planning.release.candidate import Candidate
 from backline.planning.release.facts import Way
 from backline.planning.release.gate import (
@@ -34,7 +35,6 @@ from backline.planning.release.gate import (
     manual_items,
     pipeline_items,
 )
-from backline.planning.release.location import OnGitHub
 from backline.service.repo import Repo
 from backline.store.base import Json
 from backline.store.tables.release import UNDER_WAY, ReleaseRow, ReleaseState, TickRow

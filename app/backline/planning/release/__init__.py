@@ -1,1 +1,3 @@
-"""From a line with unreleased commits to registered versions. Facts in, decisions out."""
+"""Plans a release (`plan`), checks it (`checks`) and decides each step of registering
+(`machine`).
+"""

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from backline.errors import InputError
 from backline.julia.registry.catalog import Catalog
+from backline.julia.registry_tools import Location
 from backline.julia.stdlibs import known_julias, stdlib_names
 from backline.julia.version import Version, dotted
 from backline.planning.lines.survey import Line, Survey
 from backline.planning.release.checks import check_plan, check_tag_plan
 from backline.planning.release.gate import Item
-from backline.planning.release.location import Location
 from backline.planning.release.plan import ReleasePlan, plan_release
 from backline.planning.release.tags import TagPlan, plan_tag
 

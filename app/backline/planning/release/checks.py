@@ -1,77 +1,110 @@
-"""The gate's items that git and the registry can settle, judged with the plan's edits made."""
+"""The release checks that git and the registry can decide. They see the plan with its edits made.
+
+To add one, add a line to `CHECKS`. Most are a rule about one package: a function that takes a
+`NewVersion` and yields a sentence for each fault, like those in `julia/automerge.py`. The command
+line, the status comment and the page all show the new item, and a failure holds the release back.
+Test it in `tests/release/test_gate.py`, and describe it in `docs/releasing.md`.
+
+The gate's other items (CI, pipelines and checkboxes) need GitHub: see `features/release`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
+from backline.julia import automerge
+from backline.julia.registrator import tag_names
 from backline.julia.registry.catalog import Catalog
+from backline.julia.registry_tools import Caveat, Location, NewVersion, refusal_faults
 from backline.planning.lines.history import History
 from backline.planning.lines.survey import Survey
-from backline.planning.release import automerge
-from backline.planning.release.gate import Caveat, Item, judged
+from backline.planning.release.gate import Item, judged
 from backline.planning.release.installability import dropped_julia_faults, install_items
-from backline.planning.release.licence import licence_faults
-from backline.planning.release.location import Location
 from backline.planning.release.plan import PlannedPackage, ReleasePlan
-from backline.planning.release.refusals import refusals
 from backline.planning.release.tags import TagPlan
 
 SEQUENTIAL = "sequential"
 _HISTORY = "The line's newest release is in this branch's history"
+_TAGS_READ = 15
+"""Registrator reads one page of the repository's tags, which GitHub sorts by name."""
+
+
+@dataclass(frozen=True)
+class CheckContext:
+    survey: Survey
+    catalog: Catalog
+    plan: ReleasePlan
+    location: Location
+
+    def new_version(self, package: PlannedPackage) -> NewVersion:
+        now = package.standing
+        history = (now.tree, now.registered, now.earlier)
+        return NewVersion(
+            package.project, package.version, *history, self.survey.repository, self.catalog
+        )
+
+
+Check = Callable[[CheckContext], Iterable[Item]]
+PackageRule = Callable[[NewVersion], Iterable[str | Caveat]]
+
+
+def _each_package(key: str, title: str, *rules: PackageRule) -> Check:
+    """One item, which fails if any rule finds a fault in any package. `key` is public, in JSON."""
+
+    def check(context: CheckContext) -> Iterator[Item]:
+        packages = map(context.new_version, context.plan.packages)
+        yield judged(key, title, (f for each in packages for rule in rules for f in rule(each)))
+
+    return check
+
+
+def _registrator(context: CheckContext) -> Iterator[Item]:
+    faults: list[str | Caveat] = []
+    earlier: dict[str, str] = {}
+    for wave in context.plan.waves:
+        for package in wave:
+            faults += refusal_faults(context.new_version(package), context.location, earlier)
+            faults += _tag_faults(package, context.survey, context.plan)
+        earlier |= {str(package.project.uuid): package.name for package in wave}
+    yield judged("registrator", "Registrator can take each package", faults)
+
+
+def _history(context: CheckContext) -> Iterator[Item]:
+    yield _history_item(context.plan, History(context.survey.repository, context.plan.commit))
+
+
+def _installs(context: CheckContext) -> list[Item]:
+    return install_items(context.plan, context.catalog)
+
+
+CHECKS: tuple[Check, ...] = (
+    _each_package(SEQUENTIAL, "No version is skipped", automerge.sequence_faults),
+    _each_package(
+        "bounded", "Julia and every dependency have an upper bound", automerge.bound_faults
+    ),
+    _each_package("licence", "Each package's folder has a licence", automerge.licence_faults),
+    _each_package(
+        "contents",
+        "AutoMerge accepts each package's files",
+        automerge.file_faults,
+        automerge.jll_faults,
+    ),
+    _registrator,
+    _each_package(
+        "julia", "No Julia version loses support", dropped_julia_faults, automerge.narrowing_faults
+    ),
+    _history,
+    _installs,
+)
+"""In the order in which they are shown."""
 
 
 def check_plan(
     survey: Survey, catalog: Catalog, plan: ReleasePlan, location: Location
 ) -> list[Item]:
-    repository = survey.repository
     if not plan.packages:
         return []
-
-    def each(check: Callable[[PlannedPackage], Iterable[str | Caveat]]) -> Iterator[str | Caveat]:
-        return (fault for package in plan.packages for fault in check(package))
-
-    return [
-        judged(
-            SEQUENTIAL,
-            "No version is skipped",
-            each(lambda p: automerge.sequence_faults(p.name, p.version, p.standing.registered)),
-        ),
-        judged(
-            "bounded",
-            "Julia and every dependency have an upper bound",
-            each(lambda p: automerge.bound_faults(p.project)),
-        ),
-        judged(
-            "licence",
-            "Each package's folder has a licence",
-            each(lambda p: licence_faults(p, repository, catalog)),
-        ),
-        judged(
-            "contents",
-            "AutoMerge accepts each package's files",
-            each(
-                lambda p: (
-                    *automerge.file_faults(p, repository, catalog),
-                    *automerge.jll_faults(p.project),
-                )
-            ),
-        ),
-        judged(
-            "registrator",
-            "Registrator can take each package",
-            refusals(survey, catalog, plan, location),
-        ),
-        judged(
-            "julia",
-            "No Julia version loses support",
-            each(
-                lambda p: (
-                    *dropped_julia_faults(p, catalog),
-                    *automerge.narrowing_faults(p, catalog),
-                )
-            ),
-        ),
-        _history_item(plan, History(repository, plan.commit)),
-        *install_items(plan, catalog),
-    ]
+    context = CheckContext(survey, catalog, plan, location)
+    return [item for check in CHECKS for item in check(context)]
 
 
 def check_tag_plan(plan: TagPlan) -> list[Item]:
@@ -99,3 +132,17 @@ def _history_item(plan: ReleasePlan, history: History) -> Item:
         else:
             faults.append(f"{said} is nowhere in this clone, so its fixes may be dropped.")
     return judged("history", _HISTORY, faults, *found)
+
+
+def _tag_faults(package: PlannedPackage, survey: Survey, plan: ReleasePlan) -> Iterator[str]:
+    folder = package.project.folder
+    names = tag_names(package.name, folder, str(package.version))
+    for name in filter(survey.tags.__contains__, names):
+        commit, is_registrators = survey.tags[name].commit, name == names[-1]
+        has_tree = History(survey.repository, commit).tree(folder) == package.standing.tree
+        if plan.files or not has_tree or (is_registrators and commit != plan.commit):
+            yield f"The tag {name} already exists, at another commit ({commit[:9]})."
+        elif is_registrators and name in sorted(survey.tags)[:_TAGS_READ]:
+            tag = survey.repository.objects.read(f"refs/tags/{name}")
+            if tag and tag.kind == "tag":
+                yield f"The tag {name} is annotated, so Registrator takes it for another commit."

@@ -74,7 +74,7 @@ class Comment:
 
 @dataclass(frozen=True)
 class Attempt:
-    """From the start, or from a retry. Each package is asked for at most once in an attempt."""
+    """One try at registering; a retry starts another. Each package is asked for at most once."""
 
     started_at: datetime
     last_comment: int = 0
@@ -114,7 +114,7 @@ class RegistryPull:
 
 @dataclass(frozen=True)
 class Facts:
-    """Read the comments first, then the pull requests, then the registry: effects follow so."""
+    """Read the comments, then the pull requests, then the registry: that is the order of events."""
 
     release: Release
     attempt: Attempt

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
+from backline.julia.registry_tools import Caveat
+
 REQUEST_LASTS = timedelta(minutes=10)
 
 
@@ -14,13 +16,6 @@ class ItemState(StrEnum):
     FAILED = "failed"
     PENDING = "pending"
     """It will be settled by waiting, or by someone's tick."""
-
-
-@dataclass(frozen=True)
-class Caveat:
-    """What could not be checked, or is allowed but worth knowing. It fails nothing."""
-
-    text: str
 
 
 @dataclass(frozen=True)
@@ -107,8 +102,8 @@ def manual_items(commit: str, titles: Sequence[str], ticks: Sequence[Tick]) -> l
 
 
 def vouches_for(requested_at: datetime, committed_at: datetime, now: datetime) -> bool:
-    """Whether a request means the commit that is the tip now.
+    """Whether a request to release can be taken to mean the branch's present tip.
 
-    A commit can be pushed long after its date, so a request that has waited vouches for none.
+    A commit can be pushed long after its date, so a request that has waited too long never can.
     """
     return committed_at <= requested_at and now <= requested_at + REQUEST_LASTS

@@ -2,36 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from backline.julia.bounds import VersionSet
+from backline.julia.automerge import (
+    EarlyJulia,
+    claimed_julias,
+    lost_julias,
+    tested_julias,
+)
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.overlay import with_registered
+from backline.julia.registry_tools import Caveat, NewVersion
 from backline.julia.resolver.explain import explain
 from backline.julia.resolver.problem import Pin, Problem
 from backline.julia.resolver.resolver import Question, Resolver
-from backline.julia.stdlibs import Julia, find_julia, known_julias, newest_release
-from backline.julia.version import Version
+from backline.julia.stdlibs import Julia, known_julias
 from backline.phrases import listed
-from backline.planning.release.automerge import lost_julias
-from backline.planning.release.gate import Caveat, Item, ItemState, judged
+from backline.planning.release.gate import Item, ItemState, judged
 from backline.planning.release.plan import PlannedPackage, ReleasePlan
 
 RESOLVES = "resolves"
-
-# The last patches of the Julias that AutoMerge tries and `stdlibs.toml` does not cover.
-_EARLY_JULIAS = (
-    Version(1, 1, 1),
-    Version(1, 2, 0),
-    Version(1, 3, 1),
-    Version(1, 4, 2),
-    Version(1, 5, 4),
-)
-
-
-class _EarlyJulia(Julia):
-    """Has every standard library of 1.6, at any version. What fails here fails on the real one."""
-
-    def ignores_bounds_on(self, uuid: str) -> bool:
-        return uuid in self.stdlibs
 
 
 def install_items(plan: ReleasePlan, catalog: Catalog) -> list[Item]:
@@ -51,21 +39,22 @@ def install_items(plan: ReleasePlan, catalog: Catalog) -> list[Item]:
     return items
 
 
-def dropped_julia_faults(package: PlannedPackage, catalog: Catalog) -> Iterator[str | Caveat]:
+def dropped_julia_faults(package: NewVersion) -> Iterator[str | Caveat]:
     """A patch that drops a Julia strands its users there, also where AutoMerge allows it.
 
     A Julia on which the last release does not install has no users, and `installs` may demand
     that it be dropped.
     """
     # A bound that admits no Julia at all is reported by `bounded`.
-    if (previous := package.standing.newest) is None or package.project.julia.is_empty:
+    previous = next((v for v in package.earlier if v.line == package.version.line), None)
+    if previous is None or package.project.julia.is_empty:
         return
-    if (lost := lost_julias(package, previous, catalog)).is_empty:
+    if (lost := lost_julias(package, previous)).is_empty:
         return
     loss = f"{package.name} {previous} supports Julia {lost}; {package.version} would not."
     pin = Pin.exactly(package.name, str(package.project.uuid), previous)
-    julias = _claimed_julias(lost)
-    with Resolver(catalog) as resolver:
+    julias = claimed_julias(lost)
+    with Resolver(package.catalog) as resolver:
         may_have_users = not julias or any(
             pin.uuid in julia.stdlibs or resolver.ask(Problem(julia, {}, (), ()), pin).resolves()
             for julia in julias
@@ -77,49 +66,32 @@ def dropped_julia_faults(package: PlannedPackage, catalog: Catalog) -> Iterator[
         yield Caveat(f"{loss} But {previous} does not install on Julia {labels} anyway.")
 
 
-def tested_julias(claim: VersionSet) -> list[Julia]:
-    """The lowest and the highest. A prerelease is the highest only if no release is claimed."""
-    claimed = _claimed_julias(claim)
-    released = [each for each in claimed if each.version.line <= newest_release().line]
-    return list(dict.fromkeys([*claimed[:1], *(released or claimed)[-1:]]))
-
-
-def _claimed_julias(claim: VersionSet) -> list[Julia]:
-    """The highest claimed patch of each minor version, oldest first."""
-    oldest, found = known_julias()[0], []
-    for last in (*_EARLY_JULIAS, *(julia.version for julia in known_julias())):
-        patches = claim.intersection(VersionSet.prefixed(last.line))
-        if not patches.is_empty:
-            known = (Version(*last.line, patch) for patch in range(last.patch, -1, -1))
-            version = next(filter(claim.admits, known), Version(*patches.floor))
-            early = _EarlyJulia(version, oldest.table_version, oldest.stdlibs)
-            found.append(early if last in _EARLY_JULIAS else find_julia(str(version)))
-    return found
-
-
 class _Trial:
     """One package, added by itself: the others of its wave may be merged after it."""
 
     def __init__(
         self, package: PlannedPackage, wave: Sequence[PlannedPackage], resolver: Resolver
     ) -> None:
-        self._said = f"{package.name} {package.version}"
+        self._label = f"{package.name} {package.version}"
         self._pin = Pin.exactly(package.name, str(package.project.uuid), package.version)
         self._peers = [each for each in wave if each is not package]
         self._resolver = resolver
-        self._claimed = _claimed_julias(package.project.julia)
+        self._claimed = claimed_julias(package.project.julia)
         self.ends = tested_julias(package.project.julia)
 
     def on_any_julia(self) -> tuple[bool, str]:
         """Whether it resolves on one, and the sentence that says so."""
-        known = [julia for julia in self._claimed if not isinstance(julia, _EarlyJulia)]
+        known = [julia for julia in self._claimed if not isinstance(julia, EarlyJulia)]
         if not known:
-            return False, f"{self._said} claims no Julia from {known_julias()[0].label} on."
+            return False, f"{self._label} claims no Julia from {known_julias()[0].label} on."
         julia = next((each for each in reversed(known) if self._ask(each).resolves()), None)
         if julia is None:
             return False, self._failure(known)
         if self._needs_a_peer(julia):
-            return False, f"{self._said} and another package of its wave each need the other first."
+            return (
+                False,
+                f"{self._label} and another package of its wave each need the other first.",
+            )
         return True, self.resolves_on([julia])
 
     def faults_at_ends(self) -> Iterator[str | Caveat]:
@@ -130,21 +102,21 @@ class _Trial:
                 end = "lowest" if julia is self.ends[0] else "highest"
                 yield self._failure([julia], f", the {end} that it claims")
             elif self._needs_a_peer(julia):
-                yield f"On Julia {julia.label}, {self._said} needs another package of its wave."
-            elif isinstance(julia, _EarlyJulia):
+                yield f"On Julia {julia.label}, {self._label} needs another package of its wave."
+            elif isinstance(julia, EarlyJulia):
                 yield Caveat(f"Standard libraries were not checked for Julia {julia.label}.")
         newest = self._claimed[-1]
         is_upcoming = newest not in self.ends and self._ask(self.ends[-1]).resolves()
         if is_upcoming and not self._ask(newest).resolves():
             when = "which AutoMerge tries once that is released"
-            yield Caveat(f"{self._said} does not install on Julia {newest.label}, {when}.")
+            yield Caveat(f"{self._label} does not install on Julia {newest.label}, {when}.")
 
     def resolves_on(self, julias: Sequence[Julia]) -> str:
-        return f"{self._said} resolves on Julia {listed([each.label for each in julias])}."
+        return f"{self._label} resolves on Julia {listed([each.label for each in julias])}."
 
     def _failure(self, julias: Sequence[Julia], aside: str = "") -> str:
         labels, proof = listed([each.label for each in julias]), explain(self._ask(julias[-1]))
-        headline = f"{self._said} does not install on Julia {labels}{aside}."
+        headline = f"{self._label} does not install on Julia {labels}{aside}."
         return " ".join((headline, *proof.sentences))
 
     def _ask(self, julia: Julia) -> Question:

@@ -11,9 +11,8 @@ from enum import StrEnum
 
 from backline.julia.registrator import RELAY_EVENT, PullLink, Registration, linked_pull, tag_names
 from backline.planning.release.facts import Attempt, Comment, Facts, Stop, Way
-from backline.planning.release.progress import Progress, Stage, Tracker
+from backline.planning.release.progress import Progress, Stage, Tracker, read_exchanges
 from backline.planning.release.quoting import copyable
-from backline.planning.release.replies import read_exchanges
 
 TAG_WAIT = timedelta(hours=2)
 

@@ -77,7 +77,7 @@ class Notes:
         def improved(change: Change) -> Change:
             known = [credits[sha] for sha in (change.commit, *change.origins) if sha in credits]
             if len(set(known)) != 1:
-                # Several make it a squashed batch, which is none of them.
+                # Several credits mean a squashed batch, which keeps its own.
                 return change
             credit = known[0]
             pull = credit.pull or change.pull

@@ -1,14 +1,23 @@
-"""How far one package has come, by the registry, its pull request and Registrator's reply."""
+"""How far one package's registration has come, by the registry and Registrator's replies."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from backline.julia.registrator import Registration, stated_commit
+from backline.julia.registrator import (
+    IGNORE_COMMENTS_LABEL,
+    NO_RIGHTS_REPLY,
+    NON_BLOCKING_MARKERS,
+    PullLink,
+    Registration,
+    linked_pull,
+    mentions_registrator,
+    requested_folder,
+    stated_commit,
+)
 from backline.phrases import counted
 from backline.planning.release.facts import Cause, Comment, Facts, RegistryPull, Stop, Way
 from backline.planning.release.quoting import for_text_file
-from backline.planning.release.replies import Exchange
 
 REPLY_WAIT = timedelta(minutes=20)
 RELAY_WAIT = timedelta(minutes=30)
@@ -16,9 +25,62 @@ BY_HAND_WAIT = timedelta(days=7)
 MERGE_WAIT = timedelta(hours=3)
 NEW_PACKAGE_WAIT = timedelta(days=4)
 
-# From AutoMerge's cron.jl, which matches these in any case and exempts no author.
-_NON_BLOCKING_MARKERS = ("[noblock]", "[no block]", "[merge approved]")
-_IGNORE_COMMENTS_LABEL = "Override AutoMerge: ignore blocking comments"
+
+@dataclass(frozen=True)
+class Exchange:
+    command: Comment
+    reply: Comment | None = None
+
+    @property
+    def link(self) -> PullLink | None:
+        return linked_pull(self.reply.body) if self.reply else None
+
+
+def read_exchanges(facts: Facts) -> dict[str, Exchange]:
+    """The latest command for each folder, with Registrator's reply to it.
+
+    A reply does not say which command it answers. One that links a known pull request is matched by
+    that, and the others are matched in order.
+    """
+    comments = sorted(facts.comments, key=lambda comment: comment.id)
+    folders = {t: each.folder for each in facts.release.registrations for t in each.pull_titles}
+    by_pull = {pull.number: folders.get(pull.title, "") for pull in facts.pulls}
+    commands = {
+        comment: folder
+        for comment in comments
+        if comment.is_trusted and (folder := requested_folder(comment.body))
+    }
+    answers: dict[Comment, Comment] = {}
+    unplaced = []
+    for reply in _replies_to_ours(comments, commands):
+        link = linked_pull(reply.body)
+        if link and link.number in by_pull:
+            for command, folder in commands.items():
+                if folder == by_pull[link.number] and command.id < reply.id:
+                    answers.setdefault(command, reply)
+        else:
+            unplaced.append(reply)
+    for reply in unplaced:
+        latest = {folder: each for each, folder in commands.items() if each.id < reply.id}
+        waiting = [each for each in latest.values() if each not in answers]
+        if waiting:
+            answers[min(waiting, key=lambda command: command.id)] = reply
+    return {folder: Exchange(each, answers.get(each)) for each, folder in commands.items()}
+
+
+def _replies_to_ours(comments: list[Comment], ours: dict[Comment, str]) -> list[Comment]:
+    """Anyone can comment on a commit and be refused. That must not stop a release."""
+    replies, strangers = [], set[str]()
+    for comment in comments:
+        if comment.is_reply:
+            named = {word.strip(",.:") for word in comment.body.lower().split()}
+            is_refusal = comment.body.lstrip().startswith(NO_RIGHTS_REPLY)
+            names_ours = any(f"@{each.author.lower()}" in named for each in ours)
+            if not (is_refusal and strangers and not names_ours):
+                replies.append(comment)
+        elif mentions_registrator(comment.body) and not comment.is_trusted:
+            strangers.add(comment.author)
+    return replies
 
 
 class Stage(StrEnum):
@@ -48,9 +110,9 @@ class Tracker:
         self._facts = facts
         self._package = package
         self._exchange = exchange
-        self._said = f"{package.name} {package.version}"
+        self._label = f"{package.name} {package.version}"
         self._since = facts.attempt.started_at
-        # Only a failure that was there before this attempt began earns a second command.
+        # Post a second command only if the first one dates from before this attempt.
         self._may_ask = exchange is None or exchange.command.id <= facts.attempt.last_comment
 
     def progress(self) -> Progress:
@@ -58,9 +120,9 @@ class Tracker:
         if entry := self._facts.registered.get(self._package.name):
             if entry.tree != self._package.tree:
                 trees = f"tree {entry.tree}, not {self._package.tree}"
-                return self._failed(Cause.WRONG_TREE, f"{self._said} is registered with {trees}.")
+                return self._failed(Cause.WRONG_TREE, f"{self._label} is registered with {trees}.")
             if entry.yanked:
-                return self._failed(Cause.YANKED, f"{self._said} has been yanked.")
+                return self._failed(Cause.YANKED, f"{self._label} has been yanked.")
             return Progress(self._package.name, Stage.REGISTERED, pull.url if pull else "")
         found = self._from_pull(pull) if pull else self._from_reply()
         return found or self._unposted()
@@ -85,20 +147,20 @@ class Tracker:
         if pull.closed_at and not pull.merged:
             if self._may_ask and pull.closed_at <= self._since:
                 return None
-            detail = f"The registry pull request for {self._said} was closed without merging."
+            detail = f"The registry pull request for {self._label} was closed without merging."
             return self._failed(Cause.CLOSED, detail, pull.url)
         if pull.merged:
-            detail = f"{self._said} was merged, but has not appeared in the registry"
+            detail = f"{self._label} was merged, but has not appeared in the registry"
             return self._await_merge(Stage.MERGED, pull.closed_at or self._since, detail, pull.url)
         if (commit := stated_commit(pull.body)) not in (None, self._facts.release.commit):
-            detail = f"The registry pull request for {self._said} now registers commit {commit}."
+            detail = f"The registry pull request for {self._label} now registers commit {commit}."
             return None if self._may_ask else self._failed(Cause.OTHER_COMMIT, detail, pull.url)
         return self._from_open_pull(pull)
 
     def _from_open_pull(self, pull: RegistryPull) -> Progress | None:
         if comment := _blocking_comment(pull):
             detail = (
-                f"A comment by {comment.author} blocks the merge of {self._said}. "
+                f"A comment by {comment.author} blocks the merge of {self._label}. "
                 "Editing [noblock] into that comment lifts the block."
             )
             return self._failed(Cause.BLOCKING_COMMENT, detail, pull.url)
@@ -108,9 +170,9 @@ class Tracker:
                 return None
             # After a second command, the first verdict stands until AutoMerge has run again.
             if decision.at > self._since or not self._is_repeat():
-                detail = f"AutoMerge will not merge {self._said}. {decision.description}"
+                detail = f"AutoMerge will not merge {self._label}. {decision.description}"
                 return self._failed(Cause.AUTOMERGE, detail, pull.url)
-        detail = f"The registry pull request for {self._said} has not been merged"
+        detail = f"The registry pull request for {self._label} has not been merged"
         is_new = pull.title.startswith("New package")
         return self._await_merge(Stage.IN_REVIEW, pull.created_at, detail, pull.url, is_new=is_new)
 
@@ -123,18 +185,18 @@ class Tracker:
             return None
         command, reply, link = self._exchange.command, self._exchange.reply, self._exchange.link
         if reply and link:
-            detail = f"The registry pull request for {self._said} has not been merged"
+            detail = f"The registry pull request for {self._label} has not been merged"
             return self._await_merge(Stage.IN_REVIEW, reply.created_at, detail, link.url)
         if reply:
             if reply.id <= self._facts.attempt.last_comment:
                 return None
-            detail = f"Registrator refused {self._said}: {reply.body}"
+            detail = f"Registrator refused {self._label}: {reply.body}"
             return self._failed(Cause.ERROR, detail, reply.url)
         limit = REPLY_WAIT
         if self._may_ask and command.created_at + limit <= self._since:
             return None
         detail = (
-            f"Registrator has not answered for {self._said} in {_spoken(limit)}. "
+            f"Registrator has not answered for {self._label} in {_duration_text(limit)}. "
             "Its App must be installed, and the repository public."
         )
         stop = self._stop(Cause.SILENCE, detail, command.url)
@@ -147,16 +209,16 @@ class Tracker:
         if facts.way is Way.RELAY:
             limit = RELAY_WAIT
             detail = (
-                f"The relay workflow has not posted the command for {self._said} in "
-                f"{_spoken(limit)}. It must be on the default branch, with Actions enabled."
+                f"The relay workflow has not posted the command for {self._label} in "
+                f"{_duration_text(limit)}. It must be on the default branch, with Actions enabled."
             )
         elif facts.way is Way.MACHINE_USER:
             # Whoever deleted or changed it would not want it posted again.
             limit = REPLY_WAIT
-            detail = f"The command for {self._said} was posted, but is no longer on the commit."
+            detail = f"The command for {self._label} was posted, but is no longer on the commit."
         else:
             limit = BY_HAND_WAIT
-            detail = f"Nobody has posted the command for {self._said} in {_spoken(limit)}."
+            detail = f"Nobody has posted the command for {self._label} in {_duration_text(limit)}."
         return self._until(Stage.ASKED, asked + limit, self._stop(Cause.NOT_POSTED, detail))
 
     def _await_merge(
@@ -164,7 +226,7 @@ class Tracker:
     ) -> Progress:
         limit = NEW_PACKAGE_WAIT if is_new else MERGE_WAIT
         posted = self._exchange.command.created_at if self._exchange else start
-        stop = self._stop(Cause.NOT_MERGED, f"{detail} in {_spoken(limit)}.", url)
+        stop = self._stop(Cause.NOT_MERGED, f"{detail} in {_duration_text(limit)}.", url)
         return self._until(stage, max(start, posted, self._since) + limit, stop)
 
     def _until(self, stage: Stage, deadline: datetime, stop: Stop) -> Progress:
@@ -181,18 +243,18 @@ class Tracker:
 
 def _blocking_comment(pull: RegistryPull) -> Comment | None:
     """The comments decide, as AutoMerge's status lags behind them. A later success overrules."""
-    if _IGNORE_COMMENTS_LABEL in pull.labels:
+    if IGNORE_COMMENTS_LABEL in pull.labels:
         return None
     status = {each.context: each for each in pull.statuses}.get("automerge/comments")
     for comment in pull.comments:
-        is_marked = any(marker in comment.body.lower() for marker in _NON_BLOCKING_MARKERS)
+        is_marked = any(marker in comment.body.lower() for marker in NON_BLOCKING_MARKERS)
         is_accepted = status and status.state == "success" and status.at > comment.created_at
         if not (is_marked or is_accepted):
             return comment
     return None
 
 
-def _spoken(span: timedelta) -> str:
+def _duration_text(span: timedelta) -> str:
     seconds = int(span.total_seconds())
     units = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
     return next(counted(seconds // size, unit) for size, unit in units if seconds % size == 0)

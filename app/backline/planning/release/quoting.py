@@ -4,15 +4,11 @@ import html
 import re
 import unicodedata
 
+from backline.julia.registrator import KEYWORDS, TRIGGER
+
 _BREAK = "\u200b"
 _MAX_CHARACTERS = 300
 _CODE_SPAN = re.compile(r"((?<!`)`[^`]+`(?!`))")
-# These programs search raw text, so a code span hides nothing from them.
-_MEANINGFUL = re.compile(
-    r"(?i)@(?=\w)|<(?=!--)|--(?=>)|(?:subdir|branch|target)(?=\s*=)|notes(?=:)"
-    r"|(?:commit|tree|repo|repository|subdirectory|version|uuid|package|by)(?=:)"
-)
-_TRIGGER = re.compile(r"(?i)@(?=JuliaRegistrator)")
 
 
 def one_line(text: str) -> str:
@@ -24,8 +20,8 @@ def one_line(text: str) -> str:
 
 
 def for_comment(text: str) -> str:
-    """Markdown that mentions nobody and gives no program an order."""
-    return _escape(_MEANINGFUL.sub(rf"\g<0>{_BREAK}", one_line(text)))
+    """Markdown that mentions nobody, and that no bot will take for a command."""
+    return _escape(KEYWORDS.sub(rf"\g<0>{_BREAK}", one_line(text)))
 
 
 def for_markdown_file(text: str) -> str:
@@ -34,7 +30,7 @@ def for_markdown_file(text: str) -> str:
 
 def for_text_file(text: str) -> str:
     """Changelogs get copied into comments, so the trigger is broken here too."""
-    return _TRIGGER.sub("@ ", one_line(text))
+    return TRIGGER.sub("@ ", one_line(text))
 
 
 def copyable(comment: str) -> str:

@@ -57,7 +57,7 @@ class Selector:
                     yield package, f"has changed since {min(standing.version, standing.taken)}"
 
     def _has_changed(self, standing: Standing) -> bool:
-        """A tree holds those of the packages below it, and they answer for themselves."""
+        """Whether its tree has changed, leaving aside packages that are nested in its folder."""
         if standing.registered_as:
             return False
         own, package = standing.registered.get(standing.version), standing.project
