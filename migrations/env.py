@@ -10,7 +10,7 @@ from alembic import context
 from sqlalchemy import Connection
 
 from backline.settings import Settings
-from backline.store.base import AnyText, UtcDateTime
+from backline.store.base import AnyText, TypedJson, UtcDateTime
 from backline.store.database import Database
 from backline.store.schema import migrating, schema
 
@@ -24,7 +24,7 @@ def is_ours(name: str | None, kind: str, _parents: object) -> bool:
 
 def plain_type(kind: str, item: object, _context: object) -> str | Literal[False]:
     """Migrations name SQLAlchemy's own types, so that they outlive changes to ours."""
-    is_decorated = kind == "type" and isinstance(item, AnyText | UtcDateTime)
+    is_decorated = kind == "type" and isinstance(item, AnyText | TypedJson | UtcDateTime)
     return f"sa.{item.impl_instance!r}" if is_decorated else False  # type: ignore[attr-defined]
 
 

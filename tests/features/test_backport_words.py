@@ -3,6 +3,7 @@ import pytest
 from backline.errors import InputError
 from backline.features.backport.arguments import Arguments, read_arguments
 from backline.features.backport.config import BackportConfig
+from backline.planning.backport.facts import BackportOptions as Options
 from backline.service.config import read_config
 
 BRANCHES = {"main", "release-6.2", "stable", "decade0"}
@@ -15,9 +16,9 @@ BRANCHES = {"main", "release-6.2", "stable", "decade0"}
         ("6.2 stable stabel", Arguments(("6.2", "stable", "stabel"))),
         ("6.2 since main is broken", Arguments(("6.2",))),
         ("6.2 but not 5.11", Arguments(("6.2",), unread=("5.11",))),
-        ("6.2 --with #1 and #02 ABCDEF0", Arguments(("6.2",), ("#1", "#2", "abcdef0"))),
-        ("--WITH=12 decade0 --create", Arguments(("decade0",), ("#12",), create=True)),
-        ("6.2 --with https://example.org/a/b/pull/3", Arguments(("6.2",), ("#3",))),
+        ("6.2 --with #1 and #02 ABCDEF0", Arguments(("6.2",), Options(("#1", "#2", "abcdef0")))),
+        ("--WITH=12 decade0 --create", Arguments(("decade0",), Options(("#12",)), create=True)),
+        ("6.2 --with https://example.org/a/b/pull/3", Arguments(("6.2",), Options(("#3",)))),
     ],
 )
 def test_words_are_read_as_a_person_means_them(words, meant):

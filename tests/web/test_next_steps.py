@@ -3,10 +3,11 @@
 import pytest
 from sqlalchemy import update
 
+from backline.planning.backport.facts import BackportState
 from backline.planning.ci.diagnosis import Cause, Diagnosis
 from backline.planning.ci.verdict import headline
 from backline.service import markdown
-from backline.store.tables.backport import BackportRow, BackportState
+from backline.store.tables.backport import BackportRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.core import AdviceRow, CommandRow, JobRow, PullRow
 from backline.store.tables.release import ReleaseRow

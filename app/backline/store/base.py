@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
+from pydantic import TypeAdapter
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -51,6 +52,33 @@ class AnyText(TypeDecorator[str]):
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
         return value and value.replace("\0", "\ufffd").encode("utf-8", "replace").decode()
+
+
+class TypedJson(TypeDecorator[Any]):
+    """JSON that is read and written as `shape`, such as a frozen dataclass.
+
+    A field that an older version did not store takes its default.
+    """
+
+    impl = JSON
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+        adapter = _adapter(self.shape)
+        return adapter.dump_python(adapter.validate_python(value), mode="json")
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        # An outer join gives NULL for a row that is missing.
+        return None if value is None else _adapter(self.shape).validate_python(value)
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
 
 
 class Base(DeclarativeBase):

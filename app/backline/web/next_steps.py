@@ -5,13 +5,14 @@ from textwrap import indent
 
 from backline.features.release import reporting
 from backline.features.release.records import AGREED, name_of
+from backline.planning.backport.facts import BackportState
 from backline.planning.release.facts import Way
 from backline.planning.release.gate import ItemState
 from backline.planning.release.progress import Stage
 from backline.service.markdown import Markdown
 from backline.service.templates import render
 from backline.store.base import Json
-from backline.store.tables.backport import BackportRow, BackportState, BranchRow
+from backline.store.tables.backport import BackportRow, BranchRow
 from backline.store.tables.core import PullRow
 from backline.store.tables.release import ReleaseRow, ReleaseState, UnreleasedRow
 
@@ -32,7 +33,7 @@ def for_backport(
     row: BackportRow, branch: BranchRow | None, pull: PullRow | None
 ) -> NextStep | None:
     """`branch` and `pull` are the backport's own branch and pull request, if it has them."""
-    has_conflicts = bool(row.report.get("conflicts"))
+    has_conflicts = bool(row.report.conflicts)
     if row.state in (BackportState.CONFLICT, BackportState.WAITING) and has_conflicts:
         return NextStep(render("backport/conflict.md", row=row), row.number)
     if row.state == BackportState.FAILED:

@@ -23,11 +23,12 @@ from sqlalchemy.orm import aliased
 
 from backline.features.compat.load import LIVE
 from backline.paths import CONFIG_FILE
+from backline.planning.backport.facts import NEEDS_A_PERSON
 from backline.planning.ci.verdict import State as CiState
 from backline.planning.compat.findings import Kind, State
 from backline.planning.release.facts import Way
 from backline.store.base import UtcDateTime
-from backline.store.tables.backport import NEEDS_A_PERSON, BackportRow, SourceRow
+from backline.store.tables.backport import BackportRow, SourceRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow
 from backline.store.tables.core import (

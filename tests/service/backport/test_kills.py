@@ -5,7 +5,7 @@ from functools import partial
 
 import httpx
 
-from backline.features.backport.drafts import CHECK
+from backline.features.backport.pull_request import CHECK
 from tests.service.backport.project import NEW, OLD, text
 from tests.service.harness import QUICK, wait_until
 from tests.service.interruptions import interrupted

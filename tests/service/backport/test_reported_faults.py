@@ -1,6 +1,6 @@
 """The kinds of fault that users have reported against other backport bots."""
 
-from backline.features.backport.drafts import CHECK
+from backline.features.backport.pull_request import CHECK
 from tests.service.backport.project import NEW, OLD, WITH_CI, changed, subjects, text, three
 from tests.service.interruptions import interrupted, uninterrupted
 from tests.standin.faults import Disconnect

@@ -3,25 +3,20 @@
 from contextlib import suppress
 
 from backline.errors import InputError
-from backline.features.backport import branches, progress, requests, status, targets
-from backline.features.backport.arguments import Arguments, read_arguments
-from backline.features.backport.records import Ledger, account_of
-from backline.features.backport.work import Work
+from backline.features.backport import apply, events, requests, status
+from backline.features.backport.arguments import USAGE, Arguments, read_arguments
+from backline.features.backport.load import Work
+from backline.features.backport.records import Records, account_of
 from backline.features.ci.queries import ci_status
+from backline.planning.backport import machine
+from backline.planning.backport.facts import LANDED, NEEDS_A_PERSON, BackportState
 from backline.planning.lines.branch_lookup import newest_lines
 from backline.service.commands.request import OVERTAKEN, Request
 from backline.service.comments import say_if_allowed
 from backline.service.feature import Command, CommandResult, Permission
 from backline.service.pushing import needs_remaking
 from backline.service.templates import render
-from backline.store.base import Json
-from backline.store.tables.backport import (
-    LANDED,
-    NEEDS_A_PERSON,
-    BackportRow,
-    BackportState,
-    SourceRow,
-)
+from backline.store.tables.backport import BackportRow, Remark, SourceRow
 from backline.store.tables.core import CommandStatus, PullRow
 
 
@@ -31,15 +26,15 @@ def _backport(request: Request) -> CommandResult:
     work = Work(request.repo)
     source = work.sources.read(request.number)
     requests.refuse_own_backport(work, source)
-    arguments = read_arguments(request.words, work.tips)
+    arguments = read_arguments(request.words, work.repo.branches)
     if not arguments.targets:
-        raise InputError("/backport", f"needs a branch{newest_lines(targets.lines(work))}")
-    for name in arguments.including:
+        raise InputError("/backport", f"needs a branch{newest_lines(requests.line_branches(work))}")
+    for name in arguments.options.including:
         work.sources.included(name)
     earlier_status = _status_before(work, source, request)
     remarks = _record(work, source, request, arguments)
-    rows = work.ledger.backports(source.number)
-    progress.advance(work, rows)
+    rows = work.records.backports(source.number)
+    apply.advance(work, rows)
     status.show(work, [source.number])
     meant = {_target_meant(work, source, word) for word in arguments.targets}
     named = [row for row in rows if row.target in meant]
@@ -53,10 +48,10 @@ def _backport(request: Request) -> CommandResult:
     return _result(named, remarks)
 
 
-def _result(rows: list[BackportRow], remarks: list[Json]) -> CommandResult:
+def _result(rows: list[BackportRow], remarks: list[Remark]) -> CommandResult:
     """The status is that of the target that fared worst."""
     accounts = [f"{row.target}: {account_of(row)}" for row in rows]
-    text = " ".join([*accounts, *(f"{each['word']}: {each['reason']}" for each in remarks)])
+    text = " ".join([*accounts, *(f"{each.word}: {each.reason}" for each in remarks)])
     states = {row.state for row in rows}
     if BackportState.FAILED in states:
         return CommandResult(CommandStatus.FAILED, text)
@@ -71,18 +66,16 @@ def _result(rows: list[BackportRow], remarks: list[Json]) -> CommandResult:
 
 def _status_before(work: Work, source: SourceRow, request: Request) -> str | None:
     """The status comment's text. None if an earlier attempt at this comment has changed it."""
-    rows = work.ledger.backports(source.number)
-    comments = [*(row.asked_in for row in rows), *(each.get("comment") for each in source.remarks)]
+    rows = work.records.backports(source.number)
+    comments = [*(row.asked_in for row in rows), *(each.comment for each in source.remarks)]
     return None if request.comment_id in comments else status.wording(source, rows)
 
 
-def _record(work: Work, source: SourceRow, request: Request, arguments: Arguments) -> list[Json]:
+def _record(work: Work, source: SourceRow, request: Request, arguments: Arguments) -> list[Remark]:
     """Returns the remarks on what cannot be done."""
-    wish = requests.Ask(
-        request.author, request.comment_id, None, arguments.including, arguments.draft
-    )
+    ask = machine.Ask(request.author, arguments.options, request.comment_id)
     unread = "was not read, as it follows other words; ask for it in a command of its own"
-    remarks = [requests.remark(word, InputError(word, unread)) for word in arguments.unread]
+    remarks = [Remark(word, unread, comment=request.comment_id) for word in arguments.unread]
     settled = _settled_later(work, source, request)
     for word in arguments.targets:
         try:
@@ -91,30 +84,29 @@ def _record(work: Work, source: SourceRow, request: Request, arguments: Argument
             if arguments.cancel:
                 _cancel(work, source, word)
             else:
-                target = targets.resolve(work, source, word, create=arguments.create)
-                work.ledger.save(requests.ask(work, source, target, wish))
+                target = requests.find_target(work, source, word, create=arguments.create)
+                requests.record(work, source, target, ask)
         except InputError as error:
-            remarks.append(requests.remark(word, error))
-    remarks = [each | {"comment": request.comment_id} for each in remarks]
-    # An earlier comment's mistakes have been seen by now. A label's last until it is made good.
+            remarks.append(requests.remark(word, error, comment=request.comment_id))
+    # Drop the remarks on earlier comments. Those on a label stay for as long as it is wrong.
     kept = [
         each
         for each in source.remarks
-        if each["word"] not in (*arguments.targets, *arguments.unread)
-        and (each["label"] or each.get("comment", 0) >= request.comment_id)
+        if each.word not in (*arguments.targets, *arguments.unread)
+        and (each.label or each.comment >= request.comment_id)
     ]
     source.remarks = [*kept, *remarks]
-    work.ledger.save(source)
+    work.records.save(source)
     return remarks
 
 
 def _settled_later(work: Work, source: SourceRow, request: Request) -> set[str]:
     """The targets that later comments have asked for or cancelled."""
-    rows = work.ledger.backports(source.number)
+    rows = work.records.backports(source.number)
     settled = {row.target for row in rows if (row.asked_in or 0) > request.comment_id}
     for call in request.overtaken_by("backport"):
         with suppress(InputError):
-            later = read_arguments(call.words, work.tips)
+            later = read_arguments(call.words, work.repo.branches)
             cancelled = later.targets if later.cancel else ()
             settled |= {_target_meant(work, source, word) for word in cancelled}
     return settled
@@ -123,22 +115,22 @@ def _settled_later(work: Work, source: SourceRow, request: Request) -> set[str]:
 def _target_meant(work: Work, source: SourceRow, word: str) -> str:
     """The word itself if it names no branch, or none yet."""
     with suppress(InputError):
-        return targets.resolve(work, source, word)
+        return requests.find_target(work, source, word)
     return word
 
 
 def _cancel(work: Work, source: SourceRow, word: str) -> None:
-    rows = {row.target: row for row in work.ledger.backports(source.number)}
-    row = rows.get(word) or rows.get(targets.resolve(work, source, word))
+    rows = {row.target: row for row in work.records.backports(source.number)}
+    row = rows.get(word) or rows.get(requests.find_target(work, source, word))
     if row is None:
         raise InputError(word, "no backport to it was asked for")
-    requests.cancel(row)
-    work.ledger.save(row)
+    row.status = machine.on_cancel(row.status)
+    work.records.save(row)
 
 
 def describe(request: Request) -> str:
-    ledger, here = Ledger(request.repo), request.number
-    rows = ledger.find(
+    records, here = Records(request.repo), request.number
+    rows = records.find(
         BackportRow, (BackportRow.number == here) | (BackportRow.pull_number == here)
     )
     sentences = {}
@@ -156,17 +148,17 @@ def retry(request: Request) -> str:
         work = Work(request.repo)
     except InputError:
         return ""
-    rows = [row for row in work.ledger.backports(request.number) if row.state in NEEDS_A_PERSON]
+    rows = [row for row in work.records.backports(request.number) if row.state in NEEDS_A_PERSON]
     remade = _to_remake(work, request.number)
     rows += remade
     for row in rows:
-        branches.requeue(work, row)
-    # Enqueued first, as a repeat would no longer find these rows open. They run after this job.
+        requests.retry(work, row)
+    # Enqueued before the rows are stored, as a retry of this job would not find them open.
     for target in {row.target for row in remade}:
-        request.repo.context.enqueue(progress.read_target(request.repo.id, target=target))
-    work.ledger.save(*rows)
+        request.repo.context.enqueue(events.read_target(request.repo.id, target=target))
+    work.records.save(*rows)
     if request.on_pull_request:
-        request.repo.context.enqueue(progress.read_source(request.repo.id, number=request.number))
+        request.repo.context.enqueue(events.read_source(request.repo.id, number=request.number))
     return render("backport/retry.md", rows=rows)
 
 
@@ -175,17 +167,19 @@ def _to_remake(work: Work, number: int) -> list[BackportRow]:
     concerned = (BackportRow.number == number) | (BackportRow.pull_number == number)
     return [
         row
-        for row in work.ledger.find(BackportRow, concerned, BackportRow.state == BackportState.OPEN)
-        if (branch := work.ledger.branch(row.branch_id))
-        and branch.name in work.tips
-        and not branches.is_shared(work, branch)
-        and needs_remaking(work.repo, work.tips[branch.name])
+        for row in work.records.find(
+            BackportRow, concerned, BackportRow.state == BackportState.OPEN
+        )
+        if (branch := work.records.branch(row.branch_id))
+        and (tip := work.tip(branch.name))
+        and not work.managed(branch).has_foreign_commits
+        and needs_remaking(work.repo, tip)
     ]
 
 
 BACKPORT_COMMAND = Command(
     "backport",
-    "BRANCH... [--with #N] [--create] [--draft] [--cancel]",
+    USAGE,
     "Backport this pull request, now or once it is merged.",
     Permission.WRITE,
     _backport,

@@ -1,67 +1,101 @@
-"""Finding a change in a pull request that was not made for the request, so as not to repeat it."""
+"""Finding a change in somebody else's pull request, so that it is not backported twice."""
 
 import re
 from itertools import islice
 from posixpath import basename
 
-from backline.features.backport.picking import find_in
-from backline.features.backport.work import Work
+from backline.features.backport.sources import Sources
 from backline.git.commits import changed_paths, read_commit
 from backline.github import pulls
-from backline.github.pull_details import recently_updated
+from backline.github.pull_details import DetailedPull, recently_updated
 from backline.github.pulls import Pull
 from backline.planning.backport import messages
-from backline.store.tables.backport import BackportRow, BackportState, BranchRow, SourceRow
+from backline.service.repo import Repo
+from backline.store.tables.backport import SourceRow
 
 MAX_LISTED = 100
 MAX_COMPARED = 30
 _CLAIM = r"(?:manual\w* )?(?:back-?port|cherry[ -]pick)\w*(?: of| for| from)?"
 
 
-def is_elsewhere(work: Work, row: BackportRow, own: BranchRow | None) -> bool:
-    """If so, the row is changed to say where."""
-    source = work.sources.stored(row.number)
-    if row.target not in work.open_pulls:
-        listed = recently_updated(work.repo.api, "open", base=row.target)
-        work.open_pulls[row.target] = list(islice(listed, MAX_LISTED))
-    others = [pull for pull in work.open_pulls[row.target] if not own or pull.number != own.number]
-    others = sorted(others, key=lambda pull: not _is_likely(pull, source))[:MAX_COMPARED]
-    work.repo.fetch_heads([(pull.number, pull.head.sha) for pull in others])
-    found = next((pull for pull in others if _holds(work, pull, source)), None)
-    if found:
-        row.state, row.problem = BackportState.ELSEWHERE, None
-        row.branch_id, row.pull_number = None, found.number
-    return found is not None
+class OtherPulls:
+    def __init__(self, repo: Repo, sources: Sources) -> None:
+        self._repo, self._sources = repo, sources
+        self._open: dict[str, list[DetailedPull]] = {}
 
+    def holder(self, source: SourceRow, target: str, own: int | None) -> int | None:
+        """An open pull request against `target`, other than `own`, that has the source's change."""
+        if target not in self._open:
+            listed = recently_updated(self._repo.api, "open", base=target)
+            self._open[target] = list(islice(listed, MAX_LISTED))
+        others = [pull for pull in self._open[target] if pull.number != own]
+        others = sorted(others, key=lambda pull: not _is_likely(pull, source))[:MAX_COMPARED]
+        self._repo.fetch_heads([(pull.number, pull.head.sha) for pull in others])
+        return next((pull.number for pull in others if self._holds(pull, source)), None)
 
-def was_merged_elsewhere(work: Work, row: BackportRow) -> bool:
-    """Whether the pull request that held it has put it on the line. If so, the row says that."""
-    if row.state != BackportState.ELSEWHERE or row.pull_number is None:
-        return False
-    pull = pulls.get_pull(work.repo.api, row.pull_number)
-    if not pull.merged_at or not pull.merge_commit_sha or pull.base.ref != row.target:
-        return False
-    git, source = work.repo.git, work.sources.stored(row.number)
-    landed = pull.merge_commit_sha
-    if not (git.commit_of(landed) and git.is_ancestor(landed, work.tip_of(row.target))):
-        # It may have been merged since this job fetched.
-        line = f"refs/heads/{row.target}"
-        work.repo.fetch([f"+{line}:{line}"])
-        work.tips[row.target] = read_commit(git, line).sha
-    work.repo.fetch_heads([(pull.number, pull.head.sha)])
-    tip = work.tip_of(row.target)
-    if not git.commit_of(landed) or not git.is_ancestor(landed, tip):
-        return False
-    claimed = _landed_by(work, pull, landed) if _claims(work, pull, source) else frozenset()
-    # The line must have got it from this merge, and must have it still.
-    if not all(find_in(work, source, commit, claimed) for commit in {landed, tip}):
-        return False
-    row.state, row.landed, row.released_in = BackportState.MERGED, landed, None
-    return True
+    def delivered(self, source: SourceRow, target: str, number: int) -> str | None:
+        """That pull request's merge, if it gave the line the change and the line still has it."""
+        repo, git = self._repo, self._repo.git
+        pull = pulls.get_pull(repo.api, number)
+        if not pull.merged_at or not pull.merge_commit_sha or pull.base.ref != target:
+            return None
+        merge = pull.merge_commit_sha
+
+        def is_on_line() -> bool:
+            return bool(git.commit_of(merge)) and git.is_ancestor(merge, self._tip(target))
+
+        if not is_on_line():
+            # It may have been merged since this job fetched.
+            repo.fetch([f"+refs/heads/{target}:refs/heads/{target}"])
+            repo.branches = git.branches()
+        repo.fetch_heads([(pull.number, pull.head.sha)])
+        if not is_on_line():
+            return None
+        claimed = self._landed_by(pull, merge) if self._claims(pull, source) else frozenset()
+        commits = {merge, self._tip(target)}
+        return merge if all(self._sources.find_on(source, c, claimed) for c in commits) else None
+
+    def _tip(self, target: str) -> str:
+        return self._repo.branches[target].commit
+
+    def _claims(self, pull: Pull, source: SourceRow) -> bool:
+        """Our own descriptions quote other people's text, so only our commits are believed."""
+        return pull.author != self._repo.app.login and says_it_backports(pull, source)
+
+    def _holds(self, pull: Pull, source: SourceRow) -> bool:
+        git = self._repo.git
+        head = git.commit_of(pull.head.sha)
+        fork = head and git.merge_base(head, self._tip(pull.base.ref))
+        if not head or not fork:
+            return False
+        # This only saves picks: a shared file name proves nothing.
+        theirs = changed_paths(git, read_commit(git, fork).tree, read_commit(git, head).tree)
+        names = set(map(basename, self._sources.paths(source)))
+        is_related = not names.isdisjoint(map(basename, theirs))
+        is_claimed = self._claims(pull, source)
+        # One that was opened against the wrong base holds everything, and will not be merged.
+        if not (is_related or is_claimed) or git.is_ancestor(str(source.merge_commit), head):
+            return False
+        claimed = git.run("rev-list", f"{fork}..{head}").text.split() if is_claimed else ()
+        return self._sources.find_on(source, head, frozenset(claimed)) is not None
+
+    def _landed_by(self, pull: Pull, last: str) -> frozenset[str]:
+        """Its merge or squash, and the copies of its commits that a rebase made."""
+        git = self._repo.git
+        fork = git.merge_base(pull.head.sha, f"{last}^")
+        if not fork:
+            return frozenset([last])
+
+        def commits(tip: str) -> dict[str, str]:
+            rows = git.run("log", "--format=%H %ae %at %s", f"{fork}..{tip}").text.split("\n")
+            return dict(row.split(" ", 1) for row in rows if row)
+
+        own = set(commits(pull.head.sha).values())
+        return frozenset([last, *(sha for sha, made in commits(last).items() if made in own)])
 
 
 def says_it_backports(pull: Pull, source: SourceRow) -> bool:
-    """By naming this very pull request. Two may share a title."""
+    """It must name the source by number or address, as two pull requests may share a title."""
     named = rf"(?:#{source.number}|{re.escape(source.url)})\b"
     claim = rf"(?im)^[^\w\n]*{_CLAIM} {named}"
     title = messages.title(pull.title)
@@ -73,42 +107,3 @@ def _is_likely(pull: Pull, source: SourceRow) -> bool:
     """Worth comparing first."""
     has_title = messages.title(pull.title) == messages.title(source.title)
     return has_title or f"#{source.number}" in pull.title or says_it_backports(pull, source)
-
-
-def _claims(work: Work, pull: Pull, source: SourceRow) -> bool:
-    """Ours say what they hold in their commits, and may quote anything in their descriptions."""
-    return pull.author != work.repo.app.login and says_it_backports(pull, source)
-
-
-def _holds(work: Work, pull: Pull, source: SourceRow) -> bool:
-    git = work.repo.git
-    head = git.commit_of(pull.head.sha)
-    fork = head and git.merge_base(head, work.tip_of(pull.base.ref))
-    if not head or not fork:
-        return False
-    # This only saves picks: a shared file name proves nothing.
-    theirs = changed_paths(git, read_commit(git, fork).tree, read_commit(git, head).tree)
-    is_related = not set(map(basename, work.sources.paths(source))).isdisjoint(
-        map(basename, theirs)
-    )
-    is_claimed = _claims(work, pull, source)
-    # One that was opened against the wrong base holds everything, and will not be merged.
-    if not (is_related or is_claimed) or git.is_ancestor(str(source.merge_commit), head):
-        return False
-    claimed = git.run("rev-list", f"{fork}..{head}").text.split() if is_claimed else ()
-    return find_in(work, source, head, frozenset(claimed)) is not None
-
-
-def _landed_by(work: Work, pull: Pull, last: str) -> frozenset[str]:
-    """Its merge or squash, and the copies of its commits that a rebase made."""
-    git = work.repo.git
-    fork = git.merge_base(pull.head.sha, f"{last}^")
-    if not fork:
-        return frozenset([last])
-
-    def commits(tip: str) -> dict[str, str]:
-        rows = git.run("log", "--format=%H %ae %at %s", f"{fork}..{tip}").text.split("\n")
-        return dict(row.split(" ", 1) for row in rows if row)
-
-    own = set(commits(pull.head.sha).values())
-    return frozenset([last, *(sha for sha, made in commits(last).items() if made in own)])

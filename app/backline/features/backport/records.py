@@ -1,6 +1,5 @@
 """Reading and writing the backport tables. Only jobs of a repository's main lane write them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -9,15 +8,10 @@ from sqlalchemy.orm.attributes import instance_state
 
 from backline.github.pulls import Pull
 from backline.phrases import listed
+from backline.planning.backport.facts import LIVE, UNFINISHED, BackportState
 from backline.service.core.pulls import follow
 from backline.service.repo import Repo
-from backline.store.tables.backport import (
-    UNFINISHED,
-    BackportRow,
-    BackportState,
-    BranchRow,
-    SourceRow,
-)
+from backline.store.tables.backport import BackportRow, BranchRow, SourceRow
 
 FEATURE = "backport"
 
@@ -39,11 +33,13 @@ _ACCOUNTS = {
 
 @dataclass(frozen=True)
 class BackportEnded:
+    """A backport of the pull request `number` has landed, or was given up."""
+
     repository_id: int
     number: int
 
 
-class Ledger:
+class Records:
     """Gives out one object for each row, so that all parts of a job see each other's changes."""
 
     def __init__(self, repo: Repo) -> None:
@@ -62,6 +58,9 @@ class Ledger:
     def backports(self, number: int) -> list[BackportRow]:
         return self.find(BackportRow, BackportRow.number == number)
 
+    def backport(self, number: int, target: str) -> BackportRow | None:
+        return next((row for row in self.backports(number) if row.target == target), None)
+
     def carried_by(self, branch: BranchRow) -> list[BackportRow]:
         return self.find(BackportRow, BackportRow.branch_id == branch.id)
 
@@ -69,13 +68,26 @@ class Ledger:
         found = self.find(BranchRow, BranchRow.id == branch_id) if branch_id else []
         return found[0] if found else None
 
+    def branches_like(self, name: str) -> list[BranchRow]:
+        """Ours, past and present, whose names begin with `name`."""
+        return self.find(BranchRow, BranchRow.name.startswith(name, autoescape=True))
+
+    def live_branch(self, row: BackportRow) -> BranchRow | None:
+        branch = self.branch(row.branch_id)
+        return branch if branch and branch.is_live else None
+
+    def live_batch(self, target: str) -> BranchRow | None:
+        is_batch = (BranchRow.target == target) & BranchRow.is_batch.is_(True)
+        found = self.find(BranchRow, is_batch, BranchRow.state.in_(LIVE))
+        return found[-1] if found else None
+
     def save(self, *rows: BackportRow | BranchRow | SourceRow, pull: Pull | None = None) -> None:
-        """All or nothing. `pull` is one of ours, as GitHub has just shown it."""
+        """In one transaction. `pull` is one of ours, as GitHub has just shown it."""
         if not pull and not any(instance_state(row).modified for row in rows):
             return
         with self._repo.context.transaction() as tx:
             for row in rows:
-                if isinstance(row, BackportRow) and _has_moved(row):
+                if isinstance(row, BackportRow) and _has_new_state(row):
                     row.updated_at = tx.now
                     if account := account_of(row):
                         cause = f"{row.asked_by} asked for #{row.number} on {row.target}"
@@ -96,11 +108,11 @@ class Ledger:
 
 def account_of(row: BackportRow) -> str:
     """Its state in a plain sentence. Empty while it is being worked on."""
-    conflicts: Sequence[str] = row.report.get("conflicts", [])
+    conflicts = row.report.conflicts
     shown = [*conflicts[:3], "others"] if len(conflicts) > 4 else conflicts
     account = _ACCOUNTS.get(BackportState(row.state), "")
     return account.format(pull=row.pull_number, problem=row.problem, conflicts=listed(shown))
 
 
-def _has_moved(row: BackportRow) -> bool:
+def _has_new_state(row: BackportRow) -> bool:
     return inspect(row).attrs.state.history.has_changes()

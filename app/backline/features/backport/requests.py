@@ -1,78 +1,76 @@
 """Recording what is asked for and taken back, by command or by label."""
 
-from dataclasses import dataclass
+import re
 
 from backline.errors import InputError
-from backline.features.backport import branches, targets
+from backline.features.backport import load, pull_request
 from backline.features.backport.arguments import is_prose
-from backline.features.backport.descriptions import is_ours
-from backline.features.backport.picking import find_in
-from backline.features.backport.work import Work
+from backline.features.backport.load import Work
+from backline.features.backport.records import FEATURE
 from backline.github import installations
 from backline.github.errors import UnavailableError
 from backline.github.models import Account
 from backline.github.pull_details import Labelling, last_labellings
-from backline.store.base import Json
-from backline.store.tables.backport import (
-    LANDED,
-    UNFINISHED,
-    BackportRow,
-    BackportState,
-    BranchRow,
-    SourceRow,
-)
+from backline.planning.backport import machine
+from backline.planning.backport.facts import BackportOptions, BackportState, PullStage
+from backline.planning.backport.machine import Ask
+from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch, release_branches
+from backline.planning.lines.branches import number_in
+from backline.service.lines_config import LinesConfig
+from backline.service.pushing import PushRefusedError, push
+from backline.store.tables.backport import BackportRow, BranchRow, Remark, SourceRow
+
+_LINE = re.compile(r"(?i)([a-z]+[-/])?v?(\d{1,9}\.\d{1,9})(?:\.x)?")
 
 
-@dataclass(frozen=True)
-class Ask:
-    by: str
-    comment_id: int | None = None
-    label: str | None = None
-    including: tuple[str, ...] = ()
-    draft: bool = False
+class NoBranchYetError(InputError):
+    """The line has been released, so `--create` can make its branch."""
 
 
-def ask(work: Work, source: SourceRow, target: str, wish: Ask) -> BackportRow:
-    """The row for this request, not yet saved."""
-    row = next((r for r in work.ledger.backports(source.number) if r.target == target), None)
-    row = row or BackportRow(
-        repository_id=work.repo.id, number=source.number, target=target, labels=[], report={}
+def record(work: Work, source: SourceRow, target: str, ask: Ask) -> None:
+    row = work.records.backport(source.number, target)
+    if row is None:
+        names = {"repository_id": work.repo.id, "number": source.number, "target": target}
+        row = BackportRow(**names, labels=[], is_listed=False)
+        row.status = machine.new(work.repo.context.clock())
+        row.asked_by, row.options = ask.by, ask.options
+    else:
+        # Its pull request may have been closed a moment ago.
+        pull_request.refresh_for(work, row)
+        if machine.starts_over(row.status, Ask(row.asked_by, row.options, row.asked_in), ask):
+            is_delivered = _is_delivered(work, source, row)
+            row.asked_by, row.options = ask.by, ask.options
+            if not is_delivered:
+                retry(work, row)
+    if ask.label and ask.label not in row.labels:
+        row.labels = [*row.labels, ask.label]
+    row.asked_in = ask.comment_id or row.asked_in
+    work.records.save(row)
+
+
+def _is_delivered(work: Work, source: SourceRow, row: BackportRow) -> bool:
+    """Its pull request was merged, and the line still has the change."""
+    if row.state != BackportState.MERGED:
+        return False
+    return bool(
+        work.sources.find_on(source, work.line_tip(row.target), frozenset([str(row.landed)]))
     )
-    # Its pull request may have been closed a moment ago.
-    branches.still_live(work, row)
-    if wish.label and wish.label not in row.labels:
-        row.labels = [*row.labels, wish.label]
-    is_repeat = wish.comment_id and wish.comment_id == row.asked_in
-    row.asked_in = wish.comment_id or row.asked_in
-    has_options = wish.draft or wish.including
-    is_the_same = row.state and (row.including, row.allow_draft) == ([*wish.including], wish.draft)
-    is_in_hand = row.state in (BackportState.OPEN, BackportState.WAITING)
-    if (is_repeat and is_the_same) or (is_in_hand and (is_the_same or not has_options)):
-        return row
-    if wish.label and row.state in (*UNFINISHED, *LANDED):
-        return row
-    row.asked_by, row.including, row.allow_draft = wish.by, list(wish.including), wish.draft
-    merged = frozenset([str(row.landed)])
-    if row.state == BackportState.MERGED and find_in(work, source, work.tip_of(target), merged):
-        return row
-    branches.requeue(work, row)
-    return row
 
 
-def cancel(row: BackportRow) -> None:
-    if row.state in (*UNFINISHED, BackportState.ABANDONED):
-        row.state, row.problem = BackportState.CANCELLING, None
+def retry(work: Work, row: BackportRow) -> None:
+    has_live_pull = work.records.live_branch(row) is not None
+    row.status = machine.on_retry(
+        row.status, work.repo.context.clock(), has_live_pull=has_live_pull
+    )
 
 
 def refuse_own_backport(work: Work, source: SourceRow) -> None:
-    known = work.ledger.find(BranchRow, BranchRow.number == source.number)
-    if known or (source.author == work.repo.app.login and is_ours(source.body)):
+    if pull_request.is_backport(work, source):
         raise InputError(f"#{source.number}", "is a backport; ask on the original pull request")
 
 
-def remark(word: str, error: InputError, label: str | None = None) -> Json:
-    can_create = isinstance(error, targets.NoBranchYetError)
-    return {"word": word, "reason": error.cause, "label": label, "can_create": can_create}
+def remark(word: str, error: InputError, *, label: str | None = None, comment: int = 0) -> Remark:
+    return Remark(word, error.cause, label, comment, isinstance(error, NoBranchYetError))
 
 
 def read_labels(work: Work, source: SourceRow, added: str | None = None) -> None:
@@ -80,61 +78,108 @@ def read_labels(work: Work, source: SourceRow, added: str | None = None) -> None
 
     `added` is one that a webhook has just announced: it may have been taken off and put back.
     """
-    present = [label for label in source.triage["labels"] if work.config.word_in(label)]
-    triggers = {label: event for label, event in source.triggers.items() if label in present}
-    remarks = [each for each in source.remarks if each["label"] in (None, *present)]
-    # What stood in a label's way, such as a missing branch, may have been mended since.
-    for each in remarks:
-        triggers.pop(each["label"], None)
-    doubtful = [label for label in present if label not in triggers or label == added]
+    present = [label for label in source.details.labels if work.config.word_in(label)]
+    remarks = [each for each in source.remarks if each.label in (None, *present)]
+    # A label that was refused is read again: its branch, for example, may exist by now.
+    settled = set(present) - {each.label for each in remarks}
+    triggers = {label: event for label, event in source.triggers.items() if label in settled}
+    unread = [label for label in present if label not in triggers or label == added]
     # There is nothing to say on a closed pull request. Its labels count if it is reopened.
-    doubtful = [] if source.state == "closed" else doubtful
-    labellings = last_labellings(work.repo.api, source.number) if doubtful else {}
-    for label in doubtful:
+    unread = [] if source.state == PullStage.CLOSED else unread
+    labellings = last_labellings(work.repo.api, source.number) if unread else {}
+    for label in unread:
         labelling = labellings.get(label.lower())
         if labelling is None and label == added:
             raise UnavailableError(f"GitHub does not yet say who added the label {label}")
         if labelling is None or triggers.get(label) == labelling.id:
             continue
         triggers[label] = labelling.id
-        remarks = [each for each in remarks if each["label"] != label]
-        actor = labelling.actor or Account()
-        word = str(work.config.word_in(label))
-        # "backport pending" is a note to people.
-        is_a_note = is_prose(word, work.tips)
-        if is_a_note or actor.login == work.repo.app.login or _is_history(work, source, labelling):
-            continue
-        try:
-            target = _target_of(work, source, word, actor)
-        except InputError as error:
-            remarks.append(remark(word, error, label))
-            continue
-        work.ledger.save(ask(work, source, target, Ask(actor.login, label=label)))
-    rows = work.ledger.backports(source.number)
+        remarks = [each for each in remarks if each.label != label]
+        remarks += _take_label(work, source, label, labelling)
+    rows = work.records.backports(source.number)
     for row in rows:
-        _drop_labels(row, source.triage["labels"])
+        _drop_labels(row, source.details.labels)
     source.triggers, source.remarks = triggers, remarks
-    work.ledger.save(source, *rows)
+    work.records.save(source, *rows)
 
 
-def _target_of(work: Work, source: SourceRow, word: str, actor: Account) -> str:
-    refuse_own_backport(work, source)
-    # Triage access is enough to label, and a bot may label for anybody.
-    is_trusted = actor.login in work.config.label_bots
-    if not is_trusted and not installations.may_write(work.repo.api, actor.login):
-        raise InputError(word, f"the label was added by {actor.login}, who has no write access")
-    return targets.resolve(work, source, word)
+def _take_label(work: Work, source: SourceRow, label: str, labelling: Labelling) -> list[Remark]:
+    """Record the label's request, or return why it is refused."""
+    actor, word = (labelling.actor or Account()).login, str(work.config.word_in(label))
+    # "backport pending" is a note to people.
+    is_a_note = is_prose(word, work.repo.branches)
+    if is_a_note or actor == work.repo.app.login or _predates_install(work, source, labelling):
+        return []
+    try:
+        refuse_own_backport(work, source)
+        # Triage access is enough to label, and a bot may label for anybody.
+        if actor not in work.config.label_bots and not installations.may_write(
+            work.repo.api, actor
+        ):
+            raise InputError(word, f"the label was added by {actor}, who has no write access")
+        target = find_target(work, source, word)
+    except InputError as error:
+        return [remark(word, error, label=label)]
+    record(work, source, target, Ask(actor, BackportOptions(), label=label))
+    return []
 
 
-def _is_history(work: Work, source: SourceRow, labelling: Labelling) -> bool:
+def _predates_install(work: Work, source: SourceRow, labelling: Labelling) -> bool:
     """Labelled and merged before Backline was installed: somebody else has dealt with it."""
     installed = work.repo.row.added_at.replace(microsecond=0)
     return source.merged_at is not None and max(source.merged_at, labelling.created_at) < installed
 
 
-def _drop_labels(row: BackportRow, present: list[str]) -> None:
+def _drop_labels(row: BackportRow, present: tuple[str, ...]) -> None:
     left = [label for label in row.labels if label in present]
     if left != row.labels:
         row.labels = left
         if not left and row.asked_in is None:
-            cancel(row)
+            row.status = machine.on_cancel(row.status)
+
+
+def find_target(work: Work, source: SourceRow, word: str, *, create: bool = False) -> str:
+    """The branch that a person means by `word`."""
+    try:
+        target = find_branch(word, _possible_targets(work), work.repo.config(LinesConfig).rules)
+    except NoSuchBranchError as error:
+        target = _without_branch(work, word, error, create)
+    if target == source.base:
+        raise InputError(word, "is this pull request's own base")
+    return target
+
+
+def line_branches(work: Work) -> list[str]:
+    """The branches that are named like release lines, newest first."""
+    return release_branches(_possible_targets(work), work.repo.config(LinesConfig).rules)
+
+
+def _possible_targets(work: Work) -> set[str]:
+    return work.repo.branches.keys() - {branch.name for branch in work.records.find(BranchRow)}
+
+
+def _without_branch(work: Work, word: str, error: InputError, create: bool) -> str:
+    by_case = [name for name in _possible_targets(work) if name.lower() == word.lower()]
+    if len(by_case) == 1:
+        return by_case[0]
+    named, known = _LINE.fullmatch(word), line_branches(work)
+    is_new_line = named and number_in(word) not in map(number_in, known)
+    tags = work.repo.git.tags()
+    released = load.release_tags(tags, number_in(word)) if is_new_line else []
+    if named is None or not released:
+        raise error
+    tag = tags[released[-1]]
+    # Named as the other lines are.
+    like = next((name for name in known if len(number_in(name)) == 2), "release-0.0")
+    name = word if named[1] else re.sub(r"\d+\.\d+", named[2], like, count=1)
+    if name in work.repo.branches:
+        raise error
+    if not create:
+        raise NoBranchYetError(word, f"has no branch yet; {name} can start from {tag.name}")
+    try:
+        push(work.repo, tag.commit, name, expected=None)
+    except PushRefusedError as refusal:
+        raise InputError(word, str(refusal)) from None
+    with work.repo.context.transaction() as tx:
+        tx.record(work.repo.id, FEATURE, f"{word} --create", f"Created {name} at {tag.name}.")
+    return name

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from itertools import takewhile
 
 from backline.errors import InputError
-from backline.features.backport.commit_count import likely_landed
-from backline.features.backport.records import Ledger
+from backline.features.backport.records import Records
 from backline.git.commits import changed_paths, read_commit
+from backline.git.repository import Repository
 from backline.github.errors import UnavailableError
 from backline.github.pull_details import DetailedPull, get_detailed_pull, pulls_that_merged
 from backline.planning.backport.changes import MergedPull, Series
+from backline.planning.backport.facts import PullStage
 from backline.planning.backport.messages import pull_number
-from backline.planning.backport.picker import Picker
+from backline.planning.backport.picker import Options, Picker
+from backline.planning.backport.report import Report, report_of
+from backline.planning.backport.results import Outcome
 from backline.service.repo import Repo
-from backline.store.tables.backport import SourceRow
+from backline.store.tables.backport import SourceDetails, SourceRow
 
 # How long after a merge GitHub may not yet know which commits it brought.
 INDEX_DELAY = timedelta(minutes=10)
@@ -24,14 +28,14 @@ FEW_COMMITS = 3
 
 
 class Sources:
-    def __init__(self, repo: Repo, ledger: Ledger) -> None:
-        self._repo, self._ledger = repo, ledger
+    def __init__(self, repo: Repo, records: Records) -> None:
+        self._repo, self._records = repo, records
         self._series: dict[str, Series] = {}
 
     def read(self, number: int) -> SourceRow:
         """As GitHub shows it now."""
         pull = get_detailed_pull(self._repo.api, number)
-        source = self._ledger.source(number)
+        source = self._records.source(number)
         if pull:
             source = source or SourceRow(
                 repository_id=self._repo.id, number=number, membership={}, triggers={}, remarks=[]
@@ -39,14 +43,14 @@ class Sources:
             _copy(pull, source, self._repo.row.full_name.partition("/")[0])
         elif source is None:
             raise InputError(f"#{number}", "is not a pull request of this repository")
-        elif source.state == "open":
+        elif source.state == PullStage.OPEN:
             # GitHub hides the pull requests of an account that it has flagged.
-            source.state = "closed"
-        self._ledger.save(source)
+            source.state = PullStage.CLOSED
+        self._records.save(source)
         return source
 
     def stored(self, number: int) -> SourceRow:
-        return self._ledger.source(number) or self.read(number)
+        return self._records.source(number) or self.read(number)
 
     def series(self, source: SourceRow) -> Series:
         name = f"#{source.number}"
@@ -63,10 +67,22 @@ class Sources:
             )
         }
 
+    def find_on(
+        self, source: SourceRow, commit: str, claimed: frozenset[str] = frozenset()
+    ) -> Report | None:
+        """The pick that shows `commit` to have the source's change, if it has.
+
+        `claimed` are commits whose pull request says that it backports the source.
+        """
+        options = Options(search_seconds=0, claimed=claimed)
+        with Picker(self._repo.git) as picker:
+            result = picker.pick(self.series(source), commit, options)
+        return report_of(result) if result.outcome is Outcome.ALREADY else None
+
     def included(self, name: str) -> Series:
         """What `--with NAME` stands for. It must have been merged, and so reviewed."""
         if name.startswith("#"):
-            source = self._ledger.source(int(name[1:]))
+            source = self._records.source(int(name[1:]))
             if source is None or not source.merge_commit:
                 source = self.read(int(name[1:]))
             if not source.merge_commit:
@@ -98,7 +114,7 @@ class Sources:
                 if not numbers and not any(answers.values()):
                     self._require_indexed(source)
                 answers[sha] = source.number in numbers
-            return bool(answers[sha])
+            return answers[sha]
 
         size = self._size(source, belongs)
         with Picker(self._repo.git) as picker:
@@ -106,12 +122,12 @@ class Sources:
             series = picker.merged_pull(pull)
         if answers != source.membership:
             source.membership = answers
-            self._ledger.save(source)
+            self._records.save(source)
         return series
 
     def _size(self, source: SourceRow, belongs: Callable[[str], bool]) -> int | None:
-        """The most commits that it can have landed. The closer, the fewer questions to GitHub."""
-        git, count = self._repo.git, source.triage.get("commits") or MAX_COUNTED
+        """An upper bound on the commits that it landed. A tight one saves requests."""
+        git, count = self._repo.git, source.details.commits or MAX_COUNTED
         last = read_commit(git, str(source.merge_commit))
         limit = count if count < MAX_COUNTED else None
         is_one_commit = len(last.parents) > 1 or pull_number(last.subject) == source.number
@@ -119,8 +135,8 @@ class Sources:
             return limit
         self._repo.fetch_heads([(source.number, source.head_sha)])
         if git.commit_of(source.head_sha):
-            base = source.triage.get("base_commit")
-            guess = max(1, likely_landed(git, last.sha, source.head_sha, base))
+            base = source.details.base_commit
+            guess = max(1, _guess_landed(git, last.sha, source.head_sha, base))
             if limit is None or guess < limit:
                 oldest, before = (git.commit_of(f"{last.sha}~{n}") for n in (guess - 1, guess))
                 if (guess == 1 or belongs(str(oldest))) and not (before and belongs(before)):
@@ -128,7 +144,7 @@ class Sources:
         return limit
 
     def _require_indexed(self, source: SourceRow) -> None:
-        """Otherwise a rebase merge would pass for a squash, and lose all but its last commit."""
+        """Retry until GitHub lists its commits, or a rebase merge would be taken for a squash."""
         assert source.merge_commit and source.merged_at
         last = read_commit(self._repo.git, source.merge_commit)
         is_fresh = self._repo.context.clock() - source.merged_at < INDEX_DELAY
@@ -143,14 +159,29 @@ def _copy(pull: DetailedPull, source: SourceRow, owner: str) -> None:
     source.state, source.merged_at = pull.outcome, pull.merged_at
     # Before the merge, that is a throw-away test merge.
     source.merge_commit = pull.merge_commit_sha if pull.merged_at else None
-    source.triage = {
-        "labels": [label.name for label in pull.labels],
-        "reviewers": [
+    source.details = SourceDetails(
+        labels=tuple(label.name for label in pull.labels),
+        reviewers=(
             *(account.login for account in pull.requested_reviewers or ()),
             *(f"{owner}/{team.slug}" for team in pull.requested_teams or ()),
-        ],
-        "assignees": [account.login for account in pull.assignees or ()],
-        "commits": pull.commits,
-        "base_commit": pull.base.sha,
-        "milestone": pull.milestone and pull.milestone.number,
-    }
+        ),
+        assignees=tuple(account.login for account in pull.assignees or ()),
+        milestone=pull.milestone.number if pull.milestone else None,
+        commits=pull.commits,
+        base_commit=pull.base.sha,
+    )
+
+
+def _guess_landed(git: Repository, merge: str, head: str, base: str | None) -> int:
+    """How many first-parent commits, ending in `merge`, a pull request put on its base branch.
+
+    `base` is where that branch stood before, if known.
+    """
+    if merge == head:
+        span = (merge, "--not", base or merge, "--")
+        return int(git.run("rev-list", "--count", "--first-parent", "--ignore-missing", *span).text)
+    # A rebase makes new commits, each with the author and the author's date of its original.
+    authorship = "--format=%ae %at"
+    own = git.run("log", authorship, head, "--not", merge, "--").text.splitlines()
+    newest = git.run("log", authorship, "--first-parent", f"--max-count={len(own)}", merge, "--")
+    return sum(1 for _ in takewhile(set(own).__contains__, newest.text.splitlines()))

@@ -1,38 +1,36 @@
 """Backports: what was asked for, and the branches that carry it."""
 
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
-from enum import StrEnum
 
-from sqlalchemy import Index
+from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from backline.store.base import Base, Json, RepositoryId, Serial
+from backline.planning.backport.facts import LIVE, BackportOptions, BackportState, Status
+from backline.planning.backport.report import Advice, Report
+from backline.store.base import Base, RepositoryId, Serial, TypedJson
 
 
-class BackportState(StrEnum):
-    WAITING = "waiting"
-    """For the source to be merged."""
-    QUEUED = "queued"
-    OPEN = "open"
-    ELSEWHERE = "elsewhere"
-    """An open pull request that was not made for this request holds the change."""
-    CONFLICT = "conflict"
-    FAILED = "failed"
-    MERGED = "merged"
-    ALREADY = "already"
-    """The line has it, by some other way than its pull request."""
-    CLOSED = "closed"
-    """Its pull request was closed without merging."""
-    ABANDONED = "abandoned"
-    """The source was closed without merging."""
-    CANCELLING = "cancelling"
-    CANCELLED = "cancelled"
+@dataclass(frozen=True)
+class SourceDetails:
+    labels: tuple[str, ...] = ()
+    reviewers: tuple[str, ...] = ()
+    assignees: tuple[str, ...] = ()
+    milestone: int | None = None
+    commits: int | None = None
+    base_commit: str | None = None
 
 
-NEEDS_A_PERSON = (BackportState.CONFLICT, BackportState.FAILED)
-UNDER_REVIEW = (BackportState.OPEN, BackportState.ELSEWHERE)
-UNFINISHED = (BackportState.WAITING, BackportState.QUEUED, *UNDER_REVIEW, *NEEDS_A_PERSON)
-LANDED = (BackportState.MERGED, BackportState.ALREADY)
+@dataclass(frozen=True)
+class Remark:
+    """Why nothing came of a request for the target `word`, made by a `label` or a `comment`."""
+
+    word: str
+    reason: str
+    label: str | None = None
+    comment: int = 0
+    can_create: bool = False
+    """The line has a release but no branch, so `--create` would help."""
 
 
 class SourceRow(Base):
@@ -49,17 +47,15 @@ class SourceRow(Base):
     base: Mapped[str]
     head_sha: Mapped[str]
     state: Mapped[str]
-    """`open`, `closed` or `merged`."""
+    """A `PullStage`."""
     merged_at: Mapped[datetime | None]
     merge_commit: Mapped[str | None]
-    membership: Mapped[Json]
+    membership: Mapped[dict[str, bool]] = mapped_column(TypedJson(dict[str, bool]))
     """GitHub's answers, by commit, to whether this pull request brought that commit."""
-    triage: Mapped[Json]
-    """Its `labels`, `reviewers`, `assignees` and `milestone`, and its number of `commits`."""
-    triggers: Mapped[Json]
+    details: Mapped[SourceDetails] = mapped_column("triage", TypedJson(SourceDetails))
+    triggers: Mapped[dict[str, int]] = mapped_column(TypedJson(dict[str, int]))
     """The trigger labels that have been dealt with, each with the id of its `labeled` event."""
-    remarks: Mapped[list[Json]]
-    """Requests that came to nothing: `word`, `reason`, and the `label` if one asked."""
+    remarks: Mapped[list[Remark]] = mapped_column(TypedJson(list[Remark]))
 
 
 class BackportRow(Base):
@@ -76,32 +72,60 @@ class BackportRow(Base):
     repository_id: Mapped[RepositoryId] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     target: Mapped[str] = mapped_column(primary_key=True)
-    state: Mapped[str]
+    updated_at: Mapped[datetime]
+
     asked_by: Mapped[str]
     asked_in: Mapped[int | None]
     """The last comment that asked. None if only labels did."""
     labels: Mapped[list[str]]
     """The labels that ask for it."""
-    including: Mapped[list[str]]
-    """`#123`, or a commit."""
-    allow_draft: Mapped[bool]
+    is_listed: Mapped[bool] = mapped_column(server_default=false())
+    """One comment asked for it together with others, so it goes into the target's batch."""
+
+    # Read and written through `options`. The first two have had columns since format 1.
+    _including: Mapped[list[str]] = mapped_column("including")
+    _allow_draft: Mapped[bool] = mapped_column("allow_draft")
+    _options: Mapped[BackportOptions] = mapped_column(
+        "options", TypedJson(BackportOptions), server_default="{}"
+    )
+
+    # The fields of `Status`, which explains them. They are written only through `status`.
+    state: Mapped[str]
     due_at: Mapped[datetime]
-    """The date of its commits, so that picking again gives the same ones."""
-    updated_at: Mapped[datetime]
-    tried: Mapped[str | None]
-    """What was last picked onto what."""
-    report: Mapped[Json]
-    """What that pick came to; empty before the first."""
+    report: Mapped[Report] = mapped_column(TypedJson(Report))
     problem: Mapped[str | None]
+    tried: Mapped[str | None]
+    is_publishing: Mapped[bool] = mapped_column(server_default=false())
+    has_new_conflict: Mapped[bool] = mapped_column(server_default=false())
     branch_id: Mapped[int | None]
     pull_number: Mapped[int | None]
     landed: Mapped[str | None]
-    """A commit of the target that holds the change."""
     released_in: Mapped[str | None]
+
+    @property
+    def options(self) -> BackportOptions:
+        return replace(self._options, including=tuple(self._including), draft=self._allow_draft)
+
+    @options.setter
+    def options(self, options: BackportOptions) -> None:
+        self._options = options
+        self._including, self._allow_draft = list(options.including), options.draft
+
+    @property
+    def status(self) -> Status:
+        stored = {each.name: getattr(self, each.name) for each in fields(Status)}
+        return replace(Status(**stored), state=BackportState(self.state))
+
+    @status.setter
+    def status(self, status: Status) -> None:
+        # Assigning an equal value would still cost a transaction.
+        for name, value in vars(status).items():
+            if getattr(self, name) != value:
+                setattr(self, name, value)
 
 
 class BranchRow(Base):
-    """A branch of ours and its pull request. The row precedes both."""
+    """A branch of ours and its pull request. The row is stored before either is made."""
 
     __tablename__ = "backport_branches"
     __table_args__ = (Index(None, "repository_id", "number"),)
@@ -112,7 +136,7 @@ class BranchRow(Base):
     name: Mapped[str]
     is_batch: Mapped[bool]
     state: Mapped[str]
-    """`new` until it has a pull request; then `open`, `closed` or `merged`."""
+    """A `PullStage`."""
     number: Mapped[int | None]
     head_sha: Mapped[str | None]
     """As last seen, whoever pushed it."""
@@ -121,17 +145,21 @@ class BranchRow(Base):
     conflicts: Mapped[list[str]]
     """The files that our newest tip leaves in conflict."""
     is_decorated: Mapped[bool]
-    advice: Mapped[Json]
-    """What resolving and the lower bounds say of its `commit`."""
+    """Its labels, reviewers, assignees and milestone have been set."""
+    advice: Mapped[Advice] = mapped_column(TypedJson(Advice))
 
     @property
-    def current_advice(self) -> Json:
+    def is_live(self) -> bool:
+        return self.state in LIVE
+
+    @property
+    def current_advice(self) -> Advice:
         """Empty if the branch has moved since."""
-        return self.advice if self.advice.get("commit") == self.head_sha else {}
+        return self.advice if self.advice.commit == self.head_sha else Advice()
 
 
 class OutcomeLabelRow(Base):
-    """A label that we put on a source, and so may take off. The row precedes the label."""
+    """A label that we put on a source, and so may take off. It is stored before it is added."""
 
     __tablename__ = "backport_outcome_labels"
 

@@ -16,7 +16,8 @@ from sqlalchemy import (
     select,
 )
 
-from backline.store.tables.backport import UNFINISHED, BackportRow
+from backline.planning.backport.facts import UNFINISHED
+from backline.store.tables.backport import BackportRow
 from backline.store.tables.compat import FindingRow
 from backline.store.tables.core import RepositoryRow
 from backline.store.tables.release import ReleaseRow

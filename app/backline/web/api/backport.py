@@ -6,7 +6,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 from sqlalchemy import Select, and_, desc, select
 
-from backline.store.tables.backport import UNFINISHED, BackportRow, BranchRow, SourceRow
+from backline.planning.backport.facts import UNFINISHED
+from backline.store.tables.backport import BackportRow, BranchRow, SourceRow
 from backline.store.tables.core import PullRow, RepositoryRow
 from backline.web import next_steps
 from backline.web.access import View
@@ -81,9 +82,9 @@ def item(
         repository=repository.full_name,
         title=source.title,
         url=source.url,
-        outcome=row.report.get("outcome"),
-        conflicts=row.report.get("conflicts", []),
-        prerequisites=[each["name"] for each in row.report.get("prerequisites", [])],
+        outcome=row.report.outcome,
+        conflicts=list(row.report.conflicts),
+        prerequisites=[each.name for each in row.report.prerequisites],
         pull_url=f"{pulls}/{row.pull_number}" if row.pull_number else None,
     )
 

@@ -13,7 +13,8 @@ from sqlalchemy import or_, select
 
 from backline.features.release.records import name_of
 from backline.phrases import listed
-from backline.store.tables.backport import LANDED, BackportRow, BackportState, BranchRow, SourceRow
+from backline.planning.backport.facts import LANDED, BackportState
+from backline.store.tables.backport import BackportRow, BranchRow, SourceRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import ProposalRow
 from backline.store.tables.core import ActivityRow, CommandRow, PullRow, RepositoryRow
@@ -117,7 +118,7 @@ def timeline(history: History) -> list[Step]:
         *steps,
         *(_backport(history, each) for each in made),
         *(
-            Step("refused", f"Backport to {remark['word']}: not done", remark["reason"])
+            Step("refused", f"Backport to {remark.word}: not done", remark.reason)
             for remark in (source.remarks if source else ())
         ),
     ]
@@ -160,7 +161,7 @@ def _left_to_do(
     for row, _, branch, pull in carried:
         step = next_steps.for_backport(row, branch, pull)
         if step and row.state != BackportState.CLOSED:
-            conflicts = row.report.get("conflicts", []) if pull and pull.draft else []
+            conflicts = list(row.report.conflicts) if pull and pull.draft else []
             title = "Conflicts to resolve" if conflicts else "To review"
             yield Step("review", title, conflicts=conflicts, **next_steps.fields_of(step))
 
@@ -228,11 +229,11 @@ def _backport(history: History, backport: RelatedBackport) -> Step:
         by = f" by {pull.closed_by}" if pull.closed_by else ""
         step = replace(step, title=title + by, at=pull.closed_at)
     if row.state not in LANDED:
-        conflicts = row.report.get("conflicts", []) if is_draft or pull is None else []
+        conflicts = list(row.report.conflicts) if is_draft or pull is None else []
         detail = row.problem or (f"It conflicts in {listed(conflicts)}." if conflicts else None)
         advice = next_steps.fields_of(next_steps.for_backport(row, branch, pull))
         return replace(step, detail=detail, conflicts=conflicts, **advice)
-    if row.report.get("is_moot"):
+    if row.report.is_moot:
         return replace(step, status="nothing", title=f"Backport to {row.target}: nothing to do")
     release = _release(history, row.target, pull, [row])
     if release.status == "released":

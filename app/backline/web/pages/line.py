@@ -4,7 +4,8 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
 from backline.features.compat.load import LIVE
-from backline.store.tables.backport import UNFINISHED, BackportRow
+from backline.planning.backport.facts import UNFINISHED
+from backline.store.tables.backport import BackportRow
 from backline.store.tables.ci import SupportRow
 from backline.store.tables.compat import LineRow, ProposalRow
 from backline.store.tables.core import PullRow
