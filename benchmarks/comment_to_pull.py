@@ -88,7 +88,7 @@ def main() -> int:
         git(scratch, "init", "--quiet", "--bare", "--template=", "cache")
         own = {"data_dir": scratch / "data", "registries": [str(scratch / "registry")]}
         RegistryFolder(scratch / "registry")
-        service = Service(github, database_url=None, watch=[], **own).start()
+        service = Service(github, database_url=None, watch=[], job_poll_seconds=0.25, **own).start()
         try:
             github.install("acme")
             rows = list(measure(github, service, repo, scratch / "cache", flags))

@@ -18,6 +18,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from backline.clock import SYSTEM_CLOCK
+from backline.service.core.sweep import sweep
+from backline.service.jobs.engine import Engine
+from backline.service.jobs.queue import JobQueue
+from backline.store.database import Database
 from tests.standin import GitHub
 from tests.support.gitrepo import GitRepo
 from tests.support.packages import RegistryFolder, project_toml
@@ -74,10 +79,11 @@ def make_organisation(github, folder, count):
 
 
 class Server:
-    """Driven through the tables that every version has."""
+    """Watched through the `jobs` table, which every version has."""
 
-    def __init__(self, process, github, folder):
+    def __init__(self, process, github, folder, *, is_baseline):
         self._process, self._github, self._folder = process, github, folder
+        self._is_baseline = is_baseline
 
     def sql(self, statement):
         with closing(sqlite3.connect(self._folder / "backline.db", timeout=60)) as db, db:
@@ -102,9 +108,7 @@ class Server:
         """Its cost for each repository."""
         self._github.requests.clear()
         before, sweeps = self._totals(), self.count_jobs("kind = 'sweep'")
-        self.sql(
-            "UPDATE schedules SET fired_at = '1980-01-01 00:00:00.000000' WHERE kind = 'sweep'"
-        )
+        self._begin_sweep()
         self.wait_until(lambda: self.count_jobs("kind = 'sweep'") > sweeps)
         self.settle()
         jobs, cpu, written = (new - old for old, new in zip(before, self._totals(), strict=True))
@@ -112,6 +116,15 @@ class Server:
         counted = sum(request.is_counted for request in self._github.requests)
         totals = (counted, kinds.count("api"), jobs, kinds.count("git"), cpu, written)
         return Cost(*(total / repositories for total in totals))
+
+    def _begin_sweep(self):
+        if self._is_baseline:
+            long_ago = "1980-01-01 00:00:00.000000"
+            self.sql(f"UPDATE schedules SET fired_at = '{long_ago}' WHERE kind = 'sweep'")
+            return
+        database = Database(f"sqlite:///{self._folder}/backline.db")
+        with closing(database), database.write() as session:
+            JobQueue(Engine(database), SYSTEM_CLOCK).enqueue(session, sweep())
 
     def _totals(self):
         process = Path(f"/proc/{self._process.pid}")
@@ -139,7 +152,7 @@ def serving(checkout, github, folder):
         subprocess.Popen(command, env=environment, stdout=log, stderr=log) as process,
     ):
         try:
-            server = Server(process, github, folder)
+            server = Server(process, github, folder, is_baseline=checkout != HERE)
             server.wait_until(lambda: "is at http" in (folder / "log").read_text())
             # Every start brings a full sweep, which is not measured.
             server.settle()

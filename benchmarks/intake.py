@@ -109,7 +109,9 @@ async def send(url, requests, clients):
 def measure(folder, databases, github, requests, clients):
     settings = app_settings(github) | {"data_dir": folder, "registries": folder / "registry"}
     servers = [
-        Process(folder / f"{run.__name__}.log", settings | {"database_url": databases.blank()}, run)
+        Process(
+            folder / f"{run.__name__}.log", settings | {"database_url": databases.prepared()}, run
+        )
         for run in (bare, backline)
     ]
     seconds = [0.0, 0.0]

@@ -16,9 +16,8 @@ from pathlib import Path
 from sqlalchemy import func, select
 
 from backline.runtime import open_context
-from backline.service.jobs.runner import UNFINISHED
 from backline.settings import Settings
-from backline.store.tables.core import JobRow, JobState
+from backline.store.tables.core import UNFINISHED_JOB_STATES, JobRow, JobState
 from tests.service.databases import SqliteFiles, postgres_server
 from tests.service.harness import QUICK, app_settings
 from tests.service.processes import Process, backline
@@ -48,7 +47,7 @@ def measure(context, github, pid, jobs):
             with context.transaction() as tx:
                 for repository in tx.session.scalars(context.served()).all():
                     tx.sweep(repository.id)
-            while count(JobRow.state.in_(UNFINISHED), JobRow.due_at <= context.clock()):
+            while count(JobRow.state.in_(UNFINISHED_JOB_STATES), JobRow.due_at <= context.clock()):
                 time.sleep(0.2)
             github.requests.clear()
         samples.append(sample := usage(pid))

@@ -39,7 +39,7 @@ def set_stage(folder, port=0):
             registries=[julia.registry.url],
             watch=[],
             show_private=True,
-            job_poll_seconds=0.05,
+            schedules=True,
         )
         try:
             yield Stage(github, service.start(), registry, repo, julia)

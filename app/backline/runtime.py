@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 
 from backline.clock import SYSTEM_CLOCK, Clock
 from backline.features.catalog import FEATURES
@@ -11,11 +11,11 @@ from backline.github.client import GitHubApp, read_private_key
 from backline.service import logs
 from backline.service.context import Context
 from backline.service.feature import Features
-from backline.service.jobs.dispatcher import open_dispatcher
-from backline.service.jobs.heartbeat import beating, worker_slot
+from backline.service.jobs import periodic
+from backline.service.jobs.engine import Engine
 from backline.service.jobs.queue import JobQueue
-from backline.service.jobs.schedule import running_schedules
 from backline.service.jobs.ticker import every
+from backline.service.jobs.worker import running_jobs
 from backline.service.mirrors import is_out_of_space, make_room, trim_cache
 from backline.service.pacing import Pacer
 from backline.service.registries import Registries
@@ -32,7 +32,10 @@ TRIM_SECONDS = 120
 def open_context(
     settings: Settings, *, clock: Clock = SYSTEM_CLOCK, features: Features = FEATURES
 ) -> Iterator[Context]:
-    """A migrated database and the clients. Contacts nobody else and runs no job."""
+    """A migrated database and the clients. Contacts nobody else and runs no job.
+
+    In a new database, jobs can be enqueued once `working` has begun.
+    """
     logs.conceal(settings)
     for misspelling in misspellings(os.environ):
         log.warning("%s", misspelling)
@@ -61,21 +64,21 @@ def open_context(
         with database.schema_lock():
             migrate(database)
         registries = opened.enter_context(closing(Registries(settings, database, github)))
-        queue = JobQueue(clock)
+        queue = JobQueue(Engine(database), clock)
         yield Context(settings, database, github, registries, queue, features, clock)
 
 
 @contextmanager
-def working(context: Context) -> Iterator[None]:
-    """Run jobs in the background until the block ends."""
+def working(context: Context, *, schedules: bool = True) -> Iterator[None]:
+    """Run jobs in the background until the block ends.
+
+    Periodic jobs run at the start. Without `schedules` they are not repeated.
+    """
     with (
         context.database.explaining("used"),
-        worker_slot(context.settings.data_dir / "workers") as slot,
-        open_dispatcher(context, slot.worker_id) as dispatcher,
-        # Outside the next, so that the heart beats on while the last jobs finish.
-        beating(context, dispatcher, slot),
-        dispatcher.dispatching(),
-        running_schedules(context),
+        running_jobs(context),
+        periodic.running_schedules(context) if schedules else nullcontext(),
         every(TRIM_SECONDS, "mirror cache", lambda: trim_cache(context)),
     ):
+        periodic.enqueue_at_start(context)
         yield

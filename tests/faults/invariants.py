@@ -33,7 +33,7 @@ def is_dbos_missing_its_database(entry):
     last = entry.rpartition("Traceback (most recent call last):")[2]
     files = re.findall(r'File "([^"]+)"', last)
     is_caught_by_dbos = bool(files) and "/dbos/" in files[0]
-    has_left_a_job = any("/backline/bot/" in file for file in files)
+    has_left_a_job = any("/backline/service/" in file for file in files)
     return is_caught_by_dbos and not has_left_a_job and "OperationalError" in last
 
 

@@ -7,13 +7,15 @@ from collections import Counter
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
+from backline.clock import SYSTEM_CLOCK
 from backline.service.core.sweep import sweep
-from backline.service.jobs.runner import UNFINISHED
+from backline.service.jobs.engine import Engine
+from backline.service.jobs.queue import JobQueue
 from backline.store.database import Database
-from backline.store.tables.core import CommandRow, JobRow, ScheduleRow
+from backline.store.tables.core import UNFINISHED_JOB_STATES, CommandRow, JobRow
 from backline.store.tables.release import ReleaseRow
 from tests.faults.disks import fillable
 from tests.faults.invariants import repeats, violations
@@ -59,6 +61,7 @@ class FaultRun:
         self.processes, self.stories, self._playing = {}, [], {}
         self._random, self._starting, self._retried = random.Random(seed), set(), set()
         self._registry = RegistryFolder(folder / "registry")
+        self._queue = JobQueue(Engine(database), SYSTEM_CLOCK)
         self._progressed_at = time.monotonic()
         self.julia = Ecosystem(github, folder / "registry")
         self.julia.automerge.version_wait = 0
@@ -74,7 +77,7 @@ class FaultRun:
             **app_settings(self.github),
             "poll_seconds": 4,
             "release_poll_seconds": 2,
-            "job_poll_seconds": 0.5,
+            "job_poll_seconds": 0.1,
             **dict.fromkeys(("sweep_seconds", "pending_seconds"), sweep_seconds),
             "registries": self.julia.registry.url,
             "release_token": self.github.user(MACHINE_USER).token(),
@@ -143,7 +146,9 @@ class FaultRun:
         """Other than that of the sweeps, which never ends."""
         is_due = JobRow.delivery_id.is_not(None) & (JobRow.due_at <= datetime.now(UTC))
         is_due |= JobRow.comment_id.is_not(None)
-        return self.rows(JobRow, JobRow.state.in_(UNFINISHED), is_due, repository_id=repository_id)
+        return self.rows(
+            JobRow, JobRow.state.in_(UNFINISHED_JOB_STATES), is_due, repository_id=repository_id
+        )
 
     @property
     def active_repositories(self):
@@ -187,13 +192,12 @@ class FaultRun:
         """When everyone waits and nothing is due, skip the time until the next sweep."""
         if time.monotonic() - self._progressed_at < LULL_SECONDS:
             return
-        is_due = (JobRow.state.in_(UNFINISHED), JobRow.due_at <= datetime.now(UTC))
+        is_due = (JobRow.state.in_(UNFINISHED_JOB_STATES), JobRow.due_at <= datetime.now(UTC))
         if not self.rows(JobRow, *is_due, JobRow.repository_id.is_not(None)):
             self.note("a lull")
             self._progressed_at = time.monotonic()
-            long_ago = {"fired_at": datetime(2000, 1, 1, tzinfo=UTC)}
             with suppress(OperationalError), self.database.write() as session:
-                session.execute(update(ScheduleRow).filter_by(kind=sweep.name).values(long_ago))
+                self._queue.enqueue(session, sweep())
 
     def _describe(self, story, what):
         said = [comment.body for thread in story.repo.issues for comment in thread.app_comments]

@@ -8,7 +8,7 @@ from tests.faults.invariants import is_dbos_missing_its_database
     [
         (["dbos/_scheduler.py", "backline/store/database.py"], "OperationalError", True),
         (["dbos/_scheduler.py"], "KeyError", False),
-        (["dbos/_core.py", "backline/bot/jobs/runner.py"], "OperationalError", False),
+        (["dbos/_core.py", "backline/service/jobs/runner.py"], "OperationalError", False),
         (["uvicorn/server.py", "backline/web/app.py"], "OperationalError", False),
     ],
 )

@@ -12,36 +12,15 @@ from backline.git.mirror import Mirror
 from backline.github.errors import UnavailableError
 from backline.paths import UPSTREAM_CLONES
 from backline.runtime import open_context
-from backline.service.jobs.dispatcher import open_dispatcher
 from backline.service.jobs.failures import MAX_WAITS, next_round, next_try, true_cause
-from backline.service.jobs.heartbeat import Heart
-from backline.service.jobs.lanes import MAIN, Lane
 from backline.service.mirrors import MEGABYTE, make_room, mirror_folder
 from backline.settings import Settings
-from backline.store.tables.core import WorkerRow
 
 
 @pytest.fixture
 def context(tmp_path):
     with open_context(Settings(data_dir=tmp_path, registries=[str(tmp_path)])) as context:
         yield context
-
-
-def test_by_default_a_dead_workers_job_is_free_within_a_minute(context):
-    lane, seconds = Lane(1, MAIN), context.settings.heartbeat_seconds
-    with open_dispatcher(context, "dead") as dispatcher:
-        engine = dispatcher.engine
-        with context.transaction() as tx:
-            tx.session.add(WorkerRow(id="dead", beats=1, heartbeat_seconds=seconds, seen_at=tx.now))
-            engine.submit(tx.session, "job", lane)
-        assert engine.claim(lane)
-        engine.worker_id = "heir"
-        heart, is_free = Heart(context, dispatcher), []
-        # At worst, the heir's first beat comes a whole interval after the death.
-        for _ in range(int(60 // seconds)):
-            heart.beat()
-            is_free.append(engine.ready_lanes() == [lane])
-    assert is_free[-1] and not any(is_free[:3])
 
 
 def test_any_sqlite_has_the_clock_that_dbos_calls(context):

@@ -9,8 +9,8 @@ from backline.features.catalog import FEATURES
 from backline.features.setup.manifest import Choices, checked, manifest
 from backline.runtime import open_context
 from backline.service.core.sweep import housekeeping
-from backline.service.jobs.dispatcher import open_dispatcher
-from backline.service.jobs.schedule import fire_due, running_schedules
+from backline.service.jobs.periodic import on_tick, running_schedules
+from backline.service.jobs.worker import running_jobs
 from backline.settings import GITHUB_COM, Settings
 from tests.support.cli import backline
 
@@ -110,9 +110,9 @@ def test_a_huge_time_means_never(tmp_path):
         data_dir=tmp_path, registries=[str(tmp_path)], **dict.fromkeys(times, 10**15)
     )
     assert settings.heartbeat_seconds < threading.TIMEOUT_MAX
-    with open_context(settings) as context, open_dispatcher(context, "one"):
+    with open_context(settings) as context, running_jobs(context):
         with running_schedules(context):
-            fire_due(context)
+            on_tick(context, "sweep", context.clock())
         housekeeping.run(context, housekeeping())
 
 

@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 import psycopg
+from dbos import DBOSClient, DBOSPortableJSONSerializer
 
 from backline.runtime import open_context
-from backline.service.jobs.dispatcher import open_dispatcher
+from backline.service.jobs.worker import running_jobs
 from backline.settings import Settings
 from tests.support.shared import require
 
@@ -21,8 +22,13 @@ from tests.support.shared import require
 def prepare(url, folder):
     """Our tables and DBOS's."""
     settings = Settings(data_dir=folder, database_url=url, registries=[str(folder / "registry")])
-    with open_context(settings) as context, open_dispatcher(context, "template"):
+    with open_context(settings) as context, running_jobs(context):
         pass
+
+
+def dbos_client(database):
+    serializer = DBOSPortableJSONSerializer()
+    return DBOSClient(system_database_engine=database.engine, serializer=serializer)
 
 
 class SqliteFiles:

@@ -1,23 +1,22 @@
 """The real service, in this process, beside the GitHub stand-in."""
 
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
 import httpx
-from sqlalchemy import event, func, select
+from sqlalchemy import event, select
 
 from backline.features.catalog import FEATURES
 from backline.runtime import open_context, working
 from backline.service.core.registry_poll import poll_registries
 from backline.service.core.sweep import sweep
 from backline.service.core.watched import sync_watched
-from backline.service.jobs.runner import UNFINISHED
-from backline.service.jobs.schedule import fire_due
 from backline.settings import PREFIX, Settings
-from backline.store.tables.core import JobRow, JobState
+from backline.store.tables.core import UNFINISHED_JOB_STATES, JobRow, JobState
 from backline.web.app import address, create_server, listen
+from tests.service.polling import WHEN_WOKEN, Polling
 from tests.support.serving import Serving
 
 QUICK = {
@@ -27,11 +26,15 @@ QUICK = {
     "retry_seconds": 0,
     "job_attempts": 3,
     "shutdown_seconds": 0,
+    # For real processes. `Service` is woken instead.
+    "job_poll_seconds": 0.05,
     # Nothing happens by itself: a test calls `poll` or `sweep`.
     "poll_seconds": 1e9,
     "sweep_seconds": 1e9,
 }
-_NEXT_DUE = select(func.min(JobRow.due_at)).where(JobRow.state.in_(UNFINISHED))
+_UNFINISHED = select(
+    JobRow.id, JobRow.workflow_id, JobRow.state, JobRow.enqueued_at, JobRow.due_at
+).where(JobRow.state.in_(UNFINISHED_JOB_STATES))
 
 
 def wait_until(condition, timeout=60):
@@ -67,32 +70,25 @@ def _hasten(database):
         event.listen(database.engine, "connect", lambda c, _: c.execute("PRAGMA synchronous=OFF"))
 
 
-class _Echoed(threading.Event):
-    """The queue's event, which the dispatcher clears, and a second for the test to wait on."""
-
-    def __init__(self, echo):
-        super().__init__()
-        self._echo = echo
-
-    def set(self):
-        super().set()
-        self._echo.set()
-
-
 class Service:
-    """`settings` are `Settings`' fields. With `github=None` there is no App."""
+    """`settings` are `Settings`' fields. With `github=None` there is no App.
+
+    Periodic jobs follow `advance`, and with `schedules=True` the real clock too.
+    """
 
     patience_seconds = 60
 
-    def __init__(self, github, *, features=FEATURES, port=0, **settings):
+    def __init__(self, github, *, features=FEATURES, port=0, schedules=False, **settings):
         self.github = github
         self.features = features
-        self.settings = QUICK | (app_settings(github) if github else {}) | settings
+        self.settings = QUICK | {"job_poll_seconds": WHEN_WOKEN}
+        self.settings |= (app_settings(github) if github else {}) | settings
         self._port = port
         self._offset = timedelta()
         self._running = None
         self._excused = set()
-        self._stirred = threading.Event()
+        self._schedules = schedules
+        self._hastened = set()
 
     def start(self, **settings):
         """Also after `stop`, on the same database."""
@@ -103,8 +99,12 @@ class Service:
                 open_context(Settings(**self.settings), clock=self.now, features=self.features)
             )
             _hasten(self.context.database)
-            self.context.queue.changed = _Echoed(self._stirred)
-            stack.enter_context(working(self.context))
+            self._polling = stack.enter_context(Polling(self.context))
+            # DBOS refuses to start in a thread with an event loop, which Playwright keeps here.
+            with ThreadPoolExecutor(1) as thread:
+                work = working(self.context, schedules=self._schedules)
+                thread.submit(stack.enter_context, work).result()
+            self._fired_at = dict.fromkeys(self.features.schedules, self.now())
             sync_watched(self.context)
             self.url = address(listener)
             stack.callback(Serving(create_server(self.context), listener, "service").close)
@@ -140,14 +140,11 @@ class Service:
         deadline = time.monotonic() + self.patience_seconds
         while True:
             assert time.monotonic() < deadline, "the service never came to rest"
-            self._stirred.clear()
+            self._polling.job_ended.clear()
             sent = self._webhooks_sent()
-            # The clock is read second, or a job enqueued in between would seem to be for later.
-            with self.context.database.reader.connect() as connection:
-                due_at = connection.scalar(_NEXT_DUE)
-            if due_at and due_at <= self.now():
-                # Each job's end stirs us, unless another process ran it.
-                self._stirred.wait(0.25)
+            if self._start_due_jobs():
+                # The time-out is for jobs that another process runs.
+                self._polling.job_ended.wait(0.25)
             elif sent == self._webhooks_sent():
                 return
 
@@ -172,8 +169,11 @@ class Service:
     def skip(self, seconds):
         """As `advance`, without waiting for anything."""
         self.skip_quietly(seconds)
-        fire_due(self.context)
-        self.context.queue.changed.set()
+        for schedule, last in self._fired_at.items():
+            if (self.now() - last).total_seconds() >= schedule.seconds(self.context.settings):
+                self._fired_at[schedule] = self.now()
+                self.context.enqueue(schedule.job())
+        self._start_due_jobs()
 
     def skip_quietly(self, seconds):
         """Move the clock and nothing else."""
@@ -203,6 +203,21 @@ class Service:
         jobs = self._unexcused()
         self._excused |= {job.id for job in self.rows(JobRow, JobRow.error.is_not(None))}
         return [job for job in jobs if job.state == JobState.FAILED]
+
+    def _start_due_jobs(self):
+        """Whether any is due. DBOS times delays by the real clock, so ours are cut short here."""
+        with self.context.database.reader.connect() as connection:
+            jobs = connection.execute(_UNFINISHED).all()
+        # The clock is read second, or a job enqueued in between would seem to be for later.
+        now = self.now()
+        due = sorted((job for job in jobs if job.due_at <= now), key=lambda j: (j.due_at, j.id))
+        waiting = [j for j in due if j.state == JobState.WAITING and j.id not in self._hastened]
+        if delayed := [job for job in waiting if job.workflow_id and job.enqueued_at < job.due_at]:
+            self._hastened |= {job.id for job in delayed}
+            with self.context.database.write() as session:
+                for job in delayed:
+                    self.context.queue.requeue(session, job.id, job.workflow_id)
+        return bool(due)
 
     def _unexcused(self):
         """Failures, and our own bugs even if a retry got past them."""

@@ -21,7 +21,7 @@ from sqlalchemy.exc import OperationalError
 import backline
 from backline.github.errors import UnavailableError
 from backline.github.transport import Transport
-from backline.service.jobs import dispatcher, failures, runner
+from backline.service.jobs import failures, runner, worker
 from backline.store.tables.core import JobRow
 
 interrupted = pytest.mark.interrupted
@@ -50,14 +50,14 @@ def interruption_of(request, *, is_on_sqlite):
 def interrupting(service, how):
     met, current, send = set(), threading.local(), Transport.send
 
-    def run_job(context, job_id, abandoned):
+    def run_job(context, workflow, abandoned):
         with context.database.read() as session:
-            identity = session.get_one(JobRow, job_id).identity
+            identity = session.get_one(JobRow, workflow.job_id).identity
         while True:
             current.run = _Run(service, how, abandoned, identity, met)
-            runner.run_job(context, job_id, current.run)
+            has_started = runner.run_job(context, workflow, current.run)
             if not vars(current).pop("run").is_dead:
-                return
+                return has_started
 
     def send_badly(transport, method, path, **options):
         run = getattr(current, "run", None) if how == "github" else None
@@ -75,7 +75,7 @@ def interrupting(service, how):
         return failures.next_try(error, attempt, waits, settings)
 
     with (
-        patch.object(dispatcher, "run_job", run_job),
+        patch.object(worker, "run_job", run_job),
         patch.object(runner, "next_try", next_try),
         patch.object(Transport, "send", send_badly),
     ):

@@ -2,10 +2,13 @@
 
 import os
 import signal
+import sys
 import threading
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
+from backline.clock import SYSTEM_CLOCK
 from backline.runtime import open_context, working
 from backline.service import logs
 from backline.service.feature import Feature, Features, Schedule
@@ -43,15 +46,33 @@ VERSIONS = {
     "old": Features(Feature("probes", jobs=[step, die])),
     "new": Features(Feature("probes", jobs=[newer, step])),
     "ticking": Features(
-        Feature("probes", jobs=[step, tick], schedules=[Schedule(tick, lambda _: 1.5)])
+        Feature("probes", jobs=[step, tick], schedules=[Schedule(tick, lambda _: 2)])
     ),
 }
 
 
-def worker(version):
+def worker_with_a_fast_clock(version):
+    """Its clock is eight hours ahead, wherever Python reads it, until SIGUSR1 corrects it."""
+    error, real_time = [8 * 3600], time.time
+
+    class FastDatetime(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.fromtimestamp(time.time(), tz)
+
+    time.time = lambda: real_time() + sum(error)
+    for name, module in list(sys.modules.items()):
+        if name.startswith("dbos.") and getattr(module, "datetime", None) is datetime:
+            module.datetime = FastDatetime
+    signal.signal(signal.SIGUSR1, lambda *_: error.clear())
+    worker(version, clock=lambda: FastDatetime.now(UTC))
+
+
+def worker(version, clock=SYSTEM_CLOCK):
     logs.configure("debug")
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
-    with open_context(Settings(), features=VERSIONS[version]) as context, working(context):
+    opened = open_context(Settings(), features=VERSIONS[version], clock=clock)
+    with opened as context, working(context):
         print("working")
         stop.wait()

@@ -32,9 +32,9 @@ class Machines:
             "retry_seconds": 0.05,
         }
 
-    def start(self, name, version="old", **settings):
+    def start(self, name, version="old", run=probes.worker, **settings):
         settings = self._settings | {"data_dir": self._folder / name} | settings
-        process = Process(self._folder / f"{name}.log", settings, probes.worker, version).start()
+        process = Process(self._folder / f"{name}.log", settings, run, version).start()
         self._stack.callback(process.end)
         return process
 
@@ -95,6 +95,21 @@ def test_workers_migrate_together_share_the_work_and_never_overlap(databases, tm
     wait_until(lambda: len(ticks()) >= 2)
     assert all(b - a > timedelta(seconds=1) for a, b in itertools.pairwise(ticks()))
     assert [worker.end(signal.SIGTERM) for worker in workers] == [0, 0, 0]
+
+
+def test_periodic_jobs_go_on_after_a_fast_clock_is_corrected(tmp_path, stack):
+    machines = Machines(tmp_path, SqliteFiles(tmp_path).prepared(), stack)
+    worker = machines.start("a", "ticking", probes.worker_with_a_fast_clock)
+    worker.wait_for("working")
+
+    def ticks(*, are_ahead):
+        soon = machines.context.clock() + timedelta(hours=1)
+        done = machines.rows(JobRow, kind="tick", state="done")
+        return sum((row.due_at > soon) == are_ahead for row in done)
+
+    wait_until(lambda: ticks(are_ahead=True) >= 2)
+    worker.send(signal.SIGUSR1)
+    wait_until(lambda: ticks(are_ahead=False) >= 2)
 
 
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "frozen"])

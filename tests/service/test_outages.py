@@ -7,10 +7,10 @@ from backline.features.backport.feature import BACKPORT
 from backline.features.compat.feature import COMPAT
 from backline.git.mirror import Mirror
 from backline.service import mirrors, pacing
-from backline.service.jobs.engine import _client
 from backline.service.mirrors import mirror_folder, trim_cache
 from backline.store.tables.core import ActivityRow, DeliveryRow, InboxRow, JobRow
 from backline.web import webhook
+from tests.service.databases import dbos_client
 from tests.service.features import running
 from tests.service.interruptions import uninterrupted
 from tests.service.world import CONFIG, LINE
@@ -275,7 +275,7 @@ def test_housekeeping_keeps_failures_longest(world, github):
     service.advance(timedelta(days=2).total_seconds())
     kept = [job for job in service.rows(JobRow) if job.id in old]
     assert failure.id in {job.id for job in kept} and all(job.error for job in kept)
-    assert _client(service.context.database).list_workflows(workflow_ids=list(old)) == []
+    assert dbos_client(service.context.database).list_workflows(workflow_ids=list(old)) == []
 
     service.advance(timedelta(days=30).total_seconds())
     assert not old & {job.id for job in service.rows(JobRow)}

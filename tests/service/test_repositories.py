@@ -2,6 +2,7 @@
 
 import logging
 
+from tests.service.databases import dbos_client
 from tests.service.world import CONFIG, LINE, widget
 from tests.support.effort import Effort, effort
 from tests.support.gitrepo import GitRepo
@@ -57,12 +58,11 @@ def test_a_private_registry_triggers_by_push_and_no_token_is_kept(world, caplog)
     kept = [caplog.text.encode(), service.page().encode()]
     kept += [f.read_bytes() for f in service.settings["data_dir"].rglob("*") if f.is_file()]
     with service.context.database.engine.connect() as connection:
-        inputs = (
-            "workflow_status" if connection.dialect.name == "sqlite" else "dbos.workflow_status"
-        )
-        for table in ("jobs", "registries", inputs):
+        for table in ("jobs", "registries"):
             kept.append(repr(connection.exec_driver_sql(f"SELECT * FROM {table}").all()).encode())
-    assert world.github.tokens
+    workflows = dbos_client(service.context.database).list_workflows()
+    kept += [repr(vars(workflow)).encode() for workflow in workflows]
+    assert workflows and world.github.tokens
     assert not any(token.encode() in text for token in world.github.tokens for text in kept)
     assert "acme/Registry" not in service.page()
 

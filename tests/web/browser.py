@@ -51,9 +51,7 @@ def chromium():
     program = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
-        # That loop is idle between Playwright's calls, but DBOS would refuse to start beside it.
-        patch.setattr("dbos._dbos.check_async", lambda _name: None)
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=program, args=[LOOPBACK_ONLY, "--no-proxy-server"]
         )

@@ -11,8 +11,7 @@ from sqlalchemy.orm import Session
 
 from backline.github.client import GitHubApp
 from backline.service.feature import Features
-from backline.service.jobs.model import Job
-from backline.service.jobs.queue import JobQueue
+from backline.service.jobs.queue import Job, JobQueue
 from backline.service.registries import Registries
 from backline.service.repo import Repo
 from backline.settings import Settings

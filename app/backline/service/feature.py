@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from backline.github.webhooks import Event
 from backline.service.config import Section
-from backline.service.jobs.model import Job, JobKind
 from backline.settings import Settings
 from backline.store.tables.core import CommandStatus, RepositoryRow
 
 if TYPE_CHECKING:
     from backline.service.commands.request import Request
     from backline.service.context import Transaction
+    from backline.service.jobs.model import Job, JobKind
     from backline.service.repo import Repo
 
 

@@ -69,14 +69,20 @@ def _copy_tables(reader: Connection, writer: Connection) -> dict[str, int]:
     schema.reflect(writer)
     tables = [t for t in schema.sorted_tables if t.name not in ("alembic_version", "workers")]
     counts = {table.name: _copy_rows(reader, writer, table) for table in tables}
-    jobs = schema.tables["jobs"]
-    writer.execute(update(jobs).where(jobs.c.finished_at.is_(None)).values(submit_at=jobs.c.due_at))
+    _detach_jobs(writer, schema.tables["jobs"])
     if writer.dialect.name == "postgresql":
         for table in tables:
             if (column := table.autoincrement_column) is not None:
                 sequence = func.pg_get_serial_sequence(table.name, column.name)
                 writer.execute(select(func.setval(sequence, func.max(column))))
     return counts
+
+
+def _detach_jobs(writer: Connection, jobs: Table) -> None:
+    """Mark the unfinished jobs as unknown to DBOS, in the way of the copy's version."""
+    unfinished = update(jobs).where(jobs.c.finished_at.is_(None))
+    values = {"workflow_id": None} if "workflow_id" in jobs.c else {"submit_at": jobs.c.due_at}
+    writer.execute(unfinished.values(values))
 
 
 def _copy_rows(reader: Connection, writer: Connection, table: Table) -> int:

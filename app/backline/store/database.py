@@ -19,7 +19,7 @@ from backline.errors import InputError
 
 OLDEST_SQLITE = (3, 35)  # RETURNING
 _SCHEMA_LOCK = int.from_bytes(b"backline", "big")
-_BEFORE_COMMIT, _AFTER_COMMIT = "before commit", "after commit"
+_BEFORE_COMMIT = "before commit"
 _SQLITE_OUTAGES = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_LOCKED,
@@ -80,8 +80,6 @@ class Database:
             for callback in session.info.get(_BEFORE_COMMIT, ()):
                 callback()
             fencing.confirm()
-        for callback in session.info.get(_AFTER_COMMIT, ()):
-            callback()
 
     @contextmanager
     def schema_lock(self) -> Iterator[None]:
@@ -124,10 +122,6 @@ class Database:
 
 def before_commit(session: Session, callback: Callable[[], None]) -> None:
     session.info.setdefault(_BEFORE_COMMIT, []).append(callback)
-
-
-def after_commit(session: Session, callback: Callable[[], None]) -> None:
-    session.info.setdefault(_AFTER_COMMIT, []).append(callback)
 
 
 def outage(error: BaseException) -> str | None:

@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from backline.service.jobs.heartbeat import MISSED_BEATS
 from backline.store.tables.backport import BackportRow
 from backline.store.tables.compat import FindingRow
-from backline.store.tables.core import JobRow, PullRow, RepositoryRow, ScheduleRow, WorkerRow
+from backline.store.tables.core import JobRow, PullRow, RepositoryRow, WorkerRow
 from backline.store.tables.release import ReleaseRow
 from backline.web.access import ServiceContext, View, Visitor
 from backline.web.api import attention, compat, core
@@ -82,7 +82,7 @@ async def healthz() -> dict[str, str]:
 def readyz(context: ServiceContext) -> dict[str, str]:
     try:
         with context.database.read() as session:
-            session.execute(select(ScheduleRow.kind).limit(1))
+            session.execute(select(WorkerRow.id).limit(1))
     except SQLAlchemyError:
         raise HTTPException(503, "The database does not answer.") from None
     return {"status": "ok"}

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from sqlalchemy import delete, insert, select
 
 from backline.github.webhooks import Event
+from backline.priority import Priority, running_as
 from backline.service.context import Context
 from backline.service.jobs.model import service_job
 from backline.service.logs import bound
@@ -23,7 +24,8 @@ _STORE = insert(InboxRow)
 def put_aside(context: Context, events: Sequence[tuple[Event, str]]) -> None:
     """Each with its payload as it was sent."""
     rows = [{"delivery_id": e.delivery_id, "event": e.name, "payload": text} for e, text in events]
-    with context.transaction() as tx:
+    # Commands may be among them.
+    with running_as(Priority.COMMAND), context.transaction() as tx:
         tx.session.connection().execute(_STORE, rows)
         tx.enqueue(empty_inbox())
 

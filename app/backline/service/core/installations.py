@@ -8,8 +8,7 @@ from backline.github.models import Repository
 from backline.github.webhooks import Event
 from backline.priority import Priority, running_as
 from backline.service.context import Context, Transaction
-from backline.service.jobs.lanes import MAIN
-from backline.service.jobs.model import service_job
+from backline.service.jobs.model import MAIN, service_job
 from backline.service.mirrors import mirror_folder
 from backline.service.signals import AccessLost
 from backline.store.base import insert_new

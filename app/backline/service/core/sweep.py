@@ -12,7 +12,6 @@ from backline.service.core.changes import check_repositories
 from backline.service.core.inbox import empty_inbox
 from backline.service.core.installations import list_installations
 from backline.service.core.redelivery import recover_deliveries
-from backline.service.jobs.engine import forget_workflows
 from backline.service.jobs.model import MISCONFIGURED, Job, repository_job, service_job
 from backline.service.jobs.runner import restart
 from backline.service.repo import Repo
@@ -28,6 +27,7 @@ from backline.store.tables.core import (
 
 ACTIVITY_LIFE = timedelta(days=365)
 FINISHED_JOB_LIFE = timedelta(days=1)
+ENDED_WORKFLOW_LIFE = timedelta(hours=1)
 _HELD = select(JobRow.id).filter_by(state=JobState.HELD, repository_id=bindparam("id")).limit(1)
 
 
@@ -83,4 +83,4 @@ def housekeeping(context: Context) -> None:
         session.execute(delete(RepositoryRow).where(RepositoryRow.removed_at < expiry))
         session.execute(delete(ActivityRow).where(ActivityRow.at < now - ACTIVITY_LIFE))
         session.execute(delete(WorkerRow).where(WorkerRow.seen_at < now - FINISHED_JOB_LIFE))
-    forget_workflows(context.database, now - FINISHED_JOB_LIFE)
+    context.queue.engine.forget(now - ENDED_WORKFLOW_LIFE)

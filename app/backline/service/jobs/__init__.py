@@ -1,1 +1,1 @@
-"""Durable jobs on DBOS: one at a time per repository, retried later, never silently lost."""
+"""Durable jobs on DBOS: one at a time in each lane, retried later, and never silently lost."""

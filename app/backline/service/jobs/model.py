@@ -1,19 +1,24 @@
 """Declaring a kind of job."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from backline.service.jobs.lanes import MAIN
-from backline.store.base import Json
+from backline.service.context import Context
+from backline.service.jobs.queue import Job
 from backline.store.tables.core import RepositoryRow, RepositoryState
 
-if TYPE_CHECKING:
-    from backline.service.context import Context
+__all__ = [
+    "MAIN",
+    "MISCONFIGURED",
+    "SUSPENDED",
+    "HeldError",
+    "Job",
+    "JobKind",
+    "repository_job",
+    "service_job",
+]
 
-
+MAIN = "main"
 SUSPENDED = "The App is suspended here."
 MISCONFIGURED = "The configuration is not valid."
 
@@ -23,22 +28,12 @@ class HeldError(Exception):
 
 
 @dataclass(frozen=True)
-class Job:
-    kind: JobKind
-    repository_id: int | None = None
-    payload: Json = field(default_factory=dict)
-    """Small, and free of secrets: ids and names that say where to look."""
-    comment_id: int | None = None
-    """The comment whose author is told if the job fails for good."""
-
-
-@dataclass(frozen=True)
 class JobKind:
     name: str
     """Stored with waiting jobs, so it must not change between versions."""
     run: Callable[[Context, Job], None]
     lane: str
-    """Jobs run one at a time, in order, within a lane of a repository."""
+    """A lane of a repository runs one job at a time: its commands in order, then the others."""
 
     def __call__(self, repository_id: int | None = None, /, **payload: object) -> Job:
         return Job(self, repository_id, payload)

@@ -6,7 +6,8 @@ import threading
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, bindparam, or_, select, update
+from sqlalchemy import ColumnElement, bindparam, select, update
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from backline.fencing import TakenOverError, fenced
@@ -16,9 +17,9 @@ from backline.github.errors import SuspendedError
 from backline.priority import Priority, running_as
 from backline.service import mirrors
 from backline.service.context import Context, Transaction
+from backline.service.jobs.engine import Workflow
 from backline.service.jobs.failures import (
     UnknownJobError,
-    ends_a_round,
     explain,
     is_disk_full,
     next_round,
@@ -35,18 +36,19 @@ from backline.store.tables.core import JobRow, JobState
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-UNFINISHED = (JobState.WAITING, JobState.RUNNING)
 # Every job runs these, and building a statement costs more than running it.
 _RUN = select(JobRow.run).where(JobRow.id == bindparam("job"))
 _CHANGE_UNFINISHED = (
     update(JobRow)
-    .where(JobRow.id == bindparam("job"), or_(*(JobRow.state == each for each in UNFINISHED)))
+    .where(JobRow.id == bindparam("job"), JobRow.finished_at.is_(None))
     .values(waiting_as=None)
 )
 _START = select(JobRow).from_statement(
-    _CHANGE_UNFINISHED.values(state=JobState.RUNNING, run=bindparam("token")).returning(JobRow)
+    _CHANGE_UNFINISHED.where(JobRow.workflow_id == bindparam("workflow"))
+    .values(state=JobState.RUNNING, run=bindparam("token"))
+    .returning(JobRow)
 )
-_FORGIVE = (
+_SUPERSEDE = (
     update(JobRow)
     .where(JobRow.identity == bindparam("same"), JobRow.id != bindparam("job"))
     .where(JobRow.state == JobState.FAILED)
@@ -54,41 +56,34 @@ _FORGIVE = (
 )
 
 
-def run_job(context: Context, job_id: str, abandoned: threading.Event) -> None:
-    """Once `abandoned` is set, or the job has started anew elsewhere, this run writes nothing."""
+def run_job(context: Context, workflow: Workflow, abandoned: threading.Event) -> bool:
+    """False if it cannot start, because another job is running in its lane.
+
+    Once `abandoned` is set, or the job has been taken over, this run writes nothing.
+    """
     run = secrets.token_hex(8)
 
     def is_owner() -> bool:
         if abandoned.is_set():
             return False
         with context.database.reader.connect() as connection:
-            return connection.scalar(_RUN, {"job": job_id}) == run
+            return connection.scalar(_RUN, {"job": workflow.job_id}) == run
 
-    row = _patiently(lambda: _start(context, job_id, run), abandoned)
+    try:
+        row = retry_during_outage(lambda: _start(context, workflow, run), abandoned)
+    except IntegrityError:
+        return False
     if row is None:
-        return
+        return True
     names = {"kind": row.kind, "repository": row.repository_id, "delivery": row.delivery_id}
-    priority = Priority.COMMAND if row.is_command or row.comment_id else Priority.BACKGROUND
+    priority = Priority.COMMAND if row.is_command else Priority.BACKGROUND
     with bound(job=row.id, **names), fenced(is_owner), running_as(priority):
         try:
             error = _attempt(context, row)
-            _patiently(lambda: _record(context, row, error), abandoned)
+            retry_during_outage(lambda: _record(context, row, error), abandoned)
         except TakenOverError:
             log.warning("stopped: the job is no longer this process's")
-
-
-def _stored_job(context: Context, row: JobRow) -> Job:
-    if row.kind not in context.features.jobs:
-        raise UnknownJobError
-    return Job(context.features.jobs[row.kind], row.repository_id, row.payload, row.comment_id)
-
-
-def end_interrupted(context: Context, row: JobRow, *, for_good: bool) -> None:
-    with context.transaction(row.delivery_id) as tx:
-        if for_good or ends_a_round(row.attempt, context.settings):
-            _fail(tx, row, "The job was interrupted again and again.")
-        elif _finish(tx, row, JobState.RETRIED, "The job was interrupted."):
-            context.queue.enqueue_again(tx.session, row, attempt=row.attempt + 1, waits=row.waits)
+    return True
 
 
 def restart(tx: Transaction, *conditions: ColumnElement[bool]) -> None:
@@ -118,16 +113,18 @@ def resumable(
     return found
 
 
-def _start(context: Context, job_id: str, run: str) -> JobRow | None:
+def _start(context: Context, workflow: Workflow, run: str) -> JobRow | None:
+    about = {"job": workflow.job_id, "workflow": workflow.id, "token": run}
     with context.database.write() as session:
-        row: JobRow | None = session.scalar(_START, {"job": job_id, "token": run})
+        row: JobRow | None = session.scalar(_START, about)
     return row
 
 
 def _attempt(context: Context, row: JobRow) -> Exception | None:
     try:
-        job = _stored_job(context, row)
-        job.kind.run(context, job)
+        if (kind := context.features.jobs.get(row.kind)) is None:
+            raise UnknownJobError
+        kind.run(context, Job(kind, row.repository_id, row.payload, row.comment_id))
     except TakenOverError:
         raise
     except HeldError as hold:
@@ -137,26 +134,26 @@ def _attempt(context: Context, row: JobRow) -> Exception | None:
         reason = explain(error)
         cause = outage(error) or reason or "internal error"
         log.warning("attempt %d failed: %s", row.attempt, cause, exc_info=reason is None)
-        _mend_cache(context, row, error)
+        _repair_cache(context, row, error)
         return error
     log.debug("done")
     return None
 
 
-def _mend_cache(context: Context, row: JobRow, error: Exception) -> None:
+def _repair_cache(context: Context, row: JobRow, error: Exception) -> None:
     try:
         if is_disk_full(error):
             mirrors.trim_cache(context)
         elif isinstance(error, GitError) and suggests_damage(error.detail):
             mirrors.repair(context, row.repository_id)
     except Exception as failure:
-        log_failure("cannot mend the cache", failure)
+        log_failure("cannot repair the cache", failure)
 
 
 def _record(context: Context, row: JobRow, error: Exception | None) -> None:
     with context.transaction(row.delivery_id) as tx:
         if error is None:
-            _forgive_earlier_failures(tx, row)
+            _supersede_earlier_failures(tx, row)
             _finish(tx, row, JobState.DONE, None)
         elif isinstance(error, HeldError):
             _finish(tx, row, JobState.HELD, str(error))
@@ -170,16 +167,17 @@ def _retry_or_fail(tx: Transaction, row: JobRow, error: Exception) -> None:
         tx.announce(AccessLost(error.installation_id))
     retry = next_try(error, row.attempt, row.waits, tx.context.settings)
     if retry is None:
-        _fail(tx, row, reason)
+        fail(tx, row, reason)
     elif _finish(tx, row, JobState.RETRIED, reason):
         tx.context.queue.enqueue_again(
             tx.session, row, delay=retry.delay, attempt=retry.attempt, waits=retry.waits
         )
 
 
-def _fail(tx: Transaction, row: JobRow, reason: str) -> None:
+def fail(tx: Transaction, row: JobRow, reason: str) -> None:
+    """End the job for good, and tell whoever asked for it."""
     if _finish(tx, row, JobState.FAILED, reason):
-        _forgive_earlier_failures(tx, row)
+        _supersede_earlier_failures(tx, row)
         log.error("job %s has failed for good: %s", row.id, reason)
         tx.announce(JobFailed(row.id, row.comment_id, reason))
 
@@ -190,16 +188,16 @@ def _finish(tx: Transaction, row: JobRow, state: JobState, error: str | None) ->
     return tx.session.connection().execute(_CHANGE_UNFINISHED, values).rowcount == 1
 
 
-def _forgive_earlier_failures(tx: Transaction, row: JobRow) -> None:
+def _supersede_earlier_failures(tx: Transaction, row: JobRow) -> None:
     """Only a job's latest outcome needs anyone's attention."""
-    tx.session.connection().execute(_FORGIVE, {"same": row.identity, "job": row.id})
+    tx.session.connection().execute(_SUPERSEDE, {"same": row.identity, "job": row.id})
 
 
-def _patiently(write: Callable[[], T], abandoned: threading.Event) -> T | None:
+def retry_during_outage(action: Callable[[], T], abandoned: threading.Event) -> T | None:
     """Wait for the database to come back: until it does, nothing else can be done either."""
     while True:
         try:
-            return write()
+            return action()
         except Exception as error:
             if outage(error) is None:
                 raise

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import JSON, Index, false
+from sqlalchemy import JSON, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from backline.store.base import Base, Json, RepositoryId, Serial
@@ -82,9 +82,26 @@ class JobState(StrEnum):
     """The App is suspended. It starts afresh when that ends."""
 
 
+UNFINISHED_JOB_STATES = (JobState.WAITING, JobState.RUNNING)
+
+
+def _unique_where(name: str, condition: str, *columns: str) -> Index:
+    where = text(condition)
+    return Index(name, *columns, unique=True, sqlite_where=where, postgresql_where=where)
+
+
 class JobRow(Base):
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "state", "repository_id"),)
+    __table_args__ = (
+        Index(None, "state", "repository_id"),
+        # One running job in each lane. It takes two indexes, because NULLs never collide.
+        _unique_where(
+            "uq_jobs_running_in_repository", "state = 'running'", "lane", "repository_id"
+        ),
+        _unique_where(
+            "uq_jobs_running_in_service", "state = 'running' AND repository_id IS NULL", "lane"
+        ),
+    )
 
     id: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[str]
@@ -104,12 +121,17 @@ class JobRow(Base):
     attempt: Mapped[int]
     waits: Mapped[int] = mapped_column(default=0)
     """How often it was put off for a cause that was no fault of its own, such as a rate limit."""
+    interruptions: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How often its worker stopped or died while running it."""
+    workflow_id: Mapped[str | None]
+    """The only DBOS workflow that may start it. None in a backup, and from earlier versions."""
     run: Mapped[str | None]
     """Changes each time that it starts. Only the latest run may write."""
     error: Mapped[str | None]
+    enqueued_at: Mapped[datetime | None]
     due_at: Mapped[datetime]
     submit_at: Mapped[datetime | None] = mapped_column(index=True)
-    """`due_at` until the job has been handed to DBOS."""
+    """Only earlier versions use it, which may be running during an upgrade."""
     finished_at: Mapped[datetime | None]
 
 
@@ -144,6 +166,8 @@ class MarkRow(Base):
 
 
 class ScheduleRow(Base):
+    """Only earlier versions use it, which may be running during an upgrade."""
+
     __tablename__ = "schedules"
 
     kind: Mapped[str] = mapped_column(primary_key=True)
