@@ -1,7 +1,10 @@
 """Which findings get a compat pull request without a command."""
 
+from dataclasses import asdict
+
 import pytest
 
+from backline.features.compat.forecast import CompatRequest
 from backline.features.compat.policy import (
     ProposalHistory,
     ProposedFinding,
@@ -9,6 +12,7 @@ from backline.features.compat.policy import (
     automatic_findings,
     new_after_upgrade,
 )
+from backline.features.compat.proposals import requests_in, requests_line
 from backline.julia.version import parse_version
 from backline.planning.compat.findings import Finding, Kind, State, Want
 
@@ -48,3 +52,11 @@ def test_a_side_package_inherits_from_the_finding_that_it_was_part_of(was_new):
     now = {"root": finding("needed"), "side": finding("needed")}
     earlier = [StoredFinding(finding("needed"), was_new)]
     assert ("side" in new_after_upgrade(now, earlier, has_changed=not was_new)) == was_new
+
+
+def test_requests_are_read_back_from_a_description_unless_they_are_damaged():
+    request = CompatRequest("maintainer", "Compiler@2", move=True)
+    line = requests_line([asdict(request)])
+    assert requests_in(f"Text\r\n\r\n{line}\r\nMore") == [request]
+    assert requests_in(line.replace("%7D", "")) == []
+    assert requests_in(requests_line([{"by": "maintainer", "upstream": "A@@"}])) == []

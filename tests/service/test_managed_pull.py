@@ -216,6 +216,17 @@ def test_a_declined_compat_edit_is_not_repeated_from_an_older_database(world):
 
 
 @pytest.mark.full
+def test_what_compat_was_asked_for_survives_a_lost_database(world, databases):
+    kind = Compat(world)
+    kind.install()
+    kind.ask()
+    kind.service.stop()
+    kind.service.start(database_url=databases.prepared())
+    assert world.strand() == kind.pulls
+    assert kind.pulls[0].read("Project.toml").count('"1, 2"') == 2
+
+
+@pytest.mark.full
 def test_an_unrecorded_control_run_of_older_content_is_replaced(world, databases):
     kind = Control(world)
     kind.install()

@@ -28,6 +28,8 @@ from backline.features.compat.proposals import (
     Proposals,
     desired_pull,
     findings_met_by,
+    requests_in,
+    requests_line,
     wanted_findings,
     why_not_needed,
 )
@@ -35,6 +37,7 @@ from backline.github import pulls
 from backline.github.errors import RefusedError
 from backline.phrases import listed
 from backline.planning.compat.findings import Finding, Kind, LinePlan, State
+from backline.service import markdown
 from backline.service.advice import record_advice
 from backline.service.comments import say_if_allowed
 from backline.service.digests import digest
@@ -175,15 +178,14 @@ class Reconciler:
         row, plan, self._origin = self._row, self._plan(), origin
         if plan is not None and plan.error:
             return Outcome(Action.LEAVE, row.number, is_noteworthy=False)
-        requests = [CompatRequest(**stored) for stored in row.asks]
-        if request:
-            requests = [*(old for old in requests if not request.replaces(old)), request]
+        requests = self._requests(request)
         try:
             desired = self._desired(plan, requests) if plan else None
             if plan and desired and self._adopt_or_reserve(plan, desired, is_asked=bool(requests)):
                 if row.state != ProposalState.OPEN:
                     problem = f"#{self._pull.number} was already opened for this."
                     return Outcome(Action.LEAVE, problem=problem, is_noteworthy=False)
+                requests = self._requests(request)
                 desired = self._desired(plan, requests)
         except InputError as error:
             if request:
@@ -201,6 +203,10 @@ class Reconciler:
         if self._branch not in self._repo.branches or self._branch == self._repo.default_branch:
             return None
         return self._plans.plan_of(self._branch)
+
+    def _requests(self, new: CompatRequest | None) -> list[CompatRequest]:
+        stored = [CompatRequest(**each) for each in self._row.asks]
+        return [*(old for old in stored if not new.replaces(old)), new] if new else stored
 
     def _desired(self, plan: LinePlan, requests: Sequence[CompatRequest]) -> DesiredPull | None:
         history = self._proposals.history(self._branch)
@@ -229,13 +235,14 @@ class Reconciler:
         pull.key = self._origin if is_asked else desired.key
         recorded = pull.known
         pull.known = () if self._origin else recorded
-        if not pull.reserve():
+        if (adopted := pull.reserve()) is None:
             return False
         if pull.number in recorded:
             return True
-        is_same = pull.key and pull.pull and pull.marker in (pull.pull.body or "")
+        is_same = pull.key and pull.marker in (adopted.body or "")
         subjects = desired.subjects if is_same else findings_met_by(self._repo, plan, pull.tip)
         row.subjects, row.decorated = [asdict(each) for each in subjects], True
+        row.asks = [*map(asdict, requests_in(adopted.body or "")), *row.asks]
         self._proposals.record_state(row)
         return True
 
@@ -300,7 +307,7 @@ class Reconciler:
         if with_push:
             pull.push(desired.commit, lambda: self._proposals.save(row))
         if pull.number is None:
-            pull.open(desired.title, desired.body, draft=desired.is_draft)
+            pull.open(desired.title, self._body(desired), draft=desired.is_draft)
         else:
             self._reword(desired)
         row.state, row.subjects, row.wording = ProposalState.OPEN, subjects, desired.wording
@@ -311,8 +318,14 @@ class Reconciler:
         written = (self._row.wording or "").split()
         if desired.is_draft != (DRAFT in written):
             self._pull.set_draft(desired.is_draft)
-        texts = {"title": desired.title, "body": desired.body}
-        self._pull.update(**{name: t for name, t in texts.items() if digest(t) not in written})
+        self._pull.update(
+            title=None if digest(desired.title) in written else desired.title,
+            body=None if digest(desired.body) in written else self._body(desired),
+        )
+
+    def _body(self, desired: DesiredPull) -> str:
+        hidden = f"{requests_line(self._row.asks)}\n{self._pull.marker}"
+        return markdown.body(desired.body, hidden.strip())
 
     def _add_labels_and_reviewers(self) -> str:
         """Done once. Returns what GitHub refused, which does not stop the rest."""

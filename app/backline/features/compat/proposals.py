@@ -1,9 +1,13 @@
 """Each line's compat pull request: what it is now, and what it should hold."""
 
+import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import quote, unquote
 
+from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import select
 
 from backline.errors import InputError
@@ -26,10 +30,13 @@ from backline.service.digests import digest
 from backline.service.managed_pull import ManagedPull, PullState
 from backline.service.repo import Repo
 from backline.service.templates import render
+from backline.store.base import Json
 from backline.store.tables.compat import ProposalRow, ProposalState
 from backline.store.tables.core import PullRow
 
 FEATURE = "compat"
+_REQUESTS = TypeAdapter(list[CompatRequest])
+_REQUESTS_LINE = re.compile(r"^<!-- backline:compat requests (\S+) -->\r?$", re.MULTILINE)
 MAX_GATES = 20
 MAX_WAITING = 30
 DRAFT = "draft"
@@ -280,3 +287,19 @@ def findings_met_by(repo: Repo, plan: LinePlan, commit: str | None) -> list[Prop
         for f in needed
         if after and not still_excluding(after, f.wants, f.edits)
     ]
+
+
+def requests_line(requests: Sequence[Json]) -> str:
+    """An invisible copy of the stored requests, from which a lost database can recover them."""
+    return f"<!-- backline:compat requests {quote(json.dumps(requests))} -->" if requests else ""
+
+
+def requests_in(body: str) -> list[CompatRequest]:
+    """Editing our description takes write access, as `/compat` does. A damaged copy is ignored."""
+    copies = _REQUESTS_LINE.findall(body)
+    try:
+        requests = _REQUESTS.validate_json(unquote(copies[-1])) if copies else []
+        # `query` raises if the upstream is malformed.
+        return [each for each in requests if each.query]
+    except (ValidationError, InputError):
+        return []
