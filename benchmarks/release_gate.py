@@ -111,7 +111,7 @@ def gate_failures(repository: Repository, commit: str, registry: Path) -> set[st
     items = check_plan(found, catalog, plan, location)
     failed = {item.key for item in items if item.state == "failed"} & COMPARED
     # On purpose, the gate also refuses to drop a Julia where AutoMerge does not look.
-    latest = max(plan.headline.standing.registered)
+    latest = max(plan.headline.status.registered)
     is_judged = latest.major >= 1 and latest.line == plan.headline.version.line
     return failed if is_judged else failed - {"julia"}
 

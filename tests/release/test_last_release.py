@@ -5,7 +5,7 @@ import pytest
 from backline.cli.registries import open_catalog
 from backline.git.repository import Repository
 from backline.planning.lines.history import History
-from backline.planning.lines.release_state import find_standing, last_clean_release
+from backline.planning.lines.release_state import find_status, last_clean_release
 from backline.planning.lines.survey import survey
 from tests.release.support import BRANCH, package
 
@@ -14,8 +14,8 @@ def compared_with(line):
     with Repository.open(line.repo.path) as repository:
         head, catalog = survey(repository).line(BRANCH), open_catalog([str(line.registry.path)])
         history = History(repository, head.commit)
-        standings = [find_standing(p, history, catalog, {}) for p in head.workspace.packages]
-        last = last_clean_release(standings, history)
+        statuses = [find_status(p, history, catalog, {}) for p in head.workspace.packages]
+        last = last_clean_release(statuses, history)
     return f"{last.name} {last.version}", last.commit
 
 

@@ -187,11 +187,11 @@ def _end_if_over(repo: Repo, row: ControlRow) -> None:
         )
         awaited = set(session.scalars(failing.where(CheckRow.sha.in_(asking))))
         reported = set(session.scalars(checks.filter_by(sha=row.sha)))
-    standing, age = head and status_of(head), repo.context.clock() - row.started_at
+    status, age = head and status_of(head), repo.context.clock() - row.started_at
     # A quick check can finish before a slow provider has said anything.
     has_all = (awaited and awaited <= reported) or age >= policy.missing_after
-    if standing and standing.is_settled and has_all:
-        _end(repo, row, None if standing.reported else "No check ran on its commit.")
+    if status and status.is_settled and has_all:
+        _end(repo, row, None if status.reported else "No check ran on its commit.")
     elif age >= policy.stuck_after:
         _end(repo, row, "Its checks did not finish.")
     elif (managed := _managed_pull(repo, row)).load() and managed.state is not PullState.OPEN:

@@ -17,7 +17,7 @@ from backline.git.commits import changed_paths, read_commit
 from backline.git.repository import Repository
 from backline.planning.ci.checks import Attempt
 from backline.planning.lines.history import History
-from backline.planning.lines.release_state import find_standing, last_clean_release
+from backline.planning.lines.release_state import find_status, last_clean_release
 from backline.planning.lines.survey import survey
 from backline.planning.release.tags import plan_tag
 from backline.service.core.registry_poll import snapshot
@@ -109,8 +109,8 @@ def _registered(repo: Repo, sha: str) -> Released | None:
     if workspace is None:
         return None
     catalog, history = snapshot(repo.context).catalog, History(repo.git, sha)
-    standings = [find_standing(p, history, catalog, {}) for p in workspace.packages if p.version]
-    last = last_clean_release(standings, history)
+    statuses = [find_status(p, history, catalog, {}) for p in workspace.packages if p.version]
+    last = last_clean_release(statuses, history)
     return Released(f"{last.name} {last.version}", last.commit) if last else None
 
 

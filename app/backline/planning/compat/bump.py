@@ -29,7 +29,7 @@ from backline.planning.compat.prover import Prover
 from backline.planning.compat.versioning import VersionChange, Versioning, plan_versions, rewrite
 from backline.planning.lines.history import History
 from backline.planning.lines.mismatch import line_mismatch
-from backline.planning.lines.release_state import find_standing
+from backline.planning.lines.release_state import find_status
 
 
 @dataclass(frozen=True)
@@ -176,8 +176,8 @@ def _outside_line(
     if workspace.primary.version is None:
         return None
     history = History(planner.survey.repository, commit)
-    standing = find_standing(workspace.primary, history, planner.catalog, planner.survey.tags)
-    return line_mismatch(planner.survey, branch, standing, history)
+    status = find_status(workspace.primary, history, planner.catalog, planner.survey.tags)
+    return line_mismatch(planner.survey, branch, status, history)
 
 
 def _trees(repository: Repository, *commits: str) -> list[str]:

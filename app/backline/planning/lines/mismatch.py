@@ -8,52 +8,52 @@ from backline.errors import InputError
 from backline.julia.version import dotted
 from backline.planning.lines.branches import LineRules, number_in
 from backline.planning.lines.history import History
-from backline.planning.lines.release_state import Standing
+from backline.planning.lines.release_state import PackageStatus
 from backline.planning.lines.survey import Survey
 
 
 def line_mismatch(
-    survey: Survey, branch: str, standing: Standing, history: History
+    survey: Survey, branch: str, status: PackageStatus, history: History
 ) -> InputError | None:
     """`standing` is the primary package's. The default branch moves from line to line."""
     if survey.default and branch == survey.default.branch:
         return None
-    line = _named_line(branch, standing) or _inherited_line(standing, history)
-    if standing.version.line[: len(line)] == line or _was_released_here(survey, standing, history):
+    line = _named_line(branch, status) or _inherited_line(status, history)
+    if status.version.line[: len(line)] == line or _was_released_here(survey, status, history):
         return None
     mend = (
         "If a commit from a newer line changed the version, revert that commit"
-        if standing.version.line > line
+        if status.version.line > line
         else f"Set a {dotted(line)} version first"
     )
     return InputError(
-        standing.project.file,
-        f"says {standing.version}, but {branch} is the {dotted(line)} line. {mend}. "
-        f"To release {dotted(standing.version.line)}, use a branch that is named for it",
+        status.project.file,
+        f"says {status.version}, but {branch} is the {dotted(line)} line. {mend}. "
+        f"To release {dotted(status.version.line)}, use a branch that is named for it",
     )
 
 
-def _named_line(branch: str, standing: Standing) -> tuple[int, ...]:
+def _named_line(branch: str, status: PackageStatus) -> tuple[int, ...]:
     """Empty unless the number is a line of this package, or its next. It may be a Julia's."""
     if LineRules().precedence(branch) is None or branch.startswith("julia"):
         return ()
     named = number_in(branch)
-    lines = {version.line for version in standing.releases.taken}
+    lines = {version.line for version in status.releases.taken}
     lines |= {step for major, minor in lines for step in ((major, minor + 1), (major + 1, 0))}
-    lines.add(standing.version.line)
+    lines.add(status.version.line)
     return named if any(line[: len(named)] == named for line in lines) else ()
 
 
-def _inherited_line(standing: Standing, history: History) -> tuple[int, ...]:
+def _inherited_line(status: PackageStatus, history: History) -> tuple[int, ...]:
     """That of the branch's last release, if the version's own line was released elsewhere."""
-    last = standing.last_release(history) if standing.taken else None
+    last = status.last_release(history) if status.taken else None
     return last.version.line if last else ()
 
 
-def _was_released_here(survey: Survey, standing: Standing, history: History) -> bool:
+def _was_released_here(survey: Survey, status: PackageStatus, history: History) -> bool:
     """Whether maintainers have moved the branch on: it holds a release that no other line has."""
-    last = standing.last_release(history)
-    if last is None or last.version.line != standing.version.line:
+    last = status.last_release(history)
+    if last is None or last.version.line != status.version.line:
         return False
     homes = [survey.default.commit] if survey.default else []
     homes += [

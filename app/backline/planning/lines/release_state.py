@@ -1,4 +1,4 @@
-"""How one package on a branch stands against its registrations."""
+"""How one package on a branch compares with its registered versions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class LastRelease:
 
 
 @dataclass(frozen=True)
-class Standing:
+class PackageStatus:
     project: Project
     version: Version
     """What the project file says."""
@@ -81,12 +81,12 @@ class Standing:
         return None
 
 
-def last_clean_release(standings: Sequence[Standing], history: History) -> LastRelease | None:
+def last_clean_release(statuses: Sequence[PackageStatus], history: History) -> LastRelease | None:
     """The newest release that holds none of the unreleased changes, of any of the packages."""
     found = []
-    for standing in standings:
-        if last := standing.last_release(history):
-            if standing.project.folder == ".":
+    for status in statuses:
+        if last := status.last_release(history):
+            if status.project.folder == ".":
                 # Every change is a change of the package at the top.
                 return last
             found.append(last)
@@ -95,14 +95,14 @@ def last_clean_release(standings: Sequence[Standing], history: History) -> LastR
     return min(clean, key=lambda each: history.age(each.commit), default=None)
 
 
-def find_standing(
+def find_status(
     project: Project, history: History, catalog: Catalog, tags: Mapping[str, Ref]
-) -> Standing:
+) -> PackageStatus:
     assert project.uuid and project.version
     package = catalog.package(project.uuid)
     # A tag of this very commit does not use its number up: Registrator accepts that.
     elsewhere = {name: tag for name, tag in tags.items() if tag.commit != history.head}
-    return Standing(
+    return PackageStatus(
         project,
         project.version,
         package.releases if package else {},

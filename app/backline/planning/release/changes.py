@@ -16,7 +16,7 @@ from backline.phrases import listed
 from backline.planning.backport import messages
 from backline.planning.backport.headings import is_changelog
 from backline.planning.lines.history import History
-from backline.planning.lines.release_state import LastRelease, Standing
+from backline.planning.lines.release_state import LastRelease, PackageStatus
 from backline.planning.lines.survey import Survey
 from backline.planning.release.notes import Change, Notes, compat_changes, joined
 
@@ -134,21 +134,21 @@ def _stated_source(commit: Commit, numbers: list[int]) -> int | None:
     return numbers[0] if len(numbers) > 1 else None
 
 
-def read_notes(survey: Survey, history: History, releasing: Sequence[Standing]) -> Notes:
+def read_notes(survey: Survey, history: History, releasing: Sequence[PackageStatus]) -> Notes:
     """Each package's notes start at its own last release, which need not be its siblings'."""
     by_base: dict[str, Notes] = {}
     by_folder: dict[str, Notes] = {}
     known: Classified = {}
-    for standing in releasing:
-        if (last := standing.last_release(history)) is None:
+    for status in releasing:
+        if (last := status.last_release(history)) is None:
             continue
-        folder, base = standing.project.folder, last.unchanged_until
+        folder, base = status.project.folder, last.unchanged_until
         # Any commit with the same tree will do, so packages in lockstep share one reading.
         tree = history.tree(folder, base)
         base = next((each for each in by_base if history.tree(folder, each) == tree), base)
         if base not in by_base:
             by_base[base] = _notes_between(survey, base, history.head, known)
-        notes, shipped = by_base[base].about(folder), _shipped_elsewhere(survey, standing, last)
+        notes, shipped = by_base[base].about(folder), _shipped_elsewhere(survey, status, last)
         unreleased = tuple(change for change in notes.changes if change.commit not in shipped)
         by_folder[folder] = replace(notes, since=str(last.version), changes=unreleased)
     parts = list(by_folder.values())
@@ -160,16 +160,16 @@ def read_notes(survey: Survey, history: History, releasing: Sequence[Standing]) 
     return Notes(since, tuple(changes), compat, by_folder)
 
 
-def _shipped_elsewhere(survey: Survey, standing: Standing, last: LastRelease) -> set[str]:
+def _shipped_elsewhere(survey: Survey, status: PackageStatus, last: LastRelease) -> set[str]:
     """The commits in the line's later releases, which were made from another branch."""
-    folder, repository = standing.project.folder, survey.repository
+    folder, repository = status.project.folder, survey.repository
     tagged = [
         tag.commit
-        for version in standing.earlier
-        if version > last.version and version.line == standing.version.line
-        for name in tag_names(standing.name, folder, str(version))
+        for version in status.earlier
+        if version > last.version and version.line == status.version.line
+        for name in tag_names(status.name, folder, str(version))
         if (tag := survey.tags.get(name))
-        and History(repository, tag.commit).tree(folder) == standing.registered[version].tree
+        and History(repository, tag.commit).tree(folder) == status.registered[version].tree
     ]
     if not tagged:
         return set()

@@ -36,7 +36,7 @@ class CheckContext:
     location: Location
 
     def new_version(self, package: PlannedPackage) -> NewVersion:
-        now = package.standing
+        now = package.status
         history = (now.tree, now.registered, now.earlier)
         return NewVersion(
             package.project, package.version, *history, self.survey.repository, self.catalog
@@ -118,10 +118,10 @@ def check_tag_plan(plan: TagPlan) -> list[Item]:
 def _history_item(plan: ReleasePlan, history: History) -> Item:
     faults, found = list[str](), list[str]()
     for package in plan.packages:
-        if (newest := package.standing.newest) is None:
+        if (newest := package.status.newest) is None:
             found.append(f"{package.name} {package.version} is the first of its line.")
             continue
-        tree = package.standing.registered[newest].tree
+        tree = package.status.registered[newest].tree
         said = f"{package.name} {newest} (tree {tree[:9]})"
         if history.contains(package.project.folder, tree):
             found.append(f"{said} is.")
@@ -139,7 +139,7 @@ def _tag_faults(package: PlannedPackage, survey: Survey, plan: ReleasePlan) -> I
     names = tag_names(package.name, folder, str(package.version))
     for name in filter(survey.tags.__contains__, names):
         commit, is_registrators = survey.tags[name].commit, name == names[-1]
-        has_tree = History(survey.repository, commit).tree(folder) == package.standing.tree
+        has_tree = History(survey.repository, commit).tree(folder) == package.status.tree
         if plan.files or not has_tree or (is_registrators and commit != plan.commit):
             yield f"The tag {name} already exists, at another commit ({commit[:9]})."
         elif is_registrators and name in sorted(survey.tags)[:_TAGS_READ]:

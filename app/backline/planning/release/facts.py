@@ -141,7 +141,7 @@ def prepare_release(plan: ReleasePlan, tags: Mapping[str, Ref]) -> Release:
     def registration(package: PlannedPackage) -> Registration:
         project, name = package.project, package.name
         notes = plan.notes.about(project.folder).markdown()
-        if not package.standing.taken or package.version.line == (0, 0):
+        if not package.status.taken or package.version.line == (0, 0):
             # AutoMerge wants one of two words in the notes of what it labels as breaking.
             notes = f"# Changelog\n\n{notes or 'See the commits since the last release.'}"
         prefixes = tag_names(name, project.folder, "")
@@ -151,7 +151,7 @@ def prepare_release(plan: ReleasePlan, tags: Mapping[str, Ref]) -> Release:
             str(project.uuid),
             str(package.version),
             project.folder,
-            package.standing.tree,
+            package.status.tree,
             notes,
             project.folder == "." or is_tagged,
         )

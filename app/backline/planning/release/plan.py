@@ -21,7 +21,7 @@ from backline.planning.compat.findings import Edit
 from backline.planning.compat.versioning import VersionChange, Versioning, lockstep_groups
 from backline.planning.lines.history import History
 from backline.planning.lines.mismatch import line_mismatch
-from backline.planning.lines.release_state import Standing, find_standing
+from backline.planning.lines.release_state import PackageStatus, find_status
 from backline.planning.lines.survey import Survey
 from backline.planning.release.changelog import MAX_CHANGELOG_BYTES, add_release
 from backline.planning.release.changes import read_notes
@@ -37,12 +37,12 @@ class PlannedPackage:
     version: Version
     reason: str
     """A phrase that follows the name: "has changed since 6.2.1"."""
-    standing: Standing
+    status: PackageStatus
     """As it is now."""
 
     @property
     def name(self) -> str:
-        return self.standing.name
+        return self.status.name
 
 
 @dataclass(frozen=True)
@@ -91,22 +91,22 @@ def plan_release(
         raise InputError(branch, "holds no Julia package")
     if workspace.primary.version is None:
         raise InputError(workspace.primary.file, "has no version, so its line is unknown")
-    standings = {
-        package: find_standing(package, history, catalog, survey.tags)
+    statuses = {
+        package: find_status(package, history, catalog, survey.tags)
         for package in workspace.packages
         if package.version
     }
     if version:
-        standings |= _requested(survey, branch, standings, history, version)
-    chosen = Selector(workspace, standings, history, leave_out).select()
+        statuses |= _requested(survey, branch, statuses, history, version)
+    chosen = Selector(workspace, statuses, history, leave_out).select()
     if not chosen.reasons:
         return ReleasePlan(branch, history.head, remarks=chosen.remarks)
-    primary = standings[workspace.primary]
+    primary = statuses[workspace.primary]
     # Once the version that was asked for is committed, the branch has left its line on purpose.
     is_new_line = version == primary.version and primary.taken is None
     if not is_new_line and (mismatch := line_mismatch(survey, branch, primary, history)):
         raise mismatch
-    releasing = [each for package, each in standings.items() if package in chosen.reasons]
+    releasing = [each for package, each in statuses.items() if package in chosen.reasons]
     plan = _with_versions(ReleasePlan(branch, history.head), workspace, releasing, chosen)
     warnings = (warning for each in releasing for warning in each.project.warnings())
     notes = read_notes(survey, history, releasing)
@@ -116,12 +116,12 @@ def plan_release(
 def _requested(
     survey: Survey,
     branch: str,
-    standings: Mapping[Project, Standing],
+    statuses: Mapping[Project, PackageStatus],
     history: History,
     version: Version,
-) -> dict[Project, Standing]:
+) -> dict[Project, PackageStatus]:
     """The primary package takes the version, and so do the packages in lockstep with it."""
-    primary = next(iter(standings.values()))
+    primary = next(iter(statuses.values()))
     if primary.registered_as != version:
         last = primary.last_release(history)
         line = last.version.line if last and primary.version == version else primary.version.line
@@ -129,16 +129,16 @@ def _requested(
             cause = f"is a breaking release, and the branch holds {dotted(line)}.x"
             raise InputError(f"--version {version}", cause)
         check_requested(version, line, primary.releases.taken, survey, branch)
-    family = Workspace(tuple(p for p, s in standings.items() if s.registered or s is primary))
-    group = lockstep_groups(family, lambda package: standings[package].releases)[primary.project]
-    untaken = (package for package in group if version not in standings[package].releases.taken)
-    return {package: replace(standings[package], requested=version) for package in untaken}
+    family = Workspace(tuple(p for p, s in statuses.items() if s.registered or s is primary))
+    group = lockstep_groups(family, lambda package: statuses[package].releases)[primary.project]
+    untaken = (package for package in group if version not in statuses[package].releases.taken)
+    return {package: replace(statuses[package], requested=version) for package in untaken}
 
 
 def _with_versions(
-    plan: ReleasePlan, workspace: Workspace, releasing: list[Standing], chosen: Selection
+    plan: ReleasePlan, workspace: Workspace, releasing: list[PackageStatus], chosen: Selection
 ) -> ReleasePlan:
-    standings = {each.project: each for each in releasing}
+    statuses = {each.project: each for each in releasing}
     changes = tuple(
         VersionChange(each.project.file, each.name, each.version, each.next_version)
         for each in releasing
@@ -147,13 +147,13 @@ def _with_versions(
     edit = version_commit(workspace, {}, Versioning(changes, chosen.pins, ()))
 
     def planned(package: Project) -> PlannedPackage:
-        content, standing = edit.files.get(package.file), standings[package]
+        content, status = edit.files.get(package.file), statuses[package]
         project = parse_project(content, package.file) if content else package
-        return PlannedPackage(project, standing.next_version, chosen.reasons[package], standing)
+        return PlannedPackage(project, status.next_version, chosen.reasons[package], status)
 
     return replace(
         plan,
-        waves=tuple(tuple(map(planned, wave)) for wave in order_waves(workspace, list(standings))),
+        waves=tuple(tuple(map(planned, wave)) for wave in order_waves(workspace, list(statuses))),
         changes=changes,
         pins=chosen.pins,
         files=edit.files,

@@ -11,7 +11,7 @@ from backline.planning.compat import entries
 from backline.planning.compat.findings import Edit
 from backline.planning.compat.versioning import lockstep_groups
 from backline.planning.lines.history import History, is_within
-from backline.planning.lines.release_state import Standing
+from backline.planning.lines.release_state import PackageStatus
 
 
 @dataclass(frozen=True)
@@ -26,63 +26,63 @@ class Selector:
     def __init__(
         self,
         workspace: Workspace,
-        standings: Mapping[Project, Standing],
+        statuses: Mapping[Project, PackageStatus],
         history: History,
         leave_out: Collection[str],
     ) -> None:
         self._workspace = workspace
-        self._standings = standings
+        self._statuses = statuses
         self._history = history
-        self._eligible = [p for p in standings if p.name not in leave_out]
-        self._registered = [p for p in self._eligible if standings[p].registered]
+        self._eligible = [p for p in statuses if p.name not in leave_out]
+        self._registered = [p for p in self._eligible if statuses[p].registered]
 
     def select(self) -> Selection:
         reasons = dict(self._changed())
         while added := {p: why for p, why in self._followers(reasons) if p not in reasons}:
             reasons |= added
-        remarks = (self._remark(each) for p, each in self._standings.items() if p not in reasons)
+        remarks = (self._remark(each) for p, each in self._statuses.items() if p not in reasons)
         pins = self._pins(reasons) if reasons else ()
         return Selection(reasons, pins, tuple(filter(None, remarks)))
 
     def _changed(self) -> Iterator[tuple[Project, str]]:
         for package in self._eligible:
-            standing = self._standings[package]
-            if not standing.registered:
+            status = self._statuses[package]
+            if not status.registered:
                 if package is self._workspace.primary:
                     yield package, "has never been registered"
-            elif self._has_changed(standing) and not self._was_left_behind(standing):
-                if standing.taken is None or standing.version.triple > standing.taken.triple:
-                    yield package, f"says {standing.version}, which is not registered"
+            elif self._has_changed(status) and not self._was_left_behind(status):
+                if status.taken is None or status.version.triple > status.taken.triple:
+                    yield package, f"says {status.version}, which is not registered"
                 else:
-                    yield package, f"has changed since {min(standing.version, standing.taken)}"
+                    yield package, f"has changed since {min(status.version, status.taken)}"
 
-    def _has_changed(self, standing: Standing) -> bool:
+    def _has_changed(self, status: PackageStatus) -> bool:
         """Whether its tree has changed, leaving aside packages that are nested in its folder."""
-        if standing.registered_as:
+        if status.registered_as:
             return False
-        own, package = standing.registered.get(standing.version), standing.project
+        own, package = status.registered.get(status.version), status.project
         nested = [
             other.folder
-            for other, each in self._standings.items()
+            for other, each in self._statuses.items()
             if each.registered and other is not package and is_within(other.file, package.folder)
         ]
         return own is None or self._history.differs_outside(package.folder, own.tree, nested)
 
-    def _was_left_behind(self, standing: Standing) -> bool:
+    def _was_left_behind(self, status: PackageStatus) -> bool:
         """A sibling whose numbers went on elsewhere, with no change since this branch's release."""
-        primary, folder = self._standings.get(self._workspace.primary), standing.project.folder
-        newest = standing.newest or max(standing.registered)
-        if primary is None or standing is primary or newest <= standing.version:
+        primary, folder = self._statuses.get(self._workspace.primary), status.project.folder
+        newest = status.newest or max(status.registered)
+        if primary is None or status is primary or newest <= status.version:
             return False
-        if self._history.commit_with(folder, standing.registered[newest].tree):
+        if self._history.commit_with(folder, status.registered[newest].tree):
             return False
         last = primary.last_release(self._history)
-        return last is None or self._history.tree(folder, last.commit) == standing.tree
+        return last is None or self._history.tree(folder, last.commit) == status.tree
 
     def _followers(self, chosen: Collection[Project]) -> Iterator[tuple[Project, str]]:
         """Of several reasons for one package, the last is shown."""
         if chosen:
-            yield from ((p, "is asked for") for p in self._eligible if self._standings[p].requested)
+            yield from ((p, "is asked for") for p in self._eligible if self._statuses[p].requested)
         for package in chosen:
             for other in self._registered:
                 if is_within(package.file, other.folder):
@@ -100,12 +100,12 @@ class Selector:
         if not self._registered:
             return
         family = Workspace(tuple(self._registered))
-        groups = lockstep_groups(family, lambda package: self._standings[package].releases)
+        groups = lockstep_groups(family, lambda package: self._statuses[package].releases)
         for package in chosen:
-            target = self._standings[package].next_version
+            target = self._statuses[package].next_version
             for other in groups.get(package, ()):
                 # One that is there already was registered by a release that stopped half way.
-                if self._standings[other].next_version <= target:
+                if self._statuses[other].next_version <= target:
                     yield other, "is released in lockstep"
 
     def _pins(self, chosen: Collection[Project]) -> tuple[Edit, ...]:
@@ -113,24 +113,24 @@ class Selector:
         for project in self._workspace.projects:
             for bound in project.bounds():
                 sibling = self._workspace.siblings.get(bound.uuid)
-                if sibling and (standing := self._standings.get(sibling)):
-                    new = standing.next_version if sibling in chosen else standing.version
-                    if text := _following(bound, standing.version, new):
+                if sibling and (status := self._statuses.get(sibling)):
+                    new = status.next_version if sibling in chosen else status.version
+                    if text := _following(bound, status.version, new):
                         edits.append(Edit(bound.file, bound.name, bound.text, text))
         return tuple(edits)
 
-    def _remark(self, standing: Standing) -> str | None:
-        name, same = standing.name, standing.registered_as
-        if standing.project not in self._eligible:
+    def _remark(self, status: PackageStatus) -> str | None:
+        name, same = status.name, status.registered_as
+        if status.project not in self._eligible:
             return f"{name} is left out, as asked."
-        if not standing.registered:
+        if not status.registered:
             return f"{name} is left out: it has never been registered, and nothing here needs it."
-        if same and standing.registered[same].yanked:
+        if same and status.registered[same].yanked:
             return f"{name} is exactly {same}, which is yanked. Commit a fix first."
-        if self._has_changed(standing):
+        if self._has_changed(status):
             return (
-                f"{name} is left out: it says {standing.version}, "
-                f"but {standing.newest or max(standing.registered)} was released elsewhere."
+                f"{name} is left out: it says {status.version}, "
+                f"but {status.newest or max(status.registered)} was released elsewhere."
             )
         return None
 
