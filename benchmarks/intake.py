@@ -23,7 +23,7 @@ from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import Column, LargeBinary, MetaData, Table, Text, func, select
 
 from backline.runtime import open_context
-from backline.service.core.inbox import empty_inbox
+from backline.service.webhooks import empty_inbox
 from backline.settings import Settings
 from backline.store.database import Database
 from backline.store.tables.core import CommandRow, DeliveryRow, JobRow

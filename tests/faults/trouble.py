@@ -13,8 +13,7 @@ from datetime import timedelta
 from fnmatch import fnmatchcase
 
 from backline.github import transport
-from backline.service import mirrors
-from backline.service.core import redelivery
+from backline.service import mirrors, webhooks
 from tests.service.processes import backline
 from tests.standin.errors import Refused
 from tests.standin.faults import SECONDARY_LIMIT, Disconnect, primary_limit
@@ -35,7 +34,7 @@ def marked(name, timeout_seconds, *arguments):
     os.environ["GIT_HTTP_USER_AGENT"] = transport.USER_AGENT = AGENT + name
     tempfile.tempdir = os.environ["BACKLINE_DATA_DIR"]
     transport.TIMEOUT_SECONDS = timeout_seconds
-    redelivery.OVERLAP = timedelta(seconds=3)
+    webhooks.OVERLAP = timedelta(seconds=3)
     mirrors.RESERVE_BYTES = mirrors.FULL_BYTES
     backline(*arguments)
 

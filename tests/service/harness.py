@@ -11,8 +11,8 @@ from sqlalchemy import event, select
 from backline.features.catalog import FEATURES
 from backline.runtime import open_context, working
 from backline.service.core.registry_poll import poll_registries
+from backline.service.core.repositories import sync_watched
 from backline.service.core.sweep import sweep
-from backline.service.core.watched import sync_watched
 from backline.settings import PREFIX, Settings
 from backline.store.tables.core import UNFINISHED_JOB_STATES, JobRow, JobState
 from backline.web.app import address, create_server, listen

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import update
 
-from backline.service.core import changes
+from backline.service.core import sweep
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.core import JobRow, JobState, RepositoryRow
 from tests.service.fixtures import on_sqlite_alone
@@ -127,7 +127,7 @@ def test_a_sweep_that_takes_turns_reaches_every_repository_past_one_that_fails(
     repos = [github.create_repository(f"acme/{name}", {"a.txt": "1\n"}) for name in "ab"]
     github.install("acme")
     service.sweep()
-    monkeypatch.setattr(changes, "TURN_SECONDS", 0)
+    monkeypatch.setattr(sweep, "TURN_SECONDS", 0)
     github.webhooks.send_to(lambda _body, _headers: 200)
     pulls = [repo.propose("Fix it", {"a.txt": "2\n"}) for repo in repos]
     for pull in pulls:

@@ -4,8 +4,8 @@ from datetime import datetime
 from urllib.parse import quote
 
 from backline.github.client import Api
-from backline.github.commit_rules import branch_rules
 from backline.github.models import Model
+from backline.github.repositories import branch_rules
 
 
 class App(Model):

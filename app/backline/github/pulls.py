@@ -1,12 +1,17 @@
-"""Pull requests."""
+"""Pull requests: reading, opening and editing them, and their labels, reviews and draft state."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from typing import NamedTuple
+from urllib.parse import quote
 
 from backline.github.client import Api
 from backline.github.errors import RefusedError
 from backline.github.models import Account, Model
+
+_MUTATION = "mutation($id: ID!) {{ {}(input: {{pullRequestId: $id}}) {{ clientMutationId }} }}"
+PAGE_SIZE = 100
 
 
 class End(Model):
@@ -118,3 +123,64 @@ def request_review(repository: Api, number: int, reviewer: str) -> None:
             raise
         reason = f"the App needs the permission “Members: read” to ask the team {name} for a review"
         raise RefusedError(f"POST {repository.prefix}{path}", error.status, reason) from None
+
+
+def remove_label(repository: Api, number: int, name: str) -> None:
+    """Safe to repeat."""
+    try:
+        repository.write("DELETE", f"/issues/{number}/labels/{quote(name, safe='')}")
+    except RefusedError as error:
+        if error.status != 404:
+            raise
+
+
+class Review(Model):
+    user: Account | None = None
+    state: str
+
+
+def approvers(repository: Api, number: int) -> list[str]:
+    """The people whose last verdict is an approval. A later comment does not withdraw one."""
+    reviews = map(Review.model_validate, repository.pages(f"/pulls/{number}/reviews"))
+    verdicts = {
+        review.user.login: review.state
+        for review in reviews
+        if review.user and not review.user.is_bot and review.state not in ("COMMENTED", "PENDING")
+    }
+    return [login for login, state in verdicts.items() if state == "APPROVED"]
+
+
+def set_draft(repository: Api, api_url: str, number: int, draft: bool) -> None:
+    pull = repository.get(f"/pulls/{number}")
+    if bool(pull.get("draft")) == draft:
+        return
+    name = "convertPullRequestToDraft" if draft else "markPullRequestReadyForReview"
+    request = {"query": _MUTATION.format(name), "variables": {"id": pull["node_id"]}}
+    # On Enterprise Server it lies beside the REST API's /v3, not below it.
+    address = f"{api_url.removesuffix('/v3')}/graphql"
+    answer = Api(repository.send).write("POST", address, **request)
+    if errors := answer.get("errors"):
+        raise RefusedError(name, 422, "; ".join(str(each.get("message")) for each in errors))
+
+
+class Page(NamedTuple):
+    etag: str | None
+    pulls: list[Pull]
+    has_next: bool
+
+
+def open_pulls_page(api: Api, full_name: str, number: int, etag: str | None) -> Page | None:
+    """None if the page is as it was at `etag`, which costs none of the hourly quota."""
+    response = api.send(
+        "GET",
+        f"/repos/{full_name}/pulls",
+        # Oldest first, so that a new pull request changes only the last page.
+        params={"state": "open", "direction": "asc", "per_page": PAGE_SIZE, "page": number},
+        headers={"If-None-Match": etag} if etag else {},
+    )
+    if response.status_code == 304:
+        return None
+    pulls = [Pull.model_validate(item) for item in response.json()]
+    # A full page is followed whatever its links say: they can change while its content does not.
+    has_next = "next" in response.links or len(pulls) == PAGE_SIZE
+    return Page(response.headers.get("etag"), pulls, has_next)

@@ -1,11 +1,14 @@
-"""What GitHub sends us."""
+"""What GitHub sends us, and its record of what it has tried to send in the last three days."""
 
 import hashlib
 import hmac
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Self
 
-from backline.github.models import Repository
+from backline.github.client import Api
+from backline.github.models import Model, Repository
 
 MAX_BODY_BYTES = 25 * 1024 * 1024
 
@@ -54,3 +57,28 @@ class Event:
 
     def number(self, *path: str) -> int | None:
         return value if isinstance(value := self.get(*path), int) else None
+
+
+class Attempt(Model):
+    id: int
+    guid: str
+    """The same for every attempt to deliver one event."""
+    event: str
+    status: str = ""
+    status_code: int = 0
+    delivered_at: datetime
+
+    @property
+    def arrived(self) -> bool:
+        return self.status == "OK"
+
+
+def list_attempts(app: Api) -> Iterator[Attempt]:
+    """Newest first. GitHub's filter for failures leaves time-outs out, so it is not used."""
+    return map(Attempt.model_validate, app.pages("/app/hook/deliveries"))
+
+
+def find_event(app: Api, attempt_id: int) -> Event | None:
+    found = app.find(f"/app/hook/deliveries/{attempt_id}")
+    payload = found and (found.get("request") or {}).get("payload")
+    return Event.parse(found["guid"], found["event"], payload) if payload else None

@@ -5,8 +5,8 @@ from typing import Literal
 
 from backline.github.errors import RefusedError
 from backline.service import markdown
+from backline.service.activity import record_refusal
 from backline.service.markdown import Markdown
-from backline.service.refusals import record_refusal
 from backline.service.repo import Repo
 
 MAX_TITLE = 200

@@ -9,10 +9,10 @@ from backline.github.comments import Comment
 from backline.github.errors import RefusedError
 from backline.github.models import Account
 from backline.service import markdown
+from backline.service.activity import record_refusal
 from backline.service.digests import digest
 from backline.service.dry_run import WithheldError
 from backline.service.markdown import Markdown
-from backline.service.refusals import record_refusal
 from backline.service.repo import Repo
 from backline.store.base import insert_new
 from backline.store.tables.core import CommentRow

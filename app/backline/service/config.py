@@ -149,3 +149,9 @@ def _unknown(
 
 def _dotted(path: Sequence[str]) -> str:
     return ".".join(part[:MAX_QUOTED] for part in path)
+
+
+class CommitsConfig(Section):
+    table = "commits"
+
+    sign_off: bool = False

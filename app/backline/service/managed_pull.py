@@ -18,15 +18,15 @@ from enum import StrEnum
 from itertools import count
 
 from backline.git.command import GitError
-from backline.github import drafts, pulls
+from backline.github import pulls
 from backline.github.errors import RefusedError
 from backline.github.pulls import NewPull, Pull
 from backline.service import markdown, pushing
+from backline.service.activity import record_refusal
 from backline.service.comments import could_be_ours
 from backline.service.core.branches import delete_afterwards, delete_if_unused
 from backline.service.core.pulls import builds_on
 from backline.service.digests import digest
-from backline.service.refusals import record_refusal
 from backline.service.repo import Repo
 
 KEPT_PUSHES = 20
@@ -199,7 +199,7 @@ class ManagedPull:
         """False if GitHub refuses, which the activity page then shows."""
         assert self.number is not None
         try:
-            drafts.set_draft(self.repo.api, self.repo.context.settings.api_url, self.number, draft)
+            pulls.set_draft(self.repo.api, self.repo.context.settings.api_url, self.number, draft)
         except RefusedError as refusal:
             record_refusal(self.repo, self.feature, f"The draft state of #{self.number}", refusal)
             return False

@@ -21,9 +21,9 @@ from backline.git.repository import Identity, Ref, Repository
 from backline.github.client import Api, GitHubApp, Installation
 from backline.github.tokens import GitRefusedError
 from backline.paths import CONFIG_FILE
-from backline.service.commits_config import CommitsConfig
 from backline.service.config import (
     DEFAULTS_REPOSITORY,
+    CommitsConfig,
     Section,
     config_paths,
     holds_defaults,

@@ -18,9 +18,8 @@ from starlette.requests import ClientDisconnect
 
 from backline.github.webhooks import MAX_BODY_BYTES, Event, is_signed
 from backline.service.context import Context
-from backline.service.core.inbox import put_aside
 from backline.service.logs import bound
-from backline.service.webhooks import Receipt, is_wanted, receive
+from backline.service.webhooks import Receipt, is_wanted, put_aside, receive
 from backline.store.database import outage
 
 # A token bucket. Within it, events are handled before we answer. Beyond it, they are stored in the

@@ -39,7 +39,7 @@ def command(
 
 def _serve(listener: socket.socket, stop: threading.Event, context: "Context") -> None:
     from backline.runtime import working
-    from backline.service.core.watched import sync_watched
+    from backline.service.core.repositories import sync_watched
     from backline.web import setup
     from backline.web.app import address, create_server
 

@@ -9,12 +9,12 @@ from backline.features.backport.load import Work
 from backline.features.backport.records import FEATURE
 from backline.github import pulls
 from backline.github.errors import RefusedError
-from backline.github.labels import remove_label
+from backline.github.pulls import remove_label
 from backline.planning.backport.facts import LANDED, BackportState
 from backline.planning.lines.branches import number_in
+from backline.service.activity import record_refusal
 from backline.service.comments import say_if_allowed
 from backline.service.markdown import Markdown
-from backline.service.refusals import record_refusal
 from backline.service.templates import render
 from backline.store.tables.backport import BackportRow, OutcomeLabelRow, SourceRow
 from backline.store.tables.core import CommentRow, PullRow

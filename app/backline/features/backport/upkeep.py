@@ -15,7 +15,7 @@ from backline.features.backport.load import Work, backport_job
 from backline.features.backport.records import FEATURE
 from backline.features.ci.queries import ci_status
 from backline.git.commits import changed_paths, read_commit
-from backline.github import pull_details, pulls, reviews
+from backline.github import pull_details, pulls
 from backline.github.errors import RefusedError
 from backline.github.pulls import Pull
 from backline.julia.resolver.resolver import Resolver
@@ -27,8 +27,8 @@ from backline.planning.backport.report import Advice, LowerBound
 from backline.planning.compat.floors import floors_between
 from backline.planning.compat.review import changes_requirements, narrowed_julia, review_change
 from backline.planning.lines.survey import WorkspaceReader
+from backline.service.activity import record_refusal
 from backline.service.core.registry_poll import snapshot
-from backline.service.refusals import record_refusal
 from backline.service.registries import RegistryUnavailableError
 from backline.store.tables.backport import BackportRow, BranchRow, SourceDetails
 from backline.store.tables.ci import HeadRow
@@ -224,7 +224,7 @@ def _labels(config: BackportConfig, of_source: Sequence[str]) -> list[str]:
 
 def _approvers(work: Work, number: int) -> list[str]:
     try:
-        return reviews.approvers(work.repo.api, number)
+        return pulls.approvers(work.repo.api, number)
     except RefusedError as error:
         record_refusal(work.repo, FEATURE, f"Reading who approved #{number}", error)
         return []

@@ -38,7 +38,7 @@ from backline.github.errors import RefusedError
 from backline.phrases import listed
 from backline.planning.compat.findings import Finding, Kind, LinePlan, State
 from backline.service import markdown
-from backline.service.advice import record_advice
+from backline.service.activity import record_advice
 from backline.service.comments import say_if_allowed
 from backline.service.digests import digest
 from backline.service.jobs.model import repository_job

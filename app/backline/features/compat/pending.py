@@ -15,8 +15,7 @@ from backline.errors import InputError
 from backline.git.command import GitError
 from backline.github.client import Api
 from backline.github.errors import GitHubError, RefusedError
-from backline.github.pulls import Pull, find_pull
-from backline.github.registry_pulls import open_pulls_page
+from backline.github.pulls import Pull, find_pull, open_pulls_page
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.changes import Change, ChangeKind
 from backline.julia.registry.package import Package

@@ -16,7 +16,7 @@ from backline.features.release.records import (
     save,
     set_attempt,
 )
-from backline.github import actions, comments, releases
+from backline.github import actions, comments, repositories
 from backline.github.errors import RefusedError
 from backline.planning.release.candidate import Candidate
 from backline.planning.release.facts import Cause, Stop, Way, new_attempt, prepare_release
@@ -133,11 +133,11 @@ def _store(repo: Repo, row: ReleaseRow, decision: Decision) -> None:
 def draft_release(repo: Repo, row: ReleaseRow, plan: TagPlan) -> None:
     """Where there is no Julia package, a release is a draft for a person to publish."""
     tag = str(plan.tag)
-    existing = releases.find_release(repo.api, tag)
+    existing = repositories.find_release(repo.api, tag)
     is_ours = existing and existing.author and existing.author.login == repo.app.login
     if existing and not (existing.draft and is_ours):
         raise InputError(tag, "already has a GitHub release. Publish or delete that one")
-    written = releases.write_release(
+    written = repositories.write_release(
         repo.api,
         existing.id if existing else None,
         tag_name=tag,
@@ -169,5 +169,5 @@ def check_publication(repo: Repo, row: ReleaseRow) -> None:
         row.state, row.commit = ReleaseState.DONE, published.commit
         row.url = f"{repo.context.settings.github_url}/{repo.row.full_name}/releases/tag/{tag}"
         save(repo, row, f"Tagged at {published.commit[:9]}.", released=True)
-    elif releases.find_release(repo.api, tag) is None:
+    elif repositories.find_release(repo.api, tag) is None:
         cancel(repo, row, "Its draft was deleted.")

@@ -16,8 +16,8 @@ from backline.planning.lines.history import History
 from backline.planning.lines.survey import Line, Survey
 from backline.planning.release.candidate import Candidate
 from backline.planning.release.quoting import one_line
-from backline.service.core.changes import sweep_again
 from backline.service.core.registry_poll import snapshot
+from backline.service.core.sweep import sweep_again
 from backline.service.digests import digest
 from backline.service.jobs.model import repository_job
 from backline.service.registries import RegistryUnavailableError

@@ -7,9 +7,9 @@ the pull request cannot be merged.
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from backline.github.commit_rules import pull_commits, requires_signatures
+from backline.github.repositories import pull_commits, requires_signatures
 from backline.service import commit_remedies
-from backline.service.advice import record_advice
+from backline.service.activity import record_advice
 from backline.service.commands.request import Request
 from backline.service.comments import say_if_allowed
 from backline.service.context import Transaction

@@ -7,7 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import CoreSchema, core_schema
 
 from backline.errors import InputError
-from backline.github import contents, pulls
+from backline.github import pulls, repositories
 from backline.github.webhooks import Event
 from backline.phrases import counted
 from backline.service import check_runs
@@ -33,7 +33,7 @@ def on_pull_request(tx: Transaction, event: Event, repository: RepositoryRow) ->
 def check_config(repo: Repo, number: int) -> None:
     """Reads through the API: most pull requests cost one request, and a fork needs no fetch."""
     paths = config_paths(repo.row.full_name)
-    if contents.changed_paths(repo.api, number).isdisjoint(paths):
+    if repositories.changed_paths(repo.api, number).isdisjoint(paths):
         return
     pull = pulls.get_pull(repo.api, number)
     if pull.state != "open":
@@ -54,7 +54,7 @@ def check_config(repo: Repo, number: int) -> None:
 def _problems(repo: Repo, commit: str) -> tuple[str | None, list[str]]:
     for path in config_paths(repo.row.full_name):
         try:
-            content = contents.read_file(repo.api, path, commit)
+            content = repositories.read_file(repo.api, path, commit)
         except InputError as error:
             return path, [error.cause]
         if content is not None:

@@ -2,9 +2,9 @@ from sqlalchemy import select
 
 from backline.features.setup import commit_rules, config_check
 from backline.features.setup.first_run import await_installation
-from backline.service.commits_config import CommitsConfig
+from backline.service.config import CommitsConfig
 from backline.service.context import Context
-from backline.service.core.installations import delete_mirror
+from backline.service.core.repositories import delete_mirror
 from backline.service.feature import Feature, Schedule
 from backline.service.jobs.model import service_job
 from backline.service.mirrors import mirror_folder

@@ -16,7 +16,7 @@ from backline.github import apps, installations
 from backline.github.client import GitHubApp, read_private_key
 from backline.github.errors import GitHubError
 from backline.service.context import Context
-from backline.service.core.installations import list_installations
+from backline.service.core.repositories import list_installations
 from backline.service.jobs.model import service_job
 from backline.settings import Settings
 from backline.store.tables.core import RepositoryRow

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from backline.service.core.installations import INSTALLATION_EVENTS
+from backline.service.core.repositories import INSTALLATION_EVENTS
 from backline.service.feature import Features
 
 _LEVELS = ("read", "write", "admin")

@@ -12,9 +12,16 @@ from backline.github import comments, installations
 from backline.github.comments import Comment
 from backline.github.errors import RefusedError
 from backline.github.webhooks import Event
-from backline.service.commands.parser import MAX_CALLS, UNREAD, Call, Obstacle, find_calls, parse
+from backline.service.commands.parser import (
+    MAX_CALLS,
+    UNREAD,
+    Call,
+    Obstacle,
+    find_calls,
+    name_meant,
+    parse,
+)
 from backline.service.commands.request import Request, calls_of
-from backline.service.commands.spelling import name_meant
 from backline.service.comments import say_if_allowed
 from backline.service.context import Transaction
 from backline.service.feature import Command, CommandResult, Features, Permission

@@ -1,14 +1,13 @@
-"""Finding the commands in a comment, as GitHub would show it."""
+"""Finding the commands in a comment, as GitHub would show it, and those that are mistyped."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from enum import StrEnum
 
 from markdown_it.token import Token
 
-from backline.service.commands.mail import start_of_repeated_mail
-from backline.service.commands.spelling import misspelt_names
 from backline.service.commands.tokens import CUT, tokenise
 
 MAX_CALLS = 10
@@ -37,6 +36,20 @@ _MEANT_AS_QUOTATION = re.compile(r"(`++|~{3,}+).*?(?:\1|\Z)|^[ \t]*>.*", re.DOTA
 # own, between two private-use characters, before the Markdown is parsed.
 _LINE_TAG = re.compile("\ue000([0-9]+)\ue001")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\ue000\ue001]")
+_DATE_OR_ADDRESS = r"(?:\b(?:19|20)\d\d\b|\d:\d\d|\d/\d+/\d|@[\w-]+\.)"
+_EMAIL_HEADER = re.compile(
+    r"^(?:-{2,} ?(?i:(?:Original|Forwarded) Message) ?-{2,}"
+    r"|_{10,}\s*\nFrom: .*"
+    r"|From: .*\n(?:Sent|Date): .*"
+    # A mail program dates this line. What is then quoted or fenced has a visible end.
+    rf"|On (?=.{{0,200}}{_DATE_OR_ADDRESS}).{{6,200}}(?:\n.{{0,200}})?\bwrote:(?!\s*(?:>|```|~~~))"
+    r")[ \t]*$",
+    re.MULTILINE,
+)
+_MAX_WORDS_COMPARED = 20
+# Admits one slip, as in /compta. It keeps out other bots' /rebase and /compare.
+_SIMILARITY = 0.8
+_NAME_WITH_ARGUMENT = re.compile(r"^/([A-Za-z]{4,12}) +\S", re.MULTILINE)
 
 
 class Obstacle(StrEnum):
@@ -95,7 +108,7 @@ def _find_calls(comment: str, names: Collection[str]) -> list[Call]:
     tokens, is_whole = tokenise(text, mention)
     unheard = _tags_in(text) - _shown_on_purpose(text, tokens)
     in_mail: set[int] = set()
-    if (start := start_of_repeated_mail(text, tokens)) is not None:
+    if (start := start_of_quoted_email(text, tokens)) is not None:
         in_mail = _tags_in(text[start:])
         tokens, _ = tokenise(text[:start], mention)
     spoken = [line for line in _own_lines(tokens) if CUT not in line]
@@ -205,3 +218,32 @@ def _words(rest: str) -> tuple[str, ...]:
     # Phones turn two hyphens into a dash.
     words = [re.sub("^[\u2013\u2014](?=[a-z])", "--", word) for word in words]
     return tuple(word for word in words if word and word.lower() not in _COURTESIES)[:MAX_WORDS]
+
+
+def start_of_quoted_email(text: str, tokens: Iterable[Token]) -> int | None:
+    """Where a reply by e-mail starts to repeat the message that it answers, without `>`.
+
+    A header in a code block, as a patch has, does not count.
+    """
+    code = [token.map for token in tokens if token.type in ("fence", "code_block") and token.map]
+    in_code = {line for first, end in code for line in range(first, end)}
+    line = offset = 0
+    for header in _EMAIL_HEADER.finditer(text):
+        line += text.count("\n", offset, header.start())
+        offset = header.start()
+        if line not in in_code:
+            return offset
+    return None
+
+
+def misspelt_names(comment: str, names: Collection[str]) -> set[str]:
+    """The words, in lower case, that begin a line as a command does and nearly are one."""
+    words = list(dict.fromkeys(word.lower() for word in _NAME_WITH_ARGUMENT.findall(comment)))
+    return {word for word in words[:_MAX_WORDS_COMPARED] if name_meant(word, names)}
+
+
+def name_meant(word: str, names: Collection[str]) -> str | None:
+    """None for a name itself, and for a longer word such as /releases."""
+    if word.startswith(tuple(names)):
+        return None
+    return next(iter(get_close_matches(word, names, 1, _SIMILARITY)), None)

@@ -11,12 +11,12 @@ from backline.github.errors import RefusedError
 from backline.github.installations import may_write
 from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch
 from backline.planning.lines.line import Line
+from backline.service.activity import record_refusal
 from backline.service.commands.parser import MAX_CALLS, Call, Obstacle
 from backline.service.comments import say_if_allowed, say_on_commit
 from backline.service.lines import survey_lines
 from backline.service.lines_config import LinesConfig
 from backline.service.markdown import Markdown
-from backline.service.refusals import record_refusal
 from backline.service.repo import Repo
 from backline.service.templates import render
 from backline.store.tables.core import CommandRow, CommentRow

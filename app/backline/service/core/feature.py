@@ -1,15 +1,7 @@
 from backline.github.webhooks import Event
+from backline.service import webhooks
 from backline.service.context import Transaction
-from backline.service.core import (
-    branches,
-    changes,
-    inbox,
-    installations,
-    pulls,
-    redelivery,
-    registry_poll,
-    sweep,
-)
+from backline.service.core import branches, pulls, registry_poll, repositories, sweep
 from backline.service.feature import Feature, Schedule
 from backline.service.signals import AccessLost
 from backline.store.tables.core import RepositoryRow
@@ -28,27 +20,27 @@ CORE = Feature(
     "core",
     jobs=(
         branches.delete_branch,
-        inbox.empty_inbox,
-        installations.list_installations,
-        installations.sync_installation,
-        installations.delete_mirror,
+        webhooks.empty_inbox,
+        repositories.list_installations,
+        repositories.sync_installation,
+        repositories.delete_mirror,
         registry_poll.poll_registries,
         pulls.read_closer,
         pulls.read_pull,
         pulls.sweep_pulls,
-        redelivery.recover_deliveries,
-        redelivery.replay_delivery,
+        webhooks.recover_deliveries,
+        webhooks.replay_delivery,
         sweep.sweep,
-        changes.check_repositories,
+        sweep.check_repositories,
         sweep.read_repository,
         sweep.housekeeping,
     ),
     reactions={"push": _on_push, "pull_request": pulls.on_pull_request},
-    listeners={AccessLost: installations.on_access_lost},
+    listeners={AccessLost: repositories.on_access_lost},
     sweep=(sweep.read_repository, pulls.sweep_pulls),
     due=sweep.due,
     resumed=(
-        redelivery.replay_delivery,
+        webhooks.replay_delivery,
         pulls.read_pull,
         pulls.read_closer,
         branches.delete_branch,
@@ -56,7 +48,7 @@ CORE = Feature(
     schedules=(
         Schedule(registry_poll.poll_registries, lambda settings: settings.poll_seconds),
         Schedule(sweep.sweep, lambda settings: settings.sweep_seconds),
-        Schedule(redelivery.recover_deliveries, lambda settings: settings.sweep_seconds / 5),
+        Schedule(webhooks.recover_deliveries, lambda settings: settings.sweep_seconds / 5),
         Schedule(sweep.housekeeping, lambda _: HOUSEKEEPING_SECONDS),
     ),
 )

@@ -16,9 +16,9 @@ from backline.features.setup.permissions import (
 )
 from backline.github import apps
 from backline.github.client import Api
-from backline.github.deliveries import Attempt, list_attempts
 from backline.github.errors import RefusedError
 from backline.github.installations import InstallationInfo, list_installations
+from backline.github.webhooks import Attempt, list_attempts
 from backline.phrases import counted, listed
 from backline.service.feature import Features
 from backline.settings import Settings

@@ -12,7 +12,7 @@ from backline.features.setup.doctor.results import Result, failed, warning
 from backline.git.command import GitError
 from backline.git.mirror import Mirror
 from backline.git.repository import Identity
-from backline.github import checks, commit_rules, contents
+from backline.github import checks, repositories
 from backline.github.client import Api, GitHubApp, Installation
 from backline.github.errors import RefusedError
 from backline.github.installations import list_installations, list_repositories
@@ -20,8 +20,7 @@ from backline.github.models import Repository
 from backline.phrases import listed
 from backline.planning.lines.branches import LineRules, number_in
 from backline.service import commit_remedies
-from backline.service.commits_config import CommitsConfig
-from backline.service.config import DEFAULTS_REPOSITORY, config_paths, examine
+from backline.service.config import DEFAULTS_REPOSITORY, CommitsConfig, config_paths, examine
 from backline.settings import Settings
 
 # Each costs about five requests, from the quota that the running service needs too.
@@ -75,7 +74,7 @@ def check_commit_rules(github: GitHubApp, settings: Settings) -> Iterator[Result
             if (line := _newest_line(each)) is None:
                 continue
             place = f"{each.repository.full_name} ({line})"
-            if not settings.signing_key_file and commit_rules.requires_signatures(each.api, line):
+            if not settings.signing_key_file and repositories.requires_signatures(each.api, line):
                 unsigned.append(place)
             if _runs_dco(each, line) and not _signs_off(each):
                 no_sign_off.append(place)
@@ -120,7 +119,7 @@ def _key_on_account(api: Api, settings: Settings) -> Iterator[Result]:
     elif (login := address[1]).endswith("[bot]"):
         remedy = "Set BACKLINE_COMMITTER_EMAIL to a machine user's address."
         yield failed(check, f"{login} is an App, which cannot hold a key", remedy)
-    elif key.public in commit_rules.ssh_signing_keys(api, login):
+    elif key.public in repositories.ssh_signing_keys(api, login):
         yield Result(check, f"{login} has the key")
     else:
         yield failed(check, f"{login} does not have the signing key {key.public}", remedy)
@@ -128,7 +127,7 @@ def _key_on_account(api: Api, settings: Settings) -> Iterator[Result]:
 
 def _newest_line(served: _Served) -> str | None:
     """The newest release branch, or else the default branch, whose rules a line will likely get."""
-    names = islice(commit_rules.branch_names(served.api), MAX_BRANCHES)
+    names = islice(repositories.branch_names(served.api), MAX_BRANCHES)
     lines = [name for name in names if LineRules().precedence(name) is not None]
     return max(lines, key=number_in, default=served.repository.default_branch)
 
@@ -137,7 +136,7 @@ def _runs_dco(served: _Served, line: str) -> bool:
     if any(map(commit_remedies.is_dco_check, checks.required_checks(served.api, line))):
         return True
     default_branch = served.repository.default_branch or line
-    return contents.read_file(served.api, ".github/dco.yml", default_branch) is not None
+    return repositories.read_file(served.api, ".github/dco.yml", default_branch) is not None
 
 
 def _signs_off(served: _Served) -> bool:
@@ -145,7 +144,8 @@ def _signs_off(served: _Served) -> bool:
     for holder in filter(None, (served.repository, served.defaults)):
         api, branch = served.installation.repository(holder.full_name), holder.default_branch
         files = (
-            contents.read_file(api, path, str(branch)) for path in config_paths(holder.full_name)
+            repositories.read_file(api, path, str(branch))
+            for path in config_paths(holder.full_name)
         )
         content = next((file for file in files if file is not None), b"")
         table = examine(content, [CommitsConfig]).tables.get(CommitsConfig.table, {})

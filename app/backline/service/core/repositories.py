@@ -1,13 +1,21 @@
-"""Which repositories the App serves. GitHub's list is the truth; events say when to read it."""
+"""Which repositories are served: those of the App's installations, and those that are watched.
+
+GitHub's list is the truth, and events only say when to read it. A watched repository is read
+without the App, to show what Backline would do.
+"""
 
 from sqlalchemy import select
 
-from backline.git.mirror import Mirror
+from backline.git.command import Remote
+from backline.git.mirror import Mirror, is_url
+from backline.git.repository import Repository as GitRepository
 from backline.github import installations
 from backline.github.models import Repository
 from backline.github.webhooks import Event
+from backline.paths import user_path
 from backline.priority import Priority, running_as
 from backline.service.context import Context, Transaction
+from backline.service.digests import digest
 from backline.service.jobs.model import MAIN, service_job
 from backline.service.mirrors import mirror_folder
 from backline.service.signals import AccessLost
@@ -136,3 +144,33 @@ def _names(repository: Repository | RepositoryRow) -> tuple[str, str | None, boo
 
 def _facts(row: RepositoryRow) -> tuple[object, ...]:
     return (row.installation_id, row.state, *_names(row))
+
+
+def sync_watched(context: Context) -> None:
+    """Make the watched repositories exactly those in the settings."""
+    remotes = {-int(digest(r.url)[:12], 16): r for r in map(_remote, context.settings.watch)}
+    with context.transaction() as tx:
+        for repository_id, remote in remotes.items():
+            about = {"full_name": _name(remote.url), "location": remote.url, "private": True}
+            insert_new(tx.session, RepositoryRow, id=repository_id, added_at=tx.now, **about)
+        watched = select(RepositoryRow).where(RepositoryRow.location.is_not(None))
+        for row in tx.session.scalars(watched).all():
+            if row.id in remotes:
+                restore(tx, row)
+                row.private = remotes[row.id].password is not None
+                tx.sweep(row.id)
+            else:
+                remove(tx, row)
+
+
+def _remote(location: str) -> Remote:
+    if is_url(location):
+        return Remote.parse(location)
+    folder = user_path(location).resolve()
+    GitRepository.open(folder).close()
+    return Remote(str(folder))
+
+
+def _name(location: str) -> str:
+    parts = location.rstrip("/").removesuffix(".git").replace(":", "/").rstrip("/").split("/")
+    return "/".join(parts[-2:]) if is_url(location) else parts[-1]

@@ -1,12 +1,12 @@
-"""Writes that GitHub refused and that a job goes on without. None is dropped unseen."""
+"""What the status page is told: writes that GitHub refused, and advice given on pull requests."""
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from backline.github.errors import RefusedError
 from backline.service.dry_run import WithheldError
 from backline.service.logs import redact
 from backline.service.repo import Repo
-from backline.store.tables.core import ActivityRow
+from backline.store.tables.core import ActivityRow, AdviceRow
 
 
 def record_refusal(repo: Repo, kind: str, what: str, error: RefusedError) -> None:
@@ -18,3 +18,13 @@ def record_refusal(repo: Repo, kind: str, what: str, error: RefusedError) -> Non
         shown = select(ActivityRow.id).filter_by(repository_id=repo.id, **entry)
         if tx.session.scalar(shown.limit(1)) is None:
             tx.record(repo.id, entry["kind"], entry["cause"], entry["outcome"])
+
+
+def record_advice(repo: Repo, number: int, key: str, head_sha: str, markdown: str) -> None:
+    """Replaces the earlier advice under `key`. Empty `markdown` withdraws it."""
+    names = {"repository_id": repo.id, "number": number, "key": key}
+    with repo.context.database.write() as session:
+        if markdown:
+            session.merge(AdviceRow(**names, head_sha=head_sha, markdown=str(markdown)))
+        else:
+            session.execute(delete(AdviceRow).filter_by(**names))

@@ -1,9 +1,0 @@
-"""The `[commits]` table."""
-
-from backline.service.config import Section
-
-
-class CommitsConfig(Section):
-    table = "commits"
-
-    sign_off: bool = False
