@@ -195,6 +195,8 @@ def test_a_bad_address_gets_a_page_that_says_so(site):
 
 def test_every_list_can_be_walked_a_page_at_a_time(site):
     crowd.populate(site.context, [0, 1])
+    with site.context.database.write() as session:
+        session.execute(update(FindingRow).values(score=1))
     get = site.visitor(headers=OPERATOR).get
     for path in filter(re.compile("/api/v1/[^/]*$").match, routes(site)):
         whole = get(path, params={"per_page": 500}).json()

@@ -39,7 +39,10 @@ def show_in_full(plan: Plan, query: Query, follow_ups: FollowUps) -> None:
 
 def show_summary(plan: Plan, query: Query, follow_ups: FollowUps, repo: str) -> None:
     steps = _steps(plan)
-    _show_steps(steps, follow_ups, repo)
+    if steps:
+        _show_steps(steps, follow_ups, repo)
+    elif not any(line.error for line in plan.lines):
+        say("No compat edit is worth making now.\n", bold=True)
     rows = _lines_with_a_row(plan.lines, steps)
     told = [step.finding for step in steps]
     untold = [[f for f in line.findings if not any(f is each for each in told)] for line in rows]
@@ -68,7 +71,7 @@ def _steps(plan: Plan) -> list[NextStep]:
 
 
 def _show_steps(steps: Sequence[NextStep], follow_ups: FollowUps, repo: str) -> None:
-    say("Worth doing" if steps else "No compat edit is worth making now.", bold=True)
+    say("Worth doing", bold=True)
     for number, (line, finding, priority) in enumerate(steps, 1):
         in_full = finding.state is not State.OPTIONAL
         show_finding(finding, in_full=in_full, label=f"{number}. {line.branch}, ")

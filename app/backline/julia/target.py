@@ -32,6 +32,15 @@ class Target:
             pass
         raise InputError(text[:80], "is not NAME@VERSION, such as GPUCompiler@1.23.1")
 
+    @classmethod
+    def parse_each(cls, texts: Iterable[str]) -> list["Target"]:
+        """Without repeats. Two versions of one package cannot be installed together."""
+        targets: dict[str, Target] = {}
+        for target in map(cls.parse, texts):
+            if targets.setdefault(target.name, target) != target:
+                raise InputError(target.name, "is named with two versions; give one")
+        return list(targets.values())
+
     def __str__(self) -> str:
         return f"{self.name}@{self.version}" if self.version else self.name
 

@@ -40,6 +40,8 @@ class LineStatus:
     """Whether it resolves on each claimed Julia, from the long-term support release on."""
     is_stale: bool
     """Its repository is no longer being planned, so what is stored may have changed."""
+    folded_as: str
+    has_branch: bool
     open_pulls: int = 0
 
     @property
@@ -52,8 +54,9 @@ class LineStatus:
 
     @property
     def is_collapsed(self) -> bool:
-        """Retired, and with nothing for anyone to do."""
-        return not (self.active or self.open_pulls or self.statuses & {"stopped", "needed", "open"})
+        """Not active or without a branch, and with nothing for anyone to do."""
+        is_urgent = self.open_pulls or self.statuses & {"stopped", "needed", "open"}
+        return not (is_urgent or (self.active and self.has_branch))
 
 
 def _current(resolves: Mapping[str, bool], today: date) -> dict[str, bool]:
@@ -78,7 +81,9 @@ def line_statuses(view: View) -> dict[int, dict[str, LineStatus]]:
     for row, is_stale in run(lines.order_by(LineRow.position)):
         current = _current(row.details["resolves"], today)
         at_best = "stopped" if row.error else _without_findings(row.details["resolves"], current)
-        line_status = LineStatus(row.branch, row.active, {at_best}, current, bool(is_stale))
+        line_status = LineStatus(
+            row.branch, row.active, {at_best}, current, bool(is_stale), row.folded_as, not row.tag
+        )
         found[row.repository_id][row.branch] = line_status
     is_declined = ProposalRow.state == ProposalState.DECLINED
     status = case(

@@ -14,14 +14,17 @@ from backline.errors import InputError
 from backline.git.repository import Repository
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry_tools import Remotes
+from backline.julia.version import Version
 from backline.paths import CONFIG_FILE
 from backline.phrases import counted, did_you_mean
 from backline.planning.lines.survey import survey
 from backline.planning.release.candidate import Candidate, plan_candidate
+from backline.planning.release.checks import SEQUENTIAL
 from backline.planning.release.gate import Item, ItemState
 from backline.planning.release.installability import RESOLVES
 from backline.planning.release.plan import ReleasePlan, commit_release, with_changelogs
 from backline.planning.release.quoting import for_text_file
+from backline.planning.release.requested_version import parse_requested
 
 
 def command(
@@ -33,35 +36,45 @@ def command(
     leave_out: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A package not to release; may repeat.")
     ] = None,
+    version: Annotated[
+        str | None, typer.Option(help="Release this version, such as a minor one on an old series.")
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if any check fails.")] = False,
     registry: RegistryOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Plan a line's next patch release: its versions, waves, notes and checks."""
-    commit = None
+    """Plan a line's next release: its versions, waves, notes and checks."""
+    commit, requested = None, parse_requested(version) if version is not None else None
     with progress("Planning the release"), open_repository(repo) as repository:
         if into is not None:
             repository.check_new_branch(into)
-        candidate = _plan(repository, branch, registry, leave_out or [])
+        candidate = _plan(repository, branch, registry, leave_out or [], requested)
         checks = candidate.check(_remotes(repo, repository))
-        if into is not None and candidate.version:
+        failed = [item.key for item in checks if item.state is ItemState.FAILED]
+        is_refused = bool(candidate.refusal or (requested and SEQUENTIAL in failed))
+        if into is not None and candidate.version and not is_refused:
             commit = commit_release(repository, candidate.plan, repository.user())
             repository.create_branch(into, commit)
     if as_json:
         print_json(
             _describe(candidate, checks) | {"branch": into if commit else None, "commit": commit}
         )
+    elif candidate.refusal:
+        say(candidate.refusal)
     else:
         _show(candidate, checks)
         if commit:
             say(f"\nCreated {into} at {commit} in {repository.git_dir}.", colour="green")
-    failed = [item for item in checks if item.state is ItemState.FAILED]
-    if any(strict or item.key.startswith(RESOLVES) for item in failed):
+    if is_refused or any(strict or key.startswith(RESOLVES) for key in failed):
         raise typer.Exit(ANSWER_IS_NO)
 
 
 def _plan(
-    repository: Repository, branch: str, registries: list[str] | None, leave_out: list[str]
+    repository: Repository,
+    branch: str,
+    registries: list[str] | None,
+    leave_out: list[str],
+    version: Version | None,
 ) -> Candidate:
     found = survey(repository)
     line = found.line(branch_named(repository, branch))
@@ -71,7 +84,7 @@ def _plan(
             raise InputError(name, f"is not a package on this branch{did_you_mean(name, names)}")
     catalog = open_catalog(registries) if line.workspace else Catalog([])
     configured = never_released(repository)
-    candidate = plan_candidate(found, catalog, line, [*leave_out, *configured.names])
+    candidate = plan_candidate(found, catalog, line, [*leave_out, *configured.names], version)
     _warn_or_refuse(configured, candidate.plan)
     plan = with_changelogs(repository, candidate.plan, datetime.now(UTC).date())
     return replace(candidate, plan=plan)

@@ -173,25 +173,25 @@ class Reconciler:
         self._known_problem = self._row.problem
         self._origin: str | None = None
 
-    def run(self, request: CompatRequest | None = None, origin: str | None = None) -> Outcome:
-        """`origin` identifies the command. A `request` that cannot be met raises `InputError`."""
+    def run(self, asked: Sequence[CompatRequest] = (), origin: str | None = None) -> Outcome:
+        """`origin` identifies the command. Raises `InputError` if `asked` cannot be met."""
         row, plan, self._origin = self._row, self._plan(), origin
         if plan is not None and plan.error:
             return Outcome(Action.LEAVE, row.number, is_noteworthy=False)
-        requests = self._requests(request)
+        requests = self._requests(asked)
         try:
             desired = self._desired(plan, requests) if plan else None
             if plan and desired and self._adopt_or_reserve(plan, desired, is_asked=bool(requests)):
                 if row.state != ProposalState.OPEN:
                     problem = f"#{self._pull.number} was already opened for this."
                     return Outcome(Action.LEAVE, problem=problem, is_noteworthy=False)
-                requests = self._requests(request)
+                requests = self._requests(asked)
                 desired = self._desired(plan, requests)
         except InputError as error:
-            if request:
+            if asked:
                 raise
             return self._record_problem(str(error))
-        if request and desired:
+        if asked and desired:
             row.asks = [asdict(each) for each in requests]
             self._proposals.forget_declined(self._branch, desired.subjects)
         try:
@@ -204,9 +204,9 @@ class Reconciler:
             return None
         return self._plans.plan_of(self._branch)
 
-    def _requests(self, new: CompatRequest | None) -> list[CompatRequest]:
+    def _requests(self, asked: Sequence[CompatRequest]) -> list[CompatRequest]:
         stored = [CompatRequest(**each) for each in self._row.asks]
-        return [*(old for old in stored if not new.replaces(old)), new] if new else stored
+        return [*(old for old in stored if not any(new.replaces(old) for new in asked)), *asked]
 
     def _desired(self, plan: LinePlan, requests: Sequence[CompatRequest]) -> DesiredPull | None:
         history = self._proposals.history(self._branch)

@@ -1,41 +1,50 @@
-"""`/compat`, and this feature's part of `/backline status`."""
+"""`/compat`."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-
-from sqlalchemy import select
+from typing import NamedTuple
 
 from backline.errors import InputError
 from backline.features.compat.apply import Reconciler, describe, load_and_plan
 from backline.features.compat.forecast import CompatRequest, Forecast
-from backline.features.compat.load import LIVE
+from backline.features.compat.load import RepositoryPlan
 from backline.features.compat.pending import read_pending
+from backline.features.compat.proposals import FEATURE
 from backline.julia.target import Target
 from backline.julia.version import dotted
 from backline.planning.compat import wording
-from backline.planning.compat.findings import Finding, Kind, LinePlan, State, command_for
+from backline.planning.compat.findings import Finding, LinePlan, command_for
 from backline.planning.compat.planner import refusals
 from backline.service.commands.request import OVERTAKEN, Request
 from backline.service.core.registry_poll import snapshot
 from backline.service.feature import Command, CommandResult, Permission
+from backline.service.lines import create_branch
 from backline.service.markdown import Markdown
 from backline.service.templates import render
-from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow
+from backline.store.tables.compat import ProposalRow
 from backline.store.tables.core import CommandStatus
 
-_FILLERS = frozenset({"to", "on", "onto", "for", "with"})
+_FILLERS = frozenset({"to", "on", "onto", "for", "with", "and"})
+
+
+class CompatCommand(NamedTuple):
+    branch: str
+    """As it was typed."""
+    requests: list[CompatRequest]
+    """One for each upstream that is named, or else one with none."""
+    bounds_only: bool
 
 
 def _compat(request: Request) -> CommandResult:
-    repo = request.repo
-    typed, wanted = parse_request(request.words, request.author)
-    branch = request.find_branch(typed)
+    repo, command = request.repo, parse_command(request.words, request.author)
+    line = request.find_line(command.branch)
+    branch = line.branch
     if branch == repo.default_branch:
         raise InputError(
             branch, "is the default branch, which is left to Dependabot or CompatHelper"
         )
-    if wanted.upstream:
+    if command.bounds_only or any(each.upstream for each in command.requests):
         # People ask the minute that a version is up, which may be before the next poll.
         snapshot(repo.context, fresh=True)
         read_pending(repo.context)
@@ -43,26 +52,47 @@ def _compat(request: Request) -> CommandResult:
     plan = plans.plan_of(branch)
     if plan.error:
         raise InputError(branch, plan.error)
-    if wanted.is_bare:
-        answers = wanted.query.answers(plan)
-    else:
-        answers = [answer.finding for answer in plans.forecast.answers(plan, wanted.query)]
-    if not (findings := [finding for finding in answers if finding.edits]):
-        request.reply(_nothing_to_do(plans.forecast, plan, wanted, answers))
+    asked = [(each, _answers(plans, plan, each)) for each in _requests(command, plans, branch)]
+    answers = [finding for _, findings in asked for finding in findings]
+    wanted = [_pinned(each, found) for each, found in asked if any(f.edits for f in found)]
+    if not wanted:
+        request.reply(_nothing_to_do(plans.forecast, plan, command, asked))
         why = " ".join(finding.summary for finding in answers) or f"{branch} needs no such change."
         status = CommandStatus.REFUSED if refusals(answers) else CommandStatus.NOTHING
         return CommandResult(status, f"Nothing: {why}")
-    wanted = _pinned(wanted, findings)
-    if _undoes_later_command(request, wanted, proposals.live(branch)):
+    if any(_undoes_later_command(request, each, proposals.live(branch)) for each in wanted):
         raise InputError(branch, OVERTAKEN)
+    create_branch(repo, line, FEATURE, f"/compat {command.branch}")
     outcome = Reconciler(repo, plans, proposals, branch).run(wanted, request.reply_key)
-    request.reply(render("compat/answer.md", outcome=outcome, branch=branch, findings=answers))
+    needless = [each.upstream for each, findings in asked if not findings]
+    request.reply(
+        render("compat/answer.md", outcome=outcome, line=line, findings=answers, needless=needless)
+    )
     status = CommandStatus.FAILED if outcome.problem else CommandStatus.DONE
     return CommandResult(status, describe(branch, outcome))
 
 
+def _requests(command: CompatCommand, plans: RepositoryPlan, branch: str) -> list[CompatRequest]:
+    """`--bounds-only` stands for the versions that qualify now. A named version wins over it."""
+    if not command.bounds_only:
+        return command.requests
+    named = [each for each in command.requests if not each.is_bare]
+    found = (
+        replace(command.requests[0], upstream=str(target), julia=None)
+        for target in plans.planner.bounds_only_targets(branch)
+    )
+    return named + [each for each in found if not any(other.replaces(each) for other in named)]
+
+
+def _answers(plans: RepositoryPlan, plan: LinePlan, wanted: CompatRequest) -> list[Finding]:
+    if wanted.is_bare:
+        return wanted.query.answers(plan)
+    return [answer.finding for answer in plans.forecast.answers(plan, wanted.query)]
+
+
 def _pinned(wanted: CompatRequest, findings: list[Finding]) -> CompatRequest:
     """Fix what "the needed ones" and "the newest" mean, so that the request cannot grow later."""
+    findings = [finding for finding in findings if finding.edits]
     if wanted.is_bare:
         return replace(wanted, needed=[finding.upstream for finding in findings])
     target, newest = wanted.query.upstream, findings[0].version
@@ -78,15 +108,28 @@ def _undoes_later_command(request: Request, wanted: CompatRequest, proposal: Pro
         return False
     for call in request.overtaken_by("compat", anywhere=True):
         with suppress(InputError):
-            typed, later = parse_request(call.words, request.author)
-            if request.find_branch(typed) == proposal.line and any(
-                later.could_have_become(each) for each in undone
+            later = parse_command(call.words, request.author)
+            if request.find_branch(later.branch) == proposal.line and any(
+                new.could_have_become(old) for new in later.requests for old in undone
             ):
                 return True
     return False
 
 
 def _nothing_to_do(
+    forecast: Forecast,
+    plan: LinePlan,
+    command: CompatCommand,
+    asked: Sequence[tuple[CompatRequest, list[Finding]]],
+) -> Markdown:
+    parts = [_why_nothing(forecast, plan, wanted, answers) for wanted, answers in asked]
+    if command.bounds_only and not parts:
+        offers = [(finding, finding.command(plan.branch)) for finding in plan.findings]
+        return render("compat/no_bounds_only.md", plan=plan, offers=offers)
+    return Markdown("\n\n".join(parts))
+
+
+def _why_nothing(
     forecast: Forecast, plan: LinePlan, wanted: CompatRequest, answers: list[Finding]
 ) -> Markdown:
     listed = plan.findings if wanted.is_bare else answers
@@ -104,50 +147,33 @@ def _nothing_to_do(
     )
 
 
-def status(request: Request) -> str:
-    own = {"repository_id": request.repo.id}
-    kinds = (Kind.STRANDED, Kind.INCONSISTENT)
-    is_urgent = (FindingRow.state == State.NEEDED) | FindingRow.kind.in_(kinds)
-    with request.repo.context.database.read() as session:
-        plan = session.get(PlanRow, request.repo.id)
-        lines = session.scalars(select(LineRow).filter_by(**own).order_by(LineRow.position)).all()
-        live = select(ProposalRow).filter_by(**own).where(ProposalRow.state.in_(LIVE))
-        proposals = session.scalars(live).all()
-        stored = select(FindingRow).where(FindingRow.line_id.in_([line.id for line in lines]))
-        findings = session.scalars(stored.where(is_urgent).order_by(FindingRow.key)).all()
-    return render(
-        "compat/status.md", plan=plan, lines=lines, proposals=proposals, findings=findings
-    )
-
-
 COMPAT_COMMAND = Command(
     "compat",
-    "BRANCH [NAME@VERSION] [--julia V] [--move]",
-    "Open a pull request that lets the line install that version, or install on that Julia. "
+    "BRANCH [NAME@VERSION]... [--bounds-only] [--julia V] [--move]",
+    "Open a pull request that lets the line install those versions, or all that the default "
+    "branch took with bounds only, or install on that Julia. "
     "With only a branch, do what the line needs.",
     Permission.WRITE,
     _compat,
 )
 
 
-def parse_request(words: Sequence[str], by: str) -> tuple[str, CompatRequest]:
-    """The branch as it was typed, and what is asked of it."""
-    plain, julia, move = [], None, False
+def parse_command(words: Sequence[str], by: str) -> CompatCommand:
+    plain, julia, flags = list[str](), None, set[str]()
     rest = iter(words)
     for word in rest:
         option, has_value, value = word.lower().partition("=")
         if option == "--julia":
             if not (julia := value if has_value else next(rest, "")):
                 raise InputError("--julia", "needs a version, such as 1.12")
-        elif option == "--move" and not has_value:
-            move = True
+        elif option in ("--move", "--bounds-only") and not has_value:
+            flags.add(option)
         elif word.startswith("-"):
             raise InputError(word, "is not an option of this command")
         elif word.lower() not in _FILLERS:
-            plain.append(word)
+            plain += filter(None, word.split(","))
     if not plain:
         raise InputError("/compat", "needs a branch")
-    if len(plain) > 2:
-        raise InputError(plain[2], "is one word too many; give one branch and one upstream")
-    upstream = str(Target.parse(plain[1])) if len(plain) == 2 else None
-    return plain[0], CompatRequest(by, upstream, julia, move)
+    upstreams: list[str | None] = [str(target) for target in Target.parse_each(plain[1:])]
+    requests = [CompatRequest(by, each, julia, "--move" in flags) for each in upstreams or [None]]
+    return CompatCommand(plain[0], requests, "--bounds-only" in flags)

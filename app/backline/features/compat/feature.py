@@ -5,6 +5,7 @@ from backline.features.compat.apply import review
 from backline.features.compat.config import CompatConfig
 from backline.features.compat.pending import poll_pending
 from backline.features.compat.proposals import FEATURE
+from backline.features.compat.status import status
 from backline.service.feature import Feature, Schedule
 from backline.service.lines_config import LinesConfig
 from backline.service.signals import PendingChanged, PullChanged, RegistryMoved
@@ -24,5 +25,5 @@ COMPAT = Feature(
     resumed=(bounds_check.check,),
     schedules=(Schedule(poll_pending, lambda settings: settings.pending_seconds),),
     config=(LinesConfig, CompatConfig),
-    status=commands.status,
+    status=status,
 )

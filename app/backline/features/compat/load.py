@@ -217,7 +217,7 @@ def _store_line(
         plan.active,
         plan.error,
     )
-    row.version = plan.version
+    row.version, row.dormant, row.tag = plan.version, plan.dormant, plan.tag
     row.details = {key: value for key, value in plan.as_json().items() if key != "findings"}
     tx.session.add(row)
     tx.session.flush()
@@ -257,6 +257,7 @@ def _store_findings(
             row.state, row.since = finding["state"], tx.now
             row.is_news = key in new_keys and not finding["pending"]
         row.upstream, row.version, row.details = finding["upstream"], finding["version"], finding
+        row.score = finding["priority"] and finding["priority"]["score"]
         tx.session.add(row)
     for row in old.values():
         tx.session.delete(row)

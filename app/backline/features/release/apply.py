@@ -178,7 +178,7 @@ def _check_gate(repo: Repo, row: ReleaseRow) -> bool:
         cancel(repo, row, "Its branch was deleted.")
     if row.state == ReleaseState.CANCELLED:
         return False
-    candidate = find_candidate(repo, row.branch)
+    candidate = find_candidate(repo, row.branch, row.requested_version)
     if candidate.version is None:
         cancel(repo, row, f"Nothing on {row.branch} is unreleased any more.")
         return False

@@ -11,8 +11,10 @@ from backline.features.release.apply import advance, new_release, step
 from backline.features.release.gate import mark_failed_for_restart
 from backline.features.release.load import find_candidate
 from backline.features.release.records import cancel, find_releases, name_of, save
+from backline.julia.version import parse_version
 from backline.phrases import did_you_mean
 from backline.planning.release.gate import vouches_for
+from backline.planning.release.requested_version import parse_requested
 from backline.service.commands.request import OVERTAKEN, Request
 from backline.service.feature import Command, CommandResult, Permission
 from backline.service.markdown import Markdown
@@ -28,10 +30,11 @@ from backline.store.tables.release import (
 )
 
 CANCEL = "--cancel"
+VERSION = "--version"
 
 
 def _release(request: Request) -> str | CommandResult:
-    repo, typed = request.repo, _branch_word(request.words)
+    repo, (typed, version) = request.repo, _parse(request.words)
     repo.read_config()
     under_way = {row.branch: row for row in find_releases(repo, ReleaseRow.state.in_(UNDER_WAY))}
     branches = {*repo.branches, *under_way}
@@ -45,21 +48,31 @@ def _release(request: Request) -> str | CommandResult:
         # "Merge #5, then /release 1.2" describes a plan, and must not start a release.
         raise InputError("/release", "cannot be undone, so it must have its line to itself")
     if own is None and branch in under_way:
-        return _ask_again(request, under_way[branch])
-    return _run_first_step(request, own) if own else _start(request, branch)
+        return _ask_again(request, under_way[branch], version)
+    return _run_first_step(request, own) if own else _start(request, branch, version)
 
 
-def _branch_word(words: tuple[str, ...]) -> str:
-    """Anything unexpected is refused: "/release 1.2 once CI is fixed" must release nothing."""
-    others = [word for word in words if word != CANCEL]
+def _parse(words: tuple[str, ...]) -> tuple[str, str | None]:
+    """The branch as it was typed, and the version if one is asked for.
+
+    Anything unexpected is refused: "/release 1.2 once CI is fixed" must release nothing.
+    """
+    others, version, rest = [], None, iter(words)
+    for word in rest:
+        option, has_value, value = word.partition("=")
+        if option == VERSION:
+            if version is not None:
+                raise InputError(VERSION, "is given twice")
+            version = str(parse_requested(value if has_value else next(rest, "")))
+        elif not word.startswith("-"):
+            others.append(word)
+        elif word != CANCEL:
+            raise InputError(word, f"is not an option{did_you_mean(word, [CANCEL, VERSION])}")
     if not others:
         raise InputError("/release", "needs the line's branch")
-    for word in others:
-        if word.startswith("-"):
-            raise InputError(word, f"is not an option{did_you_mean(word, [CANCEL])}")
     if len(others) > 1:
         raise InputError(others[1], "was not expected; name one branch and nothing else")
-    return others[0]
+    return others[0], version
 
 
 def _is_contradicted_later(request: Request, branch: str, branches: Collection[str]) -> bool:
@@ -67,20 +80,24 @@ def _is_contradicted_later(request: Request, branch: str, branches: Collection[s
         is_opposite = (CANCEL in call.words) != (CANCEL in request.words)
         if is_opposite and (call.is_alone or CANCEL in call.words):
             with suppress(InputError):
-                if request.find_branch(_branch_word(call.words), branches) == branch:
+                if request.find_branch(_parse(call.words)[0], branches) == branch:
                     return True
     return False
 
 
-def _start(request: Request, branch: str) -> CommandResult:
+def _start(request: Request, branch: str, version: str | None) -> CommandResult:
     repo = request.repo
-    candidate = find_candidate(repo, branch)
+    candidate = find_candidate(repo, branch, version)
+    if candidate.refusal:
+        request.reply(render("release/refused.md", refusal=candidate.refusal))
+        return CommandResult(CommandStatus.REFUSED, f"Nothing: {candidate.refusal}")
     if candidate.version is None:
         request.reply(render("release/nothing.md", branch=branch, remarks=candidate.plan.remarks))
         return CommandResult(CommandStatus.NOTHING, f"Nothing: {branch} has nothing unreleased.")
     if not candidate.plan.files and not _can_show_status(request):
         return _refuse_without_status(request, branch)
     row = new_release(repo, candidate, request.number, request.reply_key)
+    row.requested_version = version
     row.requested_by, row.approved = request.author, _approved_commit(request, branch)
     with repo.context.database.write() as session:
         session.add(row)
@@ -120,7 +137,10 @@ def _approved_commit(request: Request, branch: str) -> str:
     return tip.commit if vouches_for(request.written_at, tip.date, now) else ""
 
 
-def _ask_again(request: Request, row: ReleaseRow) -> str:
+def _ask_again(request: Request, row: ReleaseRow, version: str | None) -> str:
+    if version and parse_requested(version) != parse_version(row.version):
+        cause = f"is being released as {name_of(row)}; end that first with {CANCEL}"
+        raise InputError(row.branch, cause)
     if row.state in BEFORE_THE_GATE and row.branch in request.repo.branches:
         row.approved = _approved_commit(request, row.branch) or row.approved
         save(request.repo, row)
@@ -189,8 +209,8 @@ def _was_asked_here(request: Request, row: ReleaseRow) -> bool:
 
 RELEASE_COMMAND = Command(
     "release",
-    f"BRANCH [{CANCEL}]",
-    "Check the line's next patch release and register it, or end one that is under way.",
+    f"BRANCH [{VERSION} V] [{CANCEL}]",
+    "Check and register the line's next patch release, or that version. Or end one under way.",
     Permission.WRITE,
     _release,
 )

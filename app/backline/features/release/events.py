@@ -16,7 +16,7 @@ from backline.github.webhooks import Event
 from backline.julia.registrator import REGISTRATOR, mentions_registrator
 from backline.service.context import Transaction
 from backline.service.jobs.model import Job
-from backline.service.lines_config import LinesConfig
+from backline.service.lines import is_line
 from backline.service.repo import Repo
 from backline.service.signals import CiChanged, JobFailed, PullChanged, RegistryMoved
 from backline.store.tables.core import CommentRow, JobRow, PullRow, RepositoryRow
@@ -41,7 +41,6 @@ _ANY_FOLLOWED = (
 def on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
     ref = event.text("ref")
     branch = ref.removeprefix("refs/heads/")
-    lines = LinesConfig.stored_in(repository)
     if ref.startswith("refs/tags/"):
         is_named = ReleaseRow.version == ref.rpartition("v")[2]
         is_late = is_named & (ReleaseRow.state == ReleaseState.DONE)
@@ -49,7 +48,7 @@ def on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
     elif branch == repository.default_branch:
         # The configuration and the relay workflow are there.
         _advance_all(tx, repository.id, _IS_BEFORE_THE_GATE)
-    elif lines.rules.precedence(branch) is not None:
+    elif is_line(tx.session, repository, branch):
         _advance_all(tx, repository.id, _IS_BEFORE_THE_GATE, ReleaseRow.branch == branch)
     else:
         return

@@ -24,6 +24,7 @@ from backline.planning.release.candidate import Candidate, plan_candidate
 from backline.planning.release.facts import Comment, Facts, RegistryPull, Status, Way, registered_in
 from backline.planning.release.machine import linked_pulls
 from backline.planning.release.notes import Credit, Notes
+from backline.planning.release.requested_version import parse_requested
 from backline.service.core.registry_poll import snapshot
 from backline.service.lines_config import LinesConfig
 from backline.service.repo import Repo
@@ -38,18 +39,22 @@ def survey_lines(repo: Repo) -> Survey:
     return survey(repo.git, repo.default_branch, repo.config(LinesConfig).rules)
 
 
-def find_candidate(repo: Repo, branch: str) -> Candidate:
+def find_candidate(repo: Repo, branch: str, version: str | None = None) -> Candidate:
     """The branch's next release, planned at its tip against the registries as they are now."""
     found = survey_lines(repo)
     line = found.line(branch)
     if line is not found.default and all(line is not each for each in found.lines):
         raise InputError(branch, "is not a release line; `add` under [lines] makes it one")
     catalog = snapshot(repo.context, fresh=True).catalog if line.workspace else Catalog([])
-    return candidate_of(repo, found, catalog, line)
+    return candidate_of(repo, found, catalog, line, version)
 
 
-def candidate_of(repo: Repo, found: Survey, catalog: Catalog, line: Line) -> Candidate:
-    candidate = plan_candidate(found, catalog, line, repo.config(ReleaseConfig).leave_out)
+def candidate_of(
+    repo: Repo, found: Survey, catalog: Catalog, line: Line, version: str | None = None
+) -> Candidate:
+    requested = parse_requested(version) if version else None
+    leave_out = repo.config(ReleaseConfig).leave_out
+    candidate = plan_candidate(found, catalog, line, leave_out, requested)
     plan = candidate.plan
     return replace(candidate, plan=replace(plan, notes=_credited(repo, plan.notes)))
 

@@ -21,6 +21,7 @@ from backline.planning.compat.consistency import find_inconsistency
 from backline.planning.compat.demand import Demand, find_demand
 from backline.planning.compat.findings import Asked, Finding, Kind, LinePlan, Plan, State
 from backline.planning.compat.packages import LineJudge
+from backline.planning.compat.port import PortKind
 from backline.planning.compat.port_history import PortFinder
 from backline.planning.compat.prover import Prover
 from backline.planning.compat.ranking import Signs, has_recent_backport, prioritize
@@ -133,6 +134,17 @@ class Planner:
         return self._plan(
             self.survey.line(branch), query or Query(), quiet=False, in_depth=in_depth
         )
+
+    def bounds_only_targets(self, branch: str) -> list[Target]:
+        """What the line lacks and could install, and the default branch took with no port."""
+        line = replace(self.survey.line(branch), maintained=True, retired=False)
+        targets = []
+        for finding in self._plan(line, Query(), quiet=True).findings:
+            if finding.kind is Kind.BEHIND and finding.edits and (target := finding.target):
+                wants = [each for each in finding.wants if line.depends_on(each.uuid)]
+                if wants and self.ports(line).find(wants).kind is PortKind.BOUNDS_ONLY:
+                    targets.append(Target(target.name, str(target.version)))
+        return list(dict.fromkeys(targets))
 
     def releases(self, package: Project) -> Releases:
         key = package.uuid

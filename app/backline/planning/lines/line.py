@@ -65,6 +65,9 @@ class Line:
         shipping = find_julia(dotted(max(named, known_julias()[0].version.line)))
         return named if uuid in shipping.stdlibs else None
 
+    def depends_on(self, uuid: str) -> bool:
+        return self.workspace is not None and uuid in self.workspace.dependencies
+
     def holds(self, tag: ReleaseTag) -> bool:
         """Whether the next patch release after `tag` would be made here."""
         if tag.package == self.package and starts_with(self.number, tag.line):

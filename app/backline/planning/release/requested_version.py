@@ -10,7 +10,7 @@ from backline.planning.lines.survey import Survey
 
 def parse_requested(text: str) -> Version:
     if not re.fullmatch(r"v?[0-9]{1,9}(?:\.[0-9]{1,9}){1,2}", text):
-        raise InputError(f"--version {text[:40]}", "is not a version such as 1.5.0")
+        raise InputError(f"--version {text[:40]}".strip(), "is not a version such as 1.5.0")
     return parse_version(text)
 
 

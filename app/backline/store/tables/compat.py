@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from backline.store.base import Base, Json, RepositoryId, Serial
@@ -33,11 +33,19 @@ class LineRow(Base):
     package: Mapped[str | None]
     version: Mapped[str | None]
     active: Mapped[bool]
+    dormant: Mapped[bool] = mapped_column(default=False, server_default=false())
+    tag: Mapped[str | None]
+    """Set if the line has only this tag. `branch` is then the one that would be created."""
     error: Mapped[str | None]
     details: Mapped[Json]
     """The line as `backline plan --json` gives it, without its findings."""
     stale: Mapped[bool] = mapped_column(default=False)
     """A registry entry that it depends on has changed since it was planned."""
+
+    @property
+    def folded_as(self) -> str:
+        """The heading under which it is listed when nothing about it is urgent."""
+        return "dormant" if self.dormant else "tag-only" if self.tag else "retired"
 
 
 class ClosureRow(Base):
@@ -68,6 +76,8 @@ class FindingRow(Base):
     """When it entered this state."""
     is_news: Mapped[bool]
     """It entered this state after the repository's first plan."""
+    score: Mapped[float | None] = mapped_column(index=True)
+    """Its rank among all findings, where higher is better. None if it is not worth doing."""
 
 
 class ProposalState(StrEnum):

@@ -44,6 +44,8 @@ class ReleaseRow(Base):
     """Of the package that the release is named after."""
     tag: Mapped[str | None]
     """Set only where there is no Julia package, so that a GitHub release is drafted."""
+    requested_version: Mapped[str | None]
+    """From `--version`. Without it, the release is the line's next patch."""
     requested_by: Mapped[str | None]
     """None if the configuration started it."""
     requested_at: Mapped[datetime]

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from sqlalchemy import ScalarSelect, Select, Text, and_, case, cast, func, literal, or_, select
 
 from backline.features.compat.load import PENDING_PREFIX
-from backline.planning.compat.findings import Kind, State, command_for
+from backline.planning.compat.findings import Kind, Priority, State, command_for
 from backline.store.tables.compat import (
     ClosureRow,
     FindingRow,
@@ -19,7 +19,7 @@ from backline.store.tables.compat import (
     ProposalRow,
     ProposalState,
 )
-from backline.store.tables.core import RepositoryRow
+from backline.store.tables.core import RepositoryRow, RepositoryState
 from backline.web import urls
 from backline.web.access import View
 from backline.web.api import core
@@ -30,6 +30,7 @@ router = APIRouter()
 IS_EARLY = FindingRow.key.startswith(PENDING_PREFIX)
 IS_PRESSING = and_(
     FindingRow.state.in_([State.NEEDED, State.BLOCKED]),
+    LineRow.tag.is_(None),
     or_(
         FindingRow.state == State.NEEDED,
         FindingRow.kind == Kind.STRANDED,
@@ -47,6 +48,12 @@ class Line(BaseModel):
     package: str | None
     version: str | None
     active: bool
+    dormant: bool = False
+    maintained: bool = False
+    tag: str | None = None
+    """Set if it has only this tag. `branch` is then the one that a command would create."""
+    dependents: int = 0
+    """How many live packages admit this line and no higher one."""
     activity: str
     resolves: dict[str, bool]
     upstreams: list[str] = []
@@ -82,6 +89,8 @@ class Finding(BaseModel):
     follow_ups: list[dict[str, Any]] = []
     pending: list[dict[str, Any]] = []
     """If there are any, it will hold once these registrations are merged."""
+    priority: Priority | None = None
+    """Its `score` and the `reason` for it. Null if nothing speaks for acting on it."""
     since: datetime
     command: str | None
     """The comment that asks for it."""
@@ -172,6 +181,23 @@ COVERING_PROPOSAL = _covering_proposal()
 """The id of the newest pull request, open or declined, that covers a finding."""
 
 
+def ranked(view: View) -> Select[FindingRow, LineRow, RepositoryRow]:
+    """What is worth doing and has no pull request, open or declined. Best first."""
+    is_live = RepositoryRow.state == RepositoryState.ACTIVE
+    rows = findings(view).where(FindingRow.score.is_not(None), ~IS_EARLY, is_live)
+    rows = rows.where(COVERING_PROPOSAL.is_(None)).order_by(None)
+    return rows.order_by(FindingRow.score.desc(), *_ORDER, FindingRow.key)
+
+
+def worth_doing(view: View, limit: int) -> list[DisplayedFinding]:
+    """The best of the optional findings. A page lists the others as needing a person or waiting."""
+    rows = ranked(view).where(FindingRow.state == State.OPTIONAL).limit(limit)
+    return [
+        DisplayedFinding(_finding(row, line, repository), repository, row.is_news, None)
+        for row, line, repository in view.session.execute(rows)
+    ]
+
+
 def displayed(
     view: View, rows: Select[FindingRow, LineRow, RepositoryRow]
 ) -> list[DisplayedFinding]:
@@ -211,7 +237,10 @@ def _finding(row: FindingRow, line: LineRow, repository: RepositoryRow) -> Findi
 
 @router.get("/lines")
 def list_lines(
-    listing: Listing, branch: FilterText = None, active: bool | None = None
+    listing: Listing,
+    branch: FilterText = None,
+    active: bool | None = None,
+    dormant: bool | None = None,
 ) -> Page[Line]:
     def item(row: LineRow, repository: RepositoryRow) -> Line:
         return Line(
@@ -221,7 +250,9 @@ def list_lines(
             badge=urls.badge(repository, row.branch),
         )
 
-    wanted = matching((LineRow.branch, branch), (LineRow.active, active))
+    wanted = matching(
+        (LineRow.branch, branch), (LineRow.active, active), (LineRow.dormant, dormant)
+    )
     return listing.paginate(lines(listing.view).where(*wanted), item)
 
 
@@ -237,6 +268,11 @@ def list_findings(
     columns = (LineRow.branch, FindingRow.state, FindingRow.kind, FindingRow.upstream, IS_EARLY)
     wanted = matching(*zip(columns, (branch, state, kind, upstream, pending), strict=True))
     return listing.paginate(findings(listing.view).where(*wanted), _finding)
+
+
+@router.get("/next", summary="The findings most worth acting on, best first")
+def list_next(listing: Listing) -> Page[Finding]:
+    return listing.paginate(ranked(listing.view), _finding)
 
 
 @router.get("/pending-registrations")

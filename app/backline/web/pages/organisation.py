@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Text, cast, func, or_, select
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow
 from backline.store.tables.core import PullRow, RepositoryRow, RepositoryState
 from backline.web.access import View, Visitor
-from backline.web.api import attention, core
+from backline.web.api import attention, compat, core
 from backline.web.line_status import line_statuses
 from backline.web.open_items import Topic, open_items
 from backline.web.paging import FilterText, PageNumber, fetch_slice
@@ -20,6 +20,7 @@ router = APIRouter()
 REPOSITORIES_PER_PAGE = 20
 ITEMS_PER_TOPIC = {Topic.STOPPED: 4, Topic.PERSON: 7, Topic.WAITING: 6, Topic.EXPECTED: 4}
 ITEMS_PER_PAGE = 25
+STEPS_SHOWN = 3
 OPEN = "open"
 
 
@@ -53,6 +54,7 @@ def overview(
         total=len(names),
         unread=sum(1 for _, is_new in names if is_new),
         groups=attention.groups(view, ITEMS_PER_TOPIC),
+        worth_doing=compat.worth_doing(view, STEPS_SHOWN),
         repositories=repositories,
         line_statuses=line_statuses(view.only(RepositoryRow.id.in_(ids))),
         registries=core.registries(view),

@@ -22,6 +22,7 @@ _URGENCY = ("needed", "open", "expected", "blocked", "declined", "optional")
 router = APIRouter()
 
 ITEMS_PER_TOPIC = dict.fromkeys(Topic, 4)
+STEPS_SHOWN = 3
 PULLS_PER_PAGE = 10
 RECENT_ACTIVITY = 6
 
@@ -78,6 +79,7 @@ def repository(request: Request, named: urls.RequestedRepository, page: PageNumb
     lines = [
         line for line in view.session.scalars(compat.lines(view)) if line.branch in line_status
     ]
+    collapsed = [line for line in lines if line_status[line.branch].is_collapsed]
     findings = compat.displayed(view, compat.findings(view))
     return render(
         request,
@@ -86,8 +88,13 @@ def repository(request: Request, named: urls.RequestedRepository, page: PageNumb
         plan=view.session.get(PlanRow, row.id),
         groups=attention.groups(view, ITEMS_PER_TOPIC),
         line_statuses=line_status,
-        live=grid([line for line in lines if not line_status[line.branch].is_collapsed], findings),
-        retired=grid([line for line in lines if line_status[line.branch].is_collapsed], findings),
+        live=grid([line for line in lines if line not in collapsed], findings),
+        folded={
+            kind: grid(own, findings)
+            for kind in ("tag-only", "retired", "dormant")
+            if (own := [line for line in collapsed if line.folded_as == kind])
+        },
+        worth_doing=compat.worth_doing(view, STEPS_SHOWN),
         unreleased=release.unreleased_by_line(view),
         pulls=fetch_slice(view, pulls.pulls(view), page, PULLS_PER_PAGE),
         activity=view.session.execute(core.activity(view).limit(RECENT_ACTIVITY)).all(),

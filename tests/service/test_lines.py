@@ -1,0 +1,78 @@
+"""Lines without a usual branch, opting in, and asking for several bumps, through the service."""
+
+from backline.features.compat.feature import COMPAT
+from tests.service.features import running
+from tests.service.releasing import LINE as RELEASE_LINE
+from tests.service.releasing import Releasing, project_files
+from tests.service.world import CONFIG, LINE, widget
+from tests.web.site import text_of
+
+
+def take_backend_2(world):
+    world.repo.commit("Allow Backend 2", widget("2.0.0", Compiler="2", Backend="1, 2"))
+    world.registry.register("Compiler", "1.0.1", {"Backend": "1-2"})
+
+
+@running(COMPAT)
+def test_a_tag_only_line_is_ranked_and_gets_its_branch_when_asked(world):
+    world.repo.tag("v1.0.0", LINE)
+    world.repo.delete_branch(LINE)
+    take_backend_2(world)
+    world.registry.register("Stuck", "1.0.0", {"Widget": "1"})
+    service, thread = world.install(), world.thread()
+    [line] = service.api("lines")
+    assert (line["branch"], line["tag"], line["dependents"]) == (LINE, "v1.0.0", 1)
+    first = service.api("next")[0]
+    assert first["command"] == f"/compat {LINE} Backend@2.0.0"
+    reason = first["priority"]["reason"]
+    assert reason in text_of(service.http.get("/")) and "1 tag-only" in service.page("/")
+    assert service.ask(thread, "/backline status").index(first["command"]) < 400
+
+    assert "needs no change" in service.ask(thread, "/compat 1.0")
+    assert LINE not in world.repo.branches
+    assert "now starts from `v1.0.0`" in service.ask(thread, "/compat 1.0 --bounds-only")
+    [pull] = world.compat_pulls
+    assert (world.repo.sha(LINE), pull.title) == (
+        world.repo.sha("v1.0.0"),
+        f"[{LINE}] Allow Backend 2 and Compiler 2",
+    )
+    assert service.api("lines")[0]["tag"] is None
+    assert "Backend" not in [each["upstream"] for each in service.api("next")]
+
+
+@running(COMPAT)
+def test_several_upstreams_share_one_pull_request(world):
+    take_backend_2(world)
+    service, thread = world.install(), world.thread()
+    assert "two versions" in service.ask(thread, "/compat 1.0 Backend@1 Backend@2")
+    assert "Missing" in service.ask(thread, "/compat 1.0 Backend@2 Missing@1")
+    assert world.compat_pulls == []
+    assert "Opened #2" in service.ask(thread, "/compat 1.0 Backend@2, Compiler@2")
+    [pull] = world.compat_pulls
+    assert pull.title == f"[{LINE}] Allow Backend 2 and Compiler 2"
+
+
+@running(COMPAT)
+def test_a_maintained_line_follows_the_default_branchs_bounds(world):
+    take_backend_2(world)
+    service = world.install()
+    assert world.compat_pulls == []
+    world.repo.commit("Maintain 1.0", {CONFIG: '[lines]\nmaintain = ["release-*"]\n'})
+    service.settle()
+    [pull] = world.compat_pulls
+    assert pull.base == LINE and 'Backend = "1, 2"' in pull.read("Project.toml")
+
+
+def test_a_minor_release_on_an_old_series(github, start_service, tmp_path):
+    scene = Releasing(github, tmp_path / "registry")
+    scene.repo.commit("Begin 2.0", project_files(scene.packages, "2.0.0"))
+    scene.fix()
+    scene.install(start_service)
+    assert "breaking release" in scene.ask(f"/release {RELEASE_LINE} --version 2.0.0")
+    assert "sets the versions for v1.3.0" in scene.ask(f"/release {RELEASE_LINE} --version 1.3.0")
+    assert "end that first" in scene.ask(f"/release {RELEASE_LINE} --version=1.2.1")
+    scene.merge_pull()
+    scene.pass_ci()
+    scene.finish()
+    assert scene.release["state"] == "done"
+    assert scene.registered("1.3.0") == {name: scene.tree(name) for name in scene.packages}
