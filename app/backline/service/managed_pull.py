@@ -125,7 +125,7 @@ class ManagedPull:
         `taken` are names that other rows hold. `spent` are tips that may be overwritten.
         """
         wanted, self.pushed, self._has_foreign_pull = self.head, [], False
-        names = self.numbered_branches(wanted)
+        names = self._numbered_branches(wanted)
         if self.key:
             # A closed one may have lost its branch.
             names.append(next(n for n in _numbered(wanted) if n not in names and n not in taken))
@@ -139,18 +139,6 @@ class ManagedPull:
         )
         self.pushed = [self.tip] if self.tip else []
         return None
-
-    def numbered_branches(self, name: str) -> list[str]:
-        """The existing branches that are called NAME or NAME-<number>."""
-        pattern = re.compile(rf"{re.escape(name)}(-\d+)?")
-        return [branch for branch in self.repo.branches if pattern.fullmatch(branch)]
-
-    def adopt(self, pull: Pull) -> Pull:
-        """Take over a pull request of ours that no row records."""
-        self._remember(pull)
-        if not self.pushed and self.tip and self._is_our_work(self.tip):
-            self.pushed = [self.tip]
-        return pull
 
     def push(self, commit: str, record: Callable[[], object] = lambda: None) -> None:
         """Move the branch, with a lease. Somebody else's commits can only be added to.
@@ -228,6 +216,18 @@ class ManagedPull:
         if tip := self._disposable_tip():
             delete_afterwards(self.repo, self.head, tip)
 
+    def _numbered_branches(self, name: str) -> list[str]:
+        """The existing branches that are called NAME or NAME-<number>."""
+        pattern = re.compile(rf"{re.escape(name)}(-\d+)?")
+        return [branch for branch in self.repo.branches if pattern.fullmatch(branch)]
+
+    def _adopt(self, pull: Pull) -> Pull:
+        """Take over a pull request of ours that no row records."""
+        self._remember(pull)
+        if not self.pushed and self.tip and self._is_our_work(self.tip):
+            self.pushed = [self.tip]
+        return pull
+
     def _disposable_tip(self) -> str | None:
         if self.state is PullState.RETARGETED:
             return None
@@ -249,7 +249,7 @@ class ManagedPull:
     def _adopt_any(self, candidates: list[Pull]) -> Pull | None:
         open_first = sorted(candidates, key=lambda pull: (pull.state != "open", -pull.number))
         found = next(filter(self._is_this_one, open_first), None)
-        return self.adopt(found) if found else None
+        return self._adopt(found) if found else None
 
     def _is_this_one(self, pull: Pull) -> bool:
         if pull.number in self.known or not self._is_own(pull):
