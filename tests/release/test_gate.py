@@ -5,10 +5,10 @@ import pytest
 from backline.julia import automerge
 from backline.julia.registry.ranges import read_ranges, registered_ranges
 from backline.planning.release.gate import (
+    CheckedBox,
     Gate,
     ItemState,
     PipelineRun,
-    Tick,
     manual_items,
     pipeline_items,
     vouches_for,
@@ -277,7 +277,10 @@ def test_pipelines():
 
 
 def test_a_tick_needs_write_access_and_this_commit():
-    ticks = [Tick("Device", "outsider", "new", False), Tick("Device", "maintainer", "old", True)]
+    ticks = [
+        CheckedBox("Device", "outsider", "new", False),
+        CheckedBox("Device", "maintainer", "old", True),
+    ]
     assert manual_items("new", ["Device"], ticks)[0].state is PENDING
     [item] = manual_items("old", ["Device"], ticks)
     assert (item.state, item.evidence) == (PASSED, ("Ticked by maintainer at old.",))

@@ -16,10 +16,10 @@ from backline.planning.release.facts import (
     Cause,
     Comment,
     Facts,
+    RegistrationMethod,
     RegistryPull,
     Release,
     Status,
-    Way,
     new_attempt,
     prepare_release,
     registered_in,
@@ -51,7 +51,7 @@ PACKAGES = {each.name: each for each in RELEASE.registrations}
 class World:
     """A commit's comments, Registrator and a registry. The clock moves only when it is told to."""
 
-    def __init__(self, way=Way.MACHINE_USER):
+    def __init__(self, way=RegistrationMethod.MACHINE_USER):
         self.way, self.now = way, datetime(2027, 1, 1, tzinfo=UTC)
         self.attempt = Attempt(self.now)
         self.comments, self.pulls, self.registered, self.tags = [], {}, {}, {}
@@ -111,7 +111,7 @@ class World:
         self.attempt = new_attempt(self.now, self.comments)
 
 
-@pytest.mark.parametrize("way", Way)
+@pytest.mark.parametrize("way", RegistrationMethod)
 @pytest.mark.parametrize("crashes", [False, True])
 def test_fourteen_packages_each_get_one_command_in_their_wave(way, crashes):
     world = World(way)
@@ -140,7 +140,7 @@ def test_a_subdirectorys_tag_must_hold_the_registered_tree(tree, state):
     facts = Facts(
         Release(COMMIT, ((PACKAGES["Core"],),)),
         Attempt(now),
-        Way.BY_HAND,
+        RegistrationMethod.BY_HAND,
         now,
         registered={"Core": Entry("tree-Core", False)},
         tags={"Core-v1.2.3": "d" * 40},
@@ -165,7 +165,7 @@ def fail(world, cause):
     return world.change("Core", **changes.get(cause, {}))
 
 
-@pytest.mark.parametrize("way", Way)
+@pytest.mark.parametrize("way", RegistrationMethod)
 @pytest.mark.parametrize(
     ("cause", "commands"),
     [
@@ -247,7 +247,9 @@ def test_strangers_can_neither_stand_in_for_us_nor_stop_us():
     assert world.step().phase is Phase.STOPPED
 
 
-@pytest.mark.parametrize(("way", "minutes"), [(Way.RELAY, 30), (Way.BY_HAND, 7 * 24 * 60)])
+@pytest.mark.parametrize(
+    ("way", "minutes"), [(RegistrationMethod.RELAY, 30), (RegistrationMethod.BY_HAND, 7 * 24 * 60)]
+)
 def test_a_command_that_is_never_posted(way, minutes):
     world = World(way)
     world.step(limit=0)
@@ -277,7 +279,7 @@ def test_from_a_plan_to_a_stored_release_to_the_registry(single):
     stored = TypeAdapter(Release)
     release = stored.validate_json(stored.dump_json(prepare_release(plan, found.tags)))
     now = datetime.now(UTC)
-    facts = Facts(release, Attempt(now), Way.MACHINE_USER, now)
+    facts = Facts(release, Attempt(now), RegistrationMethod.MACHINE_USER, now)
     body = "@JuliaRegistrator register\n\nRelease notes:\n\n## Changes\n\n- Fix (#4, by Maintainer)"
     assert decide(facts).actions == (PostComment("Top", commit, body),)
     single.register("Top", "1.2.3")

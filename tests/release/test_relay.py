@@ -14,7 +14,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from backline.julia.registrator import RELAY_EVENT, Registration, can_name
-from backline.planning.release.facts import Attempt, Facts, Release, Way
+from backline.planning.release.facts import Attempt, Facts, RegistrationMethod, Release
 from backline.planning.release.machine import decide
 from tests.support.shared import program
 
@@ -88,7 +88,9 @@ def test_it_posts_our_exact_comment_once_for_each_attempt(relay):
     notes = "- $(echo hi) `x` ${{ github.token }} \"' é @JuliaRegistrator <!-- `````"
     package = Registration("Core", "u", "1.2.3", "lib/core", "t", notes)
     now = datetime.now(UTC)
-    [dispatch] = decide(Facts(Release(COMMIT, ((package,),)), Attempt(now), Way.RELAY, now)).actions
+    [dispatch] = decide(
+        Facts(Release(COMMIT, ((package,),)), Attempt(now), RegistrationMethod.RELAY, now)
+    ).actions
     relay.comments += [comment(n + 1, package.comment, "outsider") for n in range(100)]
     for payload in (dispatch.payload, dispatch.payload, {"commit": COMMIT}):
         assert relay.run(payload).returncode == 0

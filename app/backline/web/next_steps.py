@@ -6,7 +6,7 @@ from textwrap import indent
 from backline.features.release import reporting
 from backline.features.release.records import AGREED, name_of
 from backline.planning.backport.facts import BackportState
-from backline.planning.release.facts import Way
+from backline.planning.release.facts import RegistrationMethod
 from backline.planning.release.gate import ItemState
 from backline.planning.release.progress import Stage
 from backline.service.markdown import Markdown
@@ -75,7 +75,12 @@ def for_release(row: ReleaseRow, repository_url: str) -> NextStep | None:
     if reporting.waits_for_a_person(row):
         return say("your_turn")
     due = {each["name"]: each["wave"] for each in row.waves if each["stage"] == Stage.ASKED}
-    if status == ReleaseState.REGISTERING and row.way == Way.BY_HAND and due and row.agreed:
+    if (
+        status == ReleaseState.REGISTERING
+        and row.way == RegistrationMethod.BY_HAND
+        and due
+        and row.agreed
+    ):
         agreed = AGREED.validate_python(row.agreed).registrations
         blocks = {each.name: _verbatim(each.comment) for each in agreed if each.name in due}
         url = f"{repository_url}/commit/{row.commit}"

@@ -26,7 +26,7 @@ from backline.paths import CONFIG_FILE
 from backline.planning.backport.facts import NEEDS_A_PERSON
 from backline.planning.ci.verdict import State as CiState
 from backline.planning.compat.findings import Kind, State
-from backline.planning.release.facts import Way
+from backline.planning.release.facts import RegistrationMethod
 from backline.store.base import UtcDateTime
 from backline.store.tables.backport import BackportRow, SourceRow
 from backline.store.tables.ci import HeadRow
@@ -201,7 +201,7 @@ def _releases() -> Select[Any]:
     row, gate = ReleaseRow, cast(ReleaseRow.gate, Text)
     is_checking = row.state == ReleaseState.CHECKING
     is_stopped = (row.state == ReleaseState.STOPPED) | row.problem.is_not(None)
-    is_by_hand = and_(row.state == ReleaseState.REGISTERING, row.way == Way.BY_HAND)
+    is_by_hand = and_(row.state == ReleaseState.REGISTERING, row.way == RegistrationMethod.BY_HAND)
     is_due = cast(row.waves, Text).contains('"stage": "asked"')
     has_failed = is_checking & gate.contains('"state": "failed"')
     # Manual items come last, so any later item that is pending is manual too.

@@ -15,7 +15,7 @@ from backline.github import pulls
 from backline.github.errors import RefusedError
 from backline.github.pulls import Pull
 from backline.planning.release.candidate import Candidate
-from backline.planning.release.facts import Way
+from backline.planning.release.facts import RegistrationMethod
 from backline.planning.release.gate import ItemState
 from backline.planning.release.plan import ReleasePlan, commit_release, with_changelogs
 from backline.planning.release.progress import Stage
@@ -53,10 +53,12 @@ def sweep_releases(repo: Repo) -> None:
 
 
 @repository_job("release.tick")
-def tick(repo: Repo, release_id: int, login: str, boxes: dict[str, bool], delivery: str) -> None:
+def checkboxes_edited(
+    repo: Repo, release_id: int, login: str, boxes: dict[str, bool], delivery: str
+) -> None:
     """`delivery` makes each edit a job of its own. Identical jobs would be merged."""
     for row in find_releases(repo, ReleaseRow.id == release_id):
-        reporting.record_ticks(repo, row, login, boxes)
+        reporting.record_checkboxes(repo, row, login, boxes)
         # Queued behind any waiting edit, so that a tick that was undone does not open the gate.
         repo.context.enqueue(advance(repo.id, release_id=row.id))
 
@@ -165,7 +167,7 @@ def _try_gate(repo: Repo, row: ReleaseRow) -> bool:
 def _poll_delay(repo: Repo, row: ReleaseRow) -> float:
     """Poll less often while waiting for a person or a tag, as a webhook reports both."""
     stages = {package["stage"] for package in row.waves} - {Stage.WAITING, Stage.REGISTERED}
-    is_with_a_person = row.way == Way.BY_HAND and stages == {Stage.ASKED}
+    is_with_a_person = row.way == RegistrationMethod.BY_HAND and stages == {Stage.ASKED}
     is_quiet = is_with_a_person or row.state == ReleaseState.AWAITING_TAGS
     return repo.context.settings.release_poll_seconds * (5 if is_quiet else 1)
 
@@ -183,8 +185,8 @@ def _check_gate(repo: Repo, row: ReleaseRow) -> bool:
         cancel(repo, row, f"Nothing on {row.branch} is unreleased any more.")
         return False
     _follow_branch(repo, row, candidate, candidate.version)
-    way = Way(repo.config(ReleaseConfig).way)
-    items = static_checks(repo, row, candidate, way)
+    method = RegistrationMethod(repo.config(ReleaseConfig).way)
+    items = static_checks(repo, row, candidate, method)
     if candidate.plan.files:
         row.gate = [item.as_json() for item in items]
         return _propose_versions(repo, row, candidate.plan, pull)
@@ -195,7 +197,7 @@ def _check_gate(repo: Repo, row: ReleaseRow) -> bool:
     if candidate.tagging:
         publishing.draft_release(repo, row, replace(candidate.tagging, notes=candidate.plan.notes))
     else:
-        publishing.start_registration(repo, row, candidate, way)
+        publishing.start_registration(repo, row, candidate, method)
     return False
 
 

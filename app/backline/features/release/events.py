@@ -7,7 +7,13 @@ from sqlalchemy import ColumnElement, bindparam, select
 
 from backline.features.compat.proposals import FEATURE as COMPAT_FEATURE
 from backline.features.release import reporting
-from backline.features.release.apply import advance, offer, report_failure, sweep_releases, tick
+from backline.features.release.apply import (
+    advance,
+    checkboxes_edited,
+    offer,
+    report_failure,
+    sweep_releases,
+)
 from backline.features.release.records import AGREED, FEATURE
 from backline.features.release.reporting import changed_boxes
 from backline.features.release.unreleased import list_unreleased
@@ -76,7 +82,7 @@ def on_comment_edited(tx: Transaction, event: Event, repository: RepositoryRow) 
         ours = select(CommentRow.key).filter_by(repository_id=repository.id)
         if tx.session.scalar(ours.filter_by(comment_id=event.number("comment", "id") or 0)):
             edit = {"login": editor.login, "boxes": boxes, "delivery": event.delivery_id}
-            tx.enqueue(tick(repository.id, release_id=release_id, **edit))
+            tx.enqueue(checkboxes_edited(repository.id, release_id=release_id, **edit))
 
 
 def on_ci_changed(tx: Transaction, change: CiChanged) -> None:
@@ -115,7 +121,7 @@ def on_job_failed(tx: Transaction, failure: JobFailed) -> None:
     if job.kind == advance.name:
         release_id = job.payload["release_id"]
         tx.enqueue(report_failure(job.repository_id, release_id=release_id, reason=failure.reason))
-    elif job.kind == tick.name:
+    elif job.kind == checkboxes_edited.name:
         # The tick was not recorded, so its box must be cleared.
         row = tx.session.get(ReleaseRow, job.payload["release_id"])
         if row and row.repository_id == job.repository_id:

@@ -12,7 +12,7 @@ RELEASE = Feature(
     jobs=(
         apply.advance,
         apply.sweep_releases,
-        apply.tick,
+        apply.checkboxes_edited,
         apply.report_failure,
         apply.offer,
         list_unreleased,

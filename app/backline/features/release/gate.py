@@ -24,20 +24,20 @@ from backline.github.users import own_login
 from backline.julia.registrator import RELAY_EVENT
 from backline.julia.registry_tools import OnGitHub
 from backline.planning.release.candidate import Candidate
-from backline.planning.release.facts import Way
+from backline.planning.release.facts import RegistrationMethod
 from backline.planning.release.gate import (
+    CheckedBox,
     Gate,
     Item,
     ItemState,
     PipelineRun,
-    Tick,
     judged,
     manual_items,
     pipeline_items,
 )
 from backline.service.repo import Repo
 from backline.store.base import Json
-from backline.store.tables.release import UNDER_WAY, ReleaseRow, ReleaseState, TickRow
+from backline.store.tables.release import UNDER_WAY, CheckedBoxRow, ReleaseRow, ReleaseState
 
 _WITHOUT_CI = (
     "If CI runs only on pull requests, let it run on pushes to this branch, "
@@ -58,12 +58,14 @@ _FULL_BUILD = {
 _BUILD_ENDED_BADLY = ("failed", "canceled", "skipped", "not_run")
 
 
-def static_checks(repo: Repo, row: ReleaseRow, candidate: Candidate, way: Way) -> list[Item]:
+def static_checks(
+    repo: Repo, row: ReleaseRow, candidate: Candidate, method: RegistrationMethod
+) -> list[Item]:
     """The items that need no CI run and no person."""
     location = OnGitHub(repo.context.settings.github_url, repo.row.full_name, repo.row.private)
     items = candidate.check(location)
-    method = [] if row.tag else check_registration_method(repo, way)
-    return [*items, *method, *_check_other_branches(repo, row)]
+    method_items = [] if row.tag else check_registration_method(repo, method)
+    return [*items, *method_items, *_check_other_branches(repo, row)]
 
 
 def needs_polling(repo: Repo, row: ReleaseRow, static: list[Item], gate: Gate) -> bool:
@@ -93,7 +95,7 @@ def check_commit(repo: Repo, row: ReleaseRow, items: list[Item]) -> Gate:
     may_start = Gate(tuple(items)).state is ItemState.PASSED
     row.state = ReleaseState.CHECKING
     running = check_pipelines(repo, row, may_start=may_start)
-    gate = Gate((*items, _check_ci(repo, row), *running, *check_ticks(repo, row)))
+    gate = Gate((*items, _check_ci(repo, row), *running, *check_manual_items(repo, row)))
     row.gate = [item.as_json() for item in gate.items]
     if had_not_failed and gate.state is ItemState.FAILED:
         reporting.notify(repo, row, f"failed {row.commit}", "gate_failed.md", items=gate.items)
@@ -138,23 +140,25 @@ def _commit_age(repo: Repo, row: ReleaseRow) -> timedelta:
     return repo.context.clock() - row.commit_at
 
 
-def check_ticks(repo: Repo, row: ReleaseRow) -> list[Item]:
+def check_manual_items(repo: Repo, row: ReleaseRow) -> list[Item]:
     """The manual items. If none is configured, a commit that nobody approved needs one tick."""
     confirmation = [] if row.commit == row.approved else [CONFIRMATION]
     with repo.context.database.read() as session:
-        rows = session.scalars(select(TickRow).filter_by(release_id=row.id).order_by(TickRow.at))
-        ticks = [Tick(each.item, each.login, each.commit, True) for each in rows]
-    return manual_items(row.commit, repo.config(ReleaseConfig).manual or confirmation, ticks)
+        rows = session.scalars(
+            select(CheckedBoxRow).filter_by(release_id=row.id).order_by(CheckedBoxRow.at)
+        )
+        checked = [CheckedBox(each.item, each.login, each.commit, True) for each in rows]
+    return manual_items(row.commit, repo.config(ReleaseConfig).manual or confirmation, checked)
 
 
-def check_registration_method(repo: Repo, way: Way) -> list[Item]:
+def check_registration_method(repo: Repo, method: RegistrationMethod) -> list[Item]:
     """Whether the configured way of reaching Registrator is set up."""
-    if way is Way.RELAY:
+    if method is RegistrationMethod.RELAY:
         fault = f"No workflow on the default branch starts on {RELAY_EVENT}."
         return [
             judged("way", "The relay workflow is in place", () if _has_relay(repo) else [fault])
         ]
-    if way is Way.MACHINE_USER:
+    if method is RegistrationMethod.MACHINE_USER:
         return [judged("way", "The machine user may register", _machine_user_faults(repo))]
     return []
 

@@ -21,7 +21,14 @@ from backline.julia.registry.catalog import Catalog
 from backline.planning.lines.history import History
 from backline.planning.lines.survey import Line, Survey, survey
 from backline.planning.release.candidate import Candidate, plan_candidate
-from backline.planning.release.facts import Comment, Facts, RegistryPull, Status, Way, registered_in
+from backline.planning.release.facts import (
+    Comment,
+    Facts,
+    RegistrationMethod,
+    RegistryPull,
+    Status,
+    registered_in,
+)
 from backline.planning.release.machine import linked_pulls
 from backline.planning.release.notes import Credit, Notes
 from backline.planning.release.requested_version import parse_requested
@@ -73,7 +80,7 @@ def _credited(repo: Repo, notes: Notes) -> Notes:
 def registration_facts(repo: Repo, row: ReleaseRow) -> Facts:
     """Read comments, registry pull requests, the registry and tags, in the order they happen."""
     release, attempt = AGREED.validate_python(row.agreed), attempt_of(row)
-    facts = Facts(release, attempt, Way(str(row.way)), repo.context.clock())
+    facts = Facts(release, attempt, RegistrationMethod(str(row.way)), repo.context.clock())
     comments = read_comments(repo, release.commit)
     merged = {pull.url: pull for pull in PULLS.validate_python(row.merged_pulls)}
     found = (merged.get(link.url) or _read_pull(repo, link) for link in linked_pulls(comments))

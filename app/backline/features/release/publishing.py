@@ -19,7 +19,13 @@ from backline.features.release.records import (
 from backline.github import actions, comments, repositories
 from backline.github.errors import RefusedError
 from backline.planning.release.candidate import Candidate
-from backline.planning.release.facts import Cause, Stop, Way, new_attempt, prepare_release
+from backline.planning.release.facts import (
+    Cause,
+    RegistrationMethod,
+    Stop,
+    new_attempt,
+    prepare_release,
+)
 from backline.planning.release.machine import (
     Action,
     Announce,
@@ -38,10 +44,12 @@ from backline.store.tables.release import ReleaseRow, ReleaseState
 _NOT_THE_LATEST = "A higher version exists, so publish without “Set as the latest release”."
 
 
-def start_registration(repo: Repo, row: ReleaseRow, candidate: Candidate, way: Way) -> None:
+def start_registration(
+    repo: Repo, row: ReleaseRow, candidate: Candidate, method: RegistrationMethod
+) -> None:
     """Freeze what is to be registered. From here on the branch is not read again."""
     release = prepare_release(candidate.plan, candidate.survey.tags)
-    _start_attempt(repo, row, way)
+    _start_attempt(repo, row, method)
     row.agreed = AGREED.dump_python(release, mode="json")
     save(repo, row, f"The gate opened on {row.commit[:9]}.")
 
@@ -49,7 +57,7 @@ def start_registration(repo: Repo, row: ReleaseRow, candidate: Candidate, way: W
 def resume_registration(repo: Repo, row: ReleaseRow) -> None:
     """Start a new attempt. `release.way` is read again, as changing it may be the fix."""
     repo.read_config()
-    _start_attempt(repo, row, Way(repo.config(ReleaseConfig).way))
+    _start_attempt(repo, row, RegistrationMethod(repo.config(ReleaseConfig).way))
     save(repo, row, "Resumed.")
 
 
@@ -64,9 +72,9 @@ def register(repo: Repo, row: ReleaseRow) -> None:
     _store(repo, row, decision)
 
 
-def _start_attempt(repo: Repo, row: ReleaseRow, way: Way) -> None:
+def _start_attempt(repo: Repo, row: ReleaseRow, method: RegistrationMethod) -> None:
     set_attempt(row, new_attempt(repo.context.clock(), read_comments(repo, row.commit)))
-    row.state, row.way, row.problem, row.problem_url = ReleaseState.REGISTERING, way, None, None
+    row.state, row.way, row.problem, row.problem_url = ReleaseState.REGISTERING, method, None, None
     for package in row.waves:
         package.pop("sent_at", None)
 

@@ -21,7 +21,7 @@ from backline.service.repo import Repo
 from backline.service.templates import render
 from backline.store.base import insert_new
 from backline.store.tables.core import CommentRow
-from backline.store.tables.release import ReleaseRow, ReleaseState, TickRow
+from backline.store.tables.release import CheckedBoxRow, ReleaseRow, ReleaseState
 
 CHECK_NAME = "Backline release gate"
 NOTIFY_AFTER = timedelta(minutes=10)
@@ -163,19 +163,19 @@ def changed_boxes(before: str, after: str) -> dict[int, dict[str, bool]]:
     return changed
 
 
-def record_ticks(repo: Repo, row: ReleaseRow, login: str, boxes: dict[str, bool]) -> None:
+def record_checkboxes(repo: Repo, row: ReleaseRow, login: str, boxes: dict[str, bool]) -> None:
     """Store the boxes that `login` changed, if they have write access."""
     counts = row.state == ReleaseState.CHECKING and may_write(repo.api, login)
     with repo.context.transaction() as tx:
         for key in (item["key"] for item in row.gate if item["key"].startswith(MANUAL_PREFIX)):
             is_ticked = boxes.get(_token(row, key)) if counts else None
             title = key.removeprefix(MANUAL_PREFIX)
-            tick = {"release_id": row.id, "commit": row.commit, "item": title}
-            if is_ticked and insert_new(tx.session, TickRow, **tick, login=login, at=tx.now):
+            box = {"release_id": row.id, "commit": row.commit, "item": title}
+            if is_ticked and insert_new(tx.session, CheckedBoxRow, **box, login=login, at=tx.now):
                 cause = f"{login} ticked “{title}”"
                 tx.record(repo.id, FEATURE, cause, f"It holds for {row.commit[:9]}.")
             elif is_ticked is False:
-                tx.session.execute(delete(TickRow).filter_by(**tick))
+                tx.session.execute(delete(CheckedBoxRow).filter_by(**box))
         redraw_status(tx, row)
 
 

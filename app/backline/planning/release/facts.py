@@ -13,7 +13,12 @@ from backline.julia.version import parse_version
 from backline.planning.release.plan import PlannedPackage, ReleasePlan
 
 
-class Way(StrEnum):
+class RegistrationMethod(StrEnum):
+    """Who posts Registrator's command.
+
+    The configuration, the database and the API call it `way`.
+    """
+
     RELAY = "relay"
     MACHINE_USER = "machine-user"
     BY_HAND = "by-hand"
@@ -118,7 +123,7 @@ class Facts:
 
     release: Release
     attempt: Attempt
-    way: Way
+    method: RegistrationMethod
     now: datetime
     comments: Sequence[Comment] = ()
     """All those on the release's commit."""

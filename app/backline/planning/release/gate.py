@@ -58,7 +58,7 @@ class PipelineRun:
 
 
 @dataclass(frozen=True)
-class Tick:
+class CheckedBox:
     item: str
     login: str
     commit: str
@@ -87,14 +87,14 @@ def pipeline_items(commit: str, names: Sequence[str], runs: Sequence[PipelineRun
     return items
 
 
-def manual_items(commit: str, titles: Sequence[str], ticks: Sequence[Tick]) -> list[Item]:
+def manual_items(commit: str, titles: Sequence[str], checked: Sequence[CheckedBox]) -> list[Item]:
     """A tick counts only from someone with write access, and only for the commit it was made at."""
     items = []
     for title in titles:
-        valid = [tick for tick in ticks if tick.item == title and tick.can_write]
+        valid = [box for box in checked if box.item == title and box.can_write]
         state, said = ItemState.PENDING, "Someone with write access must tick this."
-        if tick := next((each for each in valid if each.commit == commit), None):
-            state, said = ItemState.PASSED, f"Ticked by {tick.login} at {commit[:9]}."
+        if box := next((each for each in valid if each.commit == commit), None):
+            state, said = ItemState.PASSED, f"Ticked by {box.login} at {commit[:9]}."
         elif valid:
             said = f"A new commit cleared the tick of {valid[-1].login} at {valid[-1].commit[:9]}."
         items.append(Item(f"manual:{title}", title, state, (said,)))

@@ -10,7 +10,7 @@ from datetime import timedelta
 from enum import StrEnum
 
 from backline.julia.registrator import RELAY_EVENT, PullLink, Registration, linked_pull, tag_names
-from backline.planning.release.facts import Attempt, Comment, Facts, Stop, Way
+from backline.planning.release.facts import Attempt, Comment, Facts, RegistrationMethod, Stop
 from backline.planning.release.progress import Progress, Stage, Tracker, read_exchanges
 from backline.planning.release.quoting import copyable
 
@@ -130,9 +130,9 @@ def _advance(facts: Facts, decision: Decision, number: int) -> Decision:
     waiting = {each.name for each in progress if each.stage is Stage.WAITING}
     due = tuple(each for each in facts.release.waves[number - 1] if each.name in waiting)
     actions: tuple[Action, ...]
-    if facts.way is Way.MACHINE_USER:
+    if facts.method is RegistrationMethod.MACHINE_USER:
         actions = tuple(PostComment(each.name, commit, each.comment) for each in due)
-    elif facts.way is Way.RELAY:
+    elif facts.method is RegistrationMethod.RELAY:
         actions = tuple(Dispatch(each.name, _payload(facts, each)) for each in due)
     else:
         actions = (HandOver(number, commit, due),) if due else ()

@@ -16,7 +16,14 @@ from backline.julia.registrator import (
     stated_commit,
 )
 from backline.phrases import counted
-from backline.planning.release.facts import Cause, Comment, Facts, RegistryPull, Stop, Way
+from backline.planning.release.facts import (
+    Cause,
+    Comment,
+    Facts,
+    RegistrationMethod,
+    RegistryPull,
+    Stop,
+)
 from backline.planning.release.quoting import for_text_file
 
 REPLY_WAIT = timedelta(minutes=20)
@@ -206,13 +213,13 @@ class Tracker:
         facts, asked = self._facts, self._facts.attempt.asked.get(self._package.name)
         if asked is None:
             return Progress(self._package.name, Stage.WAITING)
-        if facts.way is Way.RELAY:
+        if facts.method is RegistrationMethod.RELAY:
             limit = RELAY_WAIT
             detail = (
                 f"The relay workflow has not posted the command for {self._label} in "
                 f"{_duration_text(limit)}. It must be on the default branch, with Actions enabled."
             )
-        elif facts.way is Way.MACHINE_USER:
+        elif facts.method is RegistrationMethod.MACHINE_USER:
             # Whoever deleted or changed it would not want it posted again.
             limit = REPLY_WAIT
             detail = f"The command for {self._label} was posted, but is no longer on the commit."

@@ -82,7 +82,7 @@ class ReleaseRow(Base):
     """Registry pull requests that need not be read again."""
 
 
-class TickRow(Base):
+class CheckedBoxRow(Base):
     """Someone with write access has ticked a manual item, for one commit."""
 
     __tablename__ = "release_ticks"
