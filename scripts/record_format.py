@@ -11,6 +11,7 @@ import sqlite3
 import sys
 import tempfile
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
 from backline.service.core.sweep import read_repository
@@ -42,17 +43,11 @@ def main():
         with service.context.transaction() as tx:
             tx.enqueue(read_repository(stage.repo.id), delay=3600)
         answers = {name: service.api(name) for name in STORED_LISTS}
+        service.context.queue.engine.forget(service.now() + timedelta(minutes=1))
         service.stop()
         with closing(sqlite3.connect(Path(folder, "data", "backline.db"))) as database:
             # Finished jobs are most of the file, and a few of them show the format as well as all.
             database.execute("DELETE FROM jobs WHERE state = 'done' AND rowid > 10")
-            database.execute(
-                "DELETE FROM workflow_status WHERE workflow_uuid NOT IN (SELECT id FROM jobs)"
-            )
-            for table in ("workflow_input", "workflow_output"):
-                database.execute(
-                    f"DELETE FROM {table} WHERE workflow_uuid NOT IN (SELECT id FROM jobs)"
-                )
             dump = "\n".join(database.iterdump())
     (target / "backline.sql").write_text(dump + "\n")
     (target / "api.json").write_text(json.dumps(answers, ensure_ascii=False) + "\n")

@@ -37,12 +37,12 @@ _UNFINISHED = select(
 ).where(JobRow.state.in_(UNFINISHED_JOB_STATES))
 
 
-def wait_until(condition, timeout=60):
+def wait_until(condition, timeout=60, pause=0.02):
     began = time.monotonic()
     while not (result := condition()):
         waited = time.monotonic() - began
         assert waited < timeout, "the condition never came to hold"
-        time.sleep(0.02)
+        time.sleep(pause)
     return result
 
 

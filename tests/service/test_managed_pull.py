@@ -14,6 +14,7 @@ from backline.github.pulls import Pull
 from backline.service import comments
 from backline.service.managed_pull import is_own
 from backline.service.markdown import Markdown
+from backline.service.repo import open_repo
 from backline.store.tables.backport import BranchRow
 from backline.store.tables.ci import ControlRow
 from backline.store.tables.compat import ProposalRow
@@ -245,7 +246,7 @@ def test_a_comment_is_found_without_the_database_and_a_copy_is_not_taken_for_it(
     def say(text):
         with service.context.database.write() as session:
             session.execute(delete(CommentRow))
-        with service.context.open_repo(world.repo.id) as repo:
+        with open_repo(service.context, world.repo.id) as repo:
             comments.say(repo, thread.number, "status", Markdown(text))
 
     thread, service = world.thread(), world.install()

@@ -5,6 +5,7 @@ import json
 import re
 import time
 import traceback
+from email.utils import formatdate
 from urllib.parse import unquote, urlencode
 
 from tests.standin import auth, smart_http
@@ -33,6 +34,8 @@ def handle(github, method, raw_path, query, headers, content):
     except Exception:
         github.violations.append(f"{request} broke the stand-in:\n{traceback.format_exc()}")
         response = Response(500, {"message": "Server Error"})
+    if response:
+        response.headers = {"date": formatdate(github.now(), usegmt=True), **response.headers}
     request.status = response.status if response else 0
     request.content = b""
     return response

@@ -19,7 +19,7 @@ def summarise(repository: Api) -> list[object]:
 
 
 def has_comment_after(repository: Api, moment: datetime) -> bool:
-    """Whether one was written or edited later. Like `summarise`, it is free while none is."""
+    """Whether a comment was written or edited later. Costs no quota while nothing changes."""
     try:
         comments = repository.get("/issues/comments", **_LATEST)
     except RefusedError:

@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from githubkit import AppAuthStrategy, UnauthAuthStrategy
 
 from backline import priority
+from backline.clock import CLOCK_TOLERANCE
 from backline.errors import InputError
 from backline.github.cache import is_from_cache
 from backline.github.errors import (
@@ -33,7 +34,7 @@ PAGE_SIZE = 100
 
 @dataclass(frozen=True)
 class Api:
-    """JSON calls below one path. The area modules are written on this."""
+    """JSON calls below one path. The other modules of this package are built on it."""
 
     send: Callable[..., httpx.Response]
     prefix: str = ""
@@ -86,7 +87,7 @@ class Installation:
         )
         self._write_lock = threading.Lock()
         self._limits_in_a_row = 0
-        self._limited_until = app.clock()
+        self._limited_at = self._limited_until = app.clock()
         self._quota: Quota | None = None
         self._reads = ReadThrottle()
         self.api = Api(self._send)
@@ -108,33 +109,34 @@ class Installation:
             raise QuotaReservedError(wait)
 
     def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
-        if (wait := (self._limited_until - self._app.clock()).total_seconds()) > 0:
-            raise RateLimitedError(wait)
+        if self._limited_at <= (now := self._app.clock()) < self._limited_until:
+            raise RateLimitedError((self._limited_until - now).total_seconds())
         if priority.is_background():
             self.require_quota(RESERVED_SHARE)
         if method == "GET":
             if self._app.throttles_reads and priority.is_background():
                 time.sleep(self._reads.reserve(time.monotonic()))
-            return self._heeding_limits(method, path, **options)
+            return self._send_noting_limits(method, path, **options)
         with self._write_lock:
             time.sleep(self._app.pace(self._id, _creates_content(method, path)))
-            return self._heeding_limits(method, path, **options)
+            return self._send_noting_limits(method, path, **options)
 
-    def _heeding_limits(self, method: str, path: str, **options: Any) -> httpx.Response:
+    def _send_noting_limits(self, method: str, path: str, **options: Any) -> httpx.Response:
         try:
-            response = self._authorised(method, path, **options)
+            response = self._send_with_token(method, path, **options)
         except RateLimitedError as limit:
             seconds = limit.seconds
             if limit.is_guess:
                 seconds = min(seconds * 2**self._limits_in_a_row, LONGEST_GUESS_SECONDS)
                 self._limits_in_a_row += 1
-            self._limited_until = self._app.clock() + timedelta(seconds=seconds)
+            self._limited_at = self._app.clock()
+            self._limited_until = self._limited_at + timedelta(seconds=seconds)
             raise RateLimitedError(seconds) from None
         if method != "GET":
             self._limits_in_a_row = 0
         return response
 
-    def _authorised(self, method: str, path: str, **options: Any) -> httpx.Response:
+    def _send_with_token(self, method: str, path: str, **options: Any) -> httpx.Response:
         headers = options.pop("headers", {})
         owner = f"installation {self._id}"
 
@@ -178,6 +180,11 @@ class GitHubApp:
         return self._installations.get(installation_id) or self._installations.setdefault(
             installation_id, Installation(self, installation_id)
         )
+
+    def now(self) -> datetime:
+        """GitHub's time where our clock is clearly wrong. Ours is more exact when it is not."""
+        ours, theirs = self.clock(), self.plain.server_time() or self._signed.server_time()
+        return theirs if theirs and abs(theirs - ours) > CLOCK_TOLERANCE else ours
 
     @cached_property
     def login(self) -> str:

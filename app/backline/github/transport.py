@@ -4,8 +4,11 @@ import hashlib
 import json
 import re
 import ssl
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 from typing import Any
 
@@ -43,14 +46,16 @@ class Transport(GitHubCore[BaseAuthStrategy]):
             user_agent=USER_AGENT,
             timeout=TIMEOUT_SECONDS,
             ssl_verify=certificates(),
-            event_hooks={"request": [_pin_version]},
+            event_hooks={"request": [_pin_version], "response": [_raise_if_limited]},
             cache_strategy=MemCacheStrategy(),
             # `AnswerCache` takes its place.
             http_cache=False,
             # It would repeat writes blindly, and sleep through a rate limit inside the job.
             auto_retry=False,
         )
-        self._client = self._create_sync_client()
+        self._opened = ExitStack()
+        self._client = self._opened.enter_context(super().get_sync_client())
+        self._latest_date: tuple[str, float] | None = None
         self._answers = AnswerCache()
 
     @contextmanager
@@ -59,7 +64,14 @@ class Transport(GitHubCore[BaseAuthStrategy]):
         yield self._client
 
     def close(self) -> None:
-        self._client.close()
+        self._opened.close()
+
+    def server_time(self) -> datetime | None:
+        """The present by the `Date` of GitHub's latest answer, if there has been one."""
+        header, received_at = self._latest_date or ("", 0)
+        if (date := parsedate_tz(header)) is None:
+            return None
+        return datetime.fromtimestamp(mktime_tz(date) + time.monotonic() - received_at, UTC)
 
     def send(
         self, method: str, path: str, *, conditional: bool = True, owner: str = "", **options: Any
@@ -99,8 +111,12 @@ class Transport(GitHubCore[BaseAuthStrategy]):
             raise _failure(request, error.response.raw_response) from None
         except (RequestError, httpx.HTTPError) as error:
             # githubkit does not wrap what goes wrong as it reads a streamed refusal.
-            cause = type(error.exc if isinstance(error, RequestError) else error).__name__
-            raise UnavailableError(f"GitHub did not answer {request} ({cause})") from None
+            cause = error.exc if isinstance(error, RequestError) else error
+            if isinstance(cause, httpx.HTTPStatusError):
+                raise _failure(request, cause.response) from None
+            kind = type(cause).__name__
+            raise UnavailableError(f"GitHub did not answer {request} ({kind})") from None
+        self._latest_date = (response.headers.get("date", ""), time.monotonic())
         if response.request.method != method:
             # httpx follows a 301 or 302 with GET, which would pass for a write that worked.
             raise UnavailableError(f"GitHub redirected {request}")
@@ -117,14 +133,13 @@ class Transport(GitHubCore[BaseAuthStrategy]):
         try:
             # The wording is not documented, so ask for something that is never gone, and is free.
             check = self._client.get("/rate_limit", auth=httpx.Auth())
+        except httpx.HTTPStatusError:
+            return False
         except httpx.HTTPError as error:
             raise UnavailableError(f"GitHub did not answer ({type(error).__name__})") from None
         if check.is_server_error:
             raise _failure("GET /rate_limit", check)
         return check.status_code == httpx.codes.GONE
-
-    def _check_rate_limit(self, response: object) -> None:
-        """Left to `_failure`. githubkit misses some limits and fails on a date in a header."""
 
 
 def _encodable(body: object) -> Any:
@@ -140,6 +155,13 @@ def certificates() -> ssl.SSLContext:
 
 def _pin_version(request: httpx.Request) -> None:
     request.headers["X-GitHub-Api-Version"] = API_VERSION
+
+
+def _raise_if_limited(response: httpx.Response) -> None:
+    """Before githubkit looks, which misses some limits and fails on a date in `Retry-After`."""
+    if response.status_code in (403, 429):
+        response.read()
+        response.raise_for_status()
 
 
 def _failure(request: str, response: httpx.Response) -> GitHubError:

@@ -72,7 +72,7 @@ class Authoriser:
 
 
 def as_user(transport: Transport, token: str) -> Api:
-    """Nothing is repeated or paced."""
+    """Its requests are neither retried nor paced."""
     return Api(partial(transport.send, headers={"Authorization": f"Bearer {token}"}))
 
 

@@ -1,11 +1,9 @@
 """`.github/backline.toml`. Each feature declares its own tables as `Section`s."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from inspect import isclass
-from typing import TYPE_CHECKING, ClassVar, Self, get_args
+from typing import ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -14,10 +12,8 @@ from backline import tomlfile
 from backline.errors import InputError
 from backline.paths import CONFIG_FILE
 from backline.phrases import did_you_mean
-
-if TYPE_CHECKING:
-    from backline.store.base import Json
-    from backline.store.tables.core import RepositoryRow
+from backline.store.base import Json
+from backline.store.tables.core import RepositoryRow
 
 DEFAULTS_REPOSITORY = ".github"
 MAX_PROBLEMS = 20
@@ -39,18 +35,18 @@ class Section(BaseModel):
 
     @classmethod
     def stored_in(cls, repository: RepositoryRow) -> Self:
-        """The last good one, for where nothing may be fetched and a broken file stops nothing."""
+        """The last valid version of the table. Fetches nothing, and ignores a broken file."""
         return cls.model_validate((repository.config or {}).get(cls.table, {}))
 
     @classmethod
     def alone_in(cls, tables: Json) -> Self:
-        """From a parsed file, judging no other feature's table: only what may be meant for this."""
+        """From a parsed file. Other features' tables are not checked, so they cannot fail it."""
         own = {
             name: values
             for name, values in tables.items()
             if name in cls.model_fields or did_you_mean(name[:MAX_QUOTED], [cls.table])
         }
-        return cls.model_validate(_sound(_examine_tables(own, [cls])).get(cls.table, {}))
+        return cls.model_validate(_tables_or_raise(_examine_tables(own, [cls])).get(cls.table, {}))
 
 
 @dataclass
@@ -70,18 +66,18 @@ def config_paths(full_name: str) -> tuple[str, ...]:
 
 
 def read_config(content: bytes, sections: Sequence[type[Section]]) -> Json:
-    return _sound(examine(content, sections))
+    return _tables_or_raise(examine(content, sections))
 
 
 def merged(defaults: Json, own: Json, sections: Sequence[type[Section]]) -> Json:
     """Key by key. Two valid files may still contradict each other."""
     if not defaults:
         return own
-    return _sound(_examine_tables(_overlaid(defaults, own), sections))
+    return _tables_or_raise(_examine_tables(_overlaid(defaults, own), sections))
 
 
 def examine(content: bytes, sections: Sequence[type[Section]]) -> Examined:
-    """All that is wrong with a file, so that one round of mending is enough."""
+    """All that is wrong with a file, so that it can all be corrected at once."""
     try:
         return _examine_tables(tomlfile.parse_limited(content, CONFIG_FILE), sections)
     except InputError as error:
@@ -93,7 +89,7 @@ def _overlaid(under: Json, over: Json) -> Json:
     return under | over | {key: _overlaid(under[key], over[key]) for key in shared}
 
 
-def _sound(examined: Examined) -> Json:
+def _tables_or_raise(examined: Examined) -> Json:
     if examined.problems:
         raise InputError(CONFIG_FILE, examined.problems[0])
     return examined.tables

@@ -1,22 +1,33 @@
 """Everything that a job may use, passed to it explicitly."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from typing import Any, Protocol
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from backline.github.client import GitHubApp
-from backline.service.feature import Features
-from backline.service.jobs.queue import Job, JobQueue
+from backline.service.config import Section
+from backline.service.jobs.queue import Job, JobQueue, Kind
 from backline.service.registries import Registries
-from backline.service.repo import Repo
 from backline.settings import Settings
 from backline.store.database import Database
 from backline.store.tables.core import ActivityRow, RepositoryRow, RepositoryState
+
+
+class FeatureHooks(Protocol):
+    """The part of `Features` that this module and `Repo` need. `features_of` gives the whole."""
+
+    @property
+    def sweep(self) -> Sequence[Kind]: ...
+    @property
+    def jobs(self) -> Mapping[str, Kind]: ...
+    @property
+    def config(self) -> Sequence[type[Section]]: ...
+    def listeners(self, signal: type) -> Sequence[Callable[["Transaction", Any], None]]: ...
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,7 @@ class Context:
     github: GitHubApp | None
     registries: Registries
     queue: JobQueue
-    features: Features
+    features: FeatureHooks
     clock: Callable[[], datetime]
     checked_at: dict[int, datetime] = field(default_factory=dict)
     """When this process's sweep last checked each repository. Not stored, to spare a write."""
@@ -47,19 +58,14 @@ class Context:
         active = select(RepositoryRow).where(RepositoryRow.state == RepositoryState.ACTIVE)
         return active if self.github else active.where(RepositoryRow.location.is_not(None))
 
-    def open_repo(self, repository_id: int | None) -> Repo | None:
-        with self.database.read() as session:
-            row = session.scalar(self._served_by_id, {"id": repository_id})
-        return Repo(self, row) if row else None
-
-    @cached_property
-    def _served_by_id(self) -> Select[RepositoryRow]:
-        return self.served().where(RepositoryRow.id == bindparam("id"))
+    def github_time(self) -> datetime:
+        """The present, for comparing with GitHub's time stamps. Our own clock may be wrong."""
+        return self.github.now() if self.github else self.clock()
 
 
 @dataclass
 class Transaction:
-    """Rows, jobs and signals that take effect together or not at all."""
+    """Rows, jobs and signals that are committed together or not at all."""
 
     context: Context
     session: Session
@@ -81,7 +87,7 @@ class Transaction:
             self.enqueue(kind(repository_id))
 
     def turn_away(self, row: RepositoryRow | None) -> bool:
-        """Put aside a repository that the allow-list excludes, so that nothing sees it."""
+        """Mark a repository as removed if the allow-list excludes it, and say whether it does."""
         if row is None or row.location or self.context.settings.serves(row.full_name):
             return False
         if row.state != RepositoryState.REMOVED:
@@ -89,9 +95,8 @@ class Transaction:
         return True
 
     def announce(self, signal: object) -> None:
-        for feature in self.context.features.all:
-            if listener := feature.listeners.get(type(signal)):
-                listener(self, signal)
+        for listener in self.context.features.listeners(type(signal)):
+            listener(self, signal)
 
     def record(self, repository_id: int, kind: str, cause: str, outcome: str | None) -> None:
         """Add a row to the activity page. Both texts are plain."""

@@ -21,7 +21,7 @@ from backline.store.tables.core import ActivityRow
 KIND = "dry run"
 MAX_DETAIL = 2000
 
-_DEEDS = (
+_ACTIONS = (
     (r"POST .*/pulls$", "open a pull request"),
     (r"PATCH .*/pulls/(\d+)$", r"edit #\1"),
     (r"PUT .*/pulls/(\d+)/merge$", r"merge #\1"),
@@ -41,8 +41,8 @@ _DEEDS = (
 
 
 class WithheldError(RefusedError):
-    def __init__(self, deed: str) -> None:
-        super().__init__(deed, httpx.codes.LOCKED, f"Dry run: would {deed}.")
+    def __init__(self, action: str) -> None:
+        super().__init__(action, httpx.codes.LOCKED, f"Dry run: would {action}.")
 
     def __str__(self) -> str:
         return self.reason
@@ -50,24 +50,24 @@ class WithheldError(RefusedError):
 
 @dataclass(frozen=True)
 class DryRun:
-    """One repository's way out. Every client that can write asks it first."""
+    """The dry-run check for one repository. Every client that can write calls it first."""
 
     is_on: bool
     repository_id: int
     database: Database
     clock: Callable[[], datetime]
 
-    def admit(self, deed: str, detail: str = "") -> None:
-        """Call before any write. In a dry run it records the deed and raises `WithheldError`."""
+    def admit(self, action: str, detail: str = "") -> None:
+        """Call before any write. In a dry run it records the action and raises `WithheldError`."""
         if self.is_on:
-            self._record(f"Would {deed}", " ".join(detail.split())[:MAX_DETAIL])
-            raise WithheldError(deed)
+            self._record(f"Would {action}", " ".join(detail.split())[:MAX_DETAIL])
+            raise WithheldError(action)
 
     def admit_request(self, method: str, url: str, body: Mapping[str, Any] | None = None) -> None:
         path, body = httpx.URL(url).path, body or {}
         is_query = path.endswith("graphql") and not re.search(r"\bmutation\b", str(body))
         if method not in ("GET", "HEAD") and not is_query:
-            self.admit(_deed(f"{method} {path}"), _detail(body))
+            self.admit(_action(f"{method} {path}"), _detail(body))
 
     def guarded(self, api: Api) -> Api:
         def send(method: str, path: str, **options: Any) -> httpx.Response:
@@ -85,8 +85,8 @@ class DryRun:
                 session.add(ActivityRow(at=self.clock(), **row))
 
 
-def _deed(request: str) -> str:
-    matches = ((re.fullmatch(pattern, request), words) for pattern, words in _DEEDS)
+def _action(request: str) -> str:
+    matches = ((re.fullmatch(pattern, request), words) for pattern, words in _ACTIONS)
     return next((match.expand(words) for match, words in matches if match), f"send {request}")
 
 

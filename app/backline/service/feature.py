@@ -1,23 +1,19 @@
 """What a feature declares in order to take part in the service."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from backline.github.webhooks import Event
+from backline.service.commands.request import Request
 from backline.service.config import Section
+from backline.service.context import Context, Transaction
+from backline.service.jobs.model import Job, JobKind
+from backline.service.repo import Repo
 from backline.settings import Settings
 from backline.store.tables.core import CommandStatus, RepositoryRow
-
-if TYPE_CHECKING:
-    from backline.service.commands.request import Request
-    from backline.service.context import Transaction
-    from backline.service.jobs.model import Job, JobKind
-    from backline.service.repo import Repo
 
 
 class Permission(StrEnum):
@@ -80,7 +76,10 @@ class Feature:
     due_while_paused: Callable[[Repo], Iterable[Job]] | None = None
     """Asked instead while the sweep is paused for the quota. Its jobs run as commands."""
     resumed: Sequence[JobKind] = ()
-    """Jobs whose cause no sweep may see again. They go on after an outage, perhaps days late."""
+    """Jobs that the sweep cannot rediscover once its cursor has passed their cause.
+
+    If an outage outlasts their retries, they are retried again later, perhaps days late.
+    """
     schedules: Sequence[Schedule] = ()
     config: Sequence[type[Section]] = ()
     status: Callable[[Request], str] | None = None
@@ -99,3 +98,12 @@ class Features:
         self.resumed = [job.name for feature in features for job in feature.resumed]
         self.schedules = [schedule for feature in features for schedule in feature.schedules]
         self.config = [section for feature in features for section in feature.config]
+
+    def listeners(self, signal: type) -> list[Callable[[Transaction, Any], None]]:
+        return [feature.listeners[signal] for feature in self.all if signal in feature.listeners]
+
+
+def features_of(context: Context) -> Features:
+    """`Context` cannot name this class, because features are written in terms of it."""
+    assert isinstance(context.features, Features)
+    return context.features

@@ -1,23 +1,18 @@
 """This machine's cache of mirrors. Everything in it can be fetched again."""
 
-from __future__ import annotations
-
 import logging
 import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
 from backline.git.mirror import Mirror
 from backline.paths import UPSTREAM_CLONES
+from backline.service.context import Context
 from backline.settings import Settings
 from backline.store.tables.core import RepositoryRow, RepositoryState
-
-if TYPE_CHECKING:
-    from backline.service.context import Context
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from backline.store.tables.core import PaceRow
 
 HOUR = 3600
 CREATIONS_PER_HOUR = 500
-# More than all slots together can be ahead. Beyond it, some machine's clock has jumped.
+# No write is booked further ahead than this, unless some machine's clock is wrong.
 LONGEST_PAUSE_SECONDS = 60
 
 
@@ -33,8 +33,9 @@ class Pacer:
         share = 1 - RESERVED_SHARE if priority.is_background() else 1
         with self.database.write() as session:
             row, now = _locked_row(session, installation_id), self.clock().timestamp()
+            latest = math.ceil(now + LONGEST_PAUSE_SECONDS)
             moment = min(max(now, row.next_write), now + LONGEST_PAUSE_SECONDS)
-            recent = [at for at in row.creations if at > moment - HOUR]
+            recent = [at for at in row.creations if moment - HOUR < at <= latest]
             excess = len(recent) - math.ceil(CREATIONS_PER_HOUR * share)
             if not creates or excess < 0:
                 if creates:

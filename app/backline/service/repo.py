@@ -1,17 +1,15 @@
 """One repository, for the length of one job. Nothing is fetched until it is asked for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 from urllib.parse import urlsplit
 
-from sqlalchemy import Select, func, select, update
+from sqlalchemy import Select, bindparam, func, select, update
 
 from backline import tomlfile
 from backline.errors import InputError
@@ -30,17 +28,16 @@ from backline.service.config import (
     merged,
     read_config,
 )
+from backline.service.context import Context
 from backline.service.dry_run import DryRun, WithheldError
 from backline.service.mirrors import mirror_folder
 from backline.store.base import Json
 from backline.store.tables.core import RepositoryRow, RepositoryState
 
-if TYPE_CHECKING:
-    from backline.service.context import Context
-
 T = TypeVar("T")
 S = TypeVar("S", bound=Section)
 _TURNED_AWAY = re.compile(r"Authentication failed|read Username|not found|(?:error:|HTTP) 40[134]")
+_BY_ID = select(RepositoryRow).where(RepositoryRow.id == bindparam("id"))
 
 
 class Repo:
@@ -229,3 +226,12 @@ class Repo:
     def installation(self) -> Installation:
         assert self.row.installation_id is not None
         return self.app.installation(self.row.installation_id)
+
+
+def open_repo(context: Context, repository_id: int | None) -> Repo | None:
+    """None unless it is among `context.served()`."""
+    with context.database.read() as session:
+        row = session.scalar(_BY_ID, {"id": repository_id})
+    if row is None or row.state != RepositoryState.ACTIVE:
+        return None
+    return Repo(context, row) if context.github or row.location else None

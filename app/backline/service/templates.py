@@ -4,11 +4,13 @@ import re
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from backline.phrases import counted, listed
 from backline.service import markdown
 from backline.service.markdown import Markdown
+
+_PACKAGE = Path(__file__).parents[1]
 
 
 def render(name: str, /, **values: object) -> Markdown:
@@ -17,11 +19,17 @@ def render(name: str, /, **values: object) -> Markdown:
     return Markdown(re.sub(r"\n{3,}", "\n\n", rendered).strip())
 
 
+def _source(name: str) -> str:
+    """`ci/report.md` is `features/ci/templates/report.md`."""
+    feature, _, file = name.partition("/")
+    layer = "service" if feature == "commands" else "features"
+    return (_PACKAGE / layer / feature / "templates" / file).read_text(encoding="utf-8")
+
+
 @cache
 def _environment() -> Environment:
-    folders = Path(__file__).parents[1].glob("*/*/templates")
     environment = Environment(
-        loader=PrefixLoader({folder.parent.name: FileSystemLoader(folder) for folder in folders}),
+        loader=FunctionLoader(_source),
         finalize=markdown.text,
         undefined=StrictUndefined,
         trim_blocks=True,

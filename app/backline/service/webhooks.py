@@ -30,6 +30,7 @@ from backline.service.core.repositories import (
     notice_repository,
     sync_installation,
 )
+from backline.service.feature import features_of
 from backline.service.jobs.model import service_job
 from backline.service.jobs.runner import resume
 from backline.service.logs import bound
@@ -56,7 +57,7 @@ class Receipt(StrEnum):
 
 
 def is_wanted(context: Context, name: str) -> bool:
-    return name in INSTALLATION_EVENTS or name in context.features.events
+    return name in INSTALLATION_EVENTS or name in features_of(context).events
 
 
 def receive(context: Context, event: Event) -> Receipt:
@@ -70,7 +71,7 @@ def receive(context: Context, event: Event) -> Receipt:
 def react_to(context: Context, session: Session, events: Sequence[Event]) -> list[Receipt]:
     receipts, records = [], []
     seen = set(session.connection().scalars(_SEEN, {"ids": [e.delivery_id for e in events]}))
-    # Held, so that the session need not load each of them by itself.
+    # Kept in a variable, so that the session does not load each of them separately.
     _repositories = session.scalars(_NAMED, {"ids": [e.repository_id for e in events]}).all()
     for event in events:
         if event.delivery_id in seen:
@@ -89,12 +90,12 @@ def react_to(context: Context, session: Session, events: Sequence[Event]) -> lis
 
 
 def _priority(event: Event) -> Priority:
-    """People also give orders with a label, a checkbox, or a merge that a request waits for."""
-    is_an_order = event.name == "issue_comment" or (
+    """People also give commands with a label, a checkbox, or a merge that a request waits for."""
+    is_a_request = event.name == "issue_comment" or (
         event.name == "pull_request" and event.action in ("labeled", "unlabeled", "closed")
     )
     is_a_person = event.text("sender", "type") != "Bot"
-    return Priority.COMMAND if is_an_order and is_a_person else Priority.BACKGROUND
+    return Priority.COMMAND if is_a_request and is_a_person else Priority.BACKGROUND
 
 
 def _react(tx: Transaction, event: Event) -> None:
@@ -104,7 +105,7 @@ def _react(tx: Transaction, event: Event) -> None:
         tx.enqueue(sync_installation(installation_id=event.installation_id))
     repository = notice_repository(tx, event)
     if repository is not None and repository.state == RepositoryState.ACTIVE:
-        for feature in tx.context.features.all:
+        for feature in features_of(tx.context).all:
             if reaction := feature.reactions.get(event.name):
                 reaction(tx, event, repository)
 
@@ -167,7 +168,7 @@ def _react_or_drop(context: Context, row: InboxRow) -> None:
 def recover_deliveries(context: Context) -> None:
     if context.github is None:
         return
-    since = cursors.read(context, DELIVERIES_CURSOR, first=context.clock())
+    since = cursors.read(context, DELIVERIES_CURSOR, first=context.github_time())
     listed = webhooks.list_attempts(context.github.api)
     recent = list(takewhile(lambda attempt: attempt.delivered_at >= since - OVERLAP, listed))
     arrived = {attempt.guid for attempt in recent if attempt.arrived}
@@ -180,7 +181,7 @@ def recover_deliveries(context: Context) -> None:
         cursors.move(
             tx, DELIVERIES_CURSOR, max((attempt.delivered_at for attempt in recent), default=since)
         )
-        resume(tx, None, context.features.resumed)
+        resume(tx, None, features_of(context).resumed)
 
 
 @service_job("deliveries.replay", lane="deliveries")

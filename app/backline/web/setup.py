@@ -27,6 +27,7 @@ from backline.features.setup.manifest import (
 from backline.features.setup.permissions import PERMISSIONS
 from backline.github.errors import GitHubError, RefusedError
 from backline.service.context import Context
+from backline.service.feature import features_of
 from backline.settings import PREFIX, Settings
 from backline.web.access import ServiceContext
 
@@ -123,7 +124,7 @@ def review(
     except InputError as error:
         return _form(request, token, given, error)
     described = manifest(
-        choices, context.features, origin=_origin(request), github_url=settings.github_url
+        choices, features_of(context), origin=_origin(request), github_url=settings.github_url
     )
     state = urlencode({"state": first_run.state_for(token, choices.public_url)})
     return _page(

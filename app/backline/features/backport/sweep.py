@@ -14,6 +14,7 @@ from backline.features.backport.upkeep import is_up_to_date, may_merge_itself, u
 from backline.features.ci.queries import ci_status
 from backline.github.pull_details import DetailedPull, recently_updated
 from backline.planning.backport.facts import WATCHED, BackportState, PullStage
+from backline.service.cursors import is_in_the_future
 from backline.service.jobs.model import Job
 from backline.service.repo import Repo
 from backline.store.tables.backport import BackportRow, BranchRow, SweepRow
@@ -33,10 +34,13 @@ _OPEN_BRANCHES = select(BranchRow).filter_by(repository_id=bindparam("id"), stat
 @backport_job("sweep", may_skip=True)
 def sweep(work: Work) -> None:
     """Skipping one loses nothing, as the next starts from the same cursor."""
-    repo, began = work.repo, work.repo.context.clock()
+    repo, began = work.repo, work.repo.context.github_time()
     with repo.context.database.read() as session:
         last = session.get(SweepRow, repo.id)
-    changed = _changed_since(work, (last.read_until if last else repo.row.added_at) - OVERLAP)
+    since = last.read_until if last else repo.row.added_at
+    if is_in_the_future(repo.context, since):
+        since = min(repo.row.added_at, began)
+    changed = _changed_since(work, since - OVERLAP)
     jobs = [*_for_sources(work, changed), *_for_targets(work, changed), *_for_branches(work)]
     if work.records.find(BackportRow, *events.UNRELEASED):
         jobs.append(events.note_tags(repo.id))

@@ -51,7 +51,7 @@ def read_debounced(repo: Repo, sha: str) -> None:
         if head is None:
             return
         if head.last_event_at and head.burst_began_at:
-            is_recent = (tx.now - head.last_event_at).total_seconds() < delay
+            is_recent = abs(tx.now - head.last_event_at).total_seconds() < delay
             is_overdue = (tx.now - head.burst_began_at).total_seconds() >= delay * MAX_DEBOUNCES
             if delay and is_recent and not is_overdue:
                 tx.enqueue(read_debounced(repo.id, sha=sha), delay=delay)

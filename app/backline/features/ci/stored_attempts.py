@@ -17,7 +17,6 @@ from backline.features.ci.heads import FollowedCommit, cache_drop, cache_get
 from backline.github import actions, checks
 from backline.github.errors import RateLimitedError, RefusedError, UnavailableError
 from backline.planning.ci.checks import Attempt, Outcome
-from backline.service import cursors
 from backline.service.digests import digest
 from backline.service.repo import Repo
 from backline.store.base import Json, insert_new
@@ -31,6 +30,8 @@ _FINISHED_BUILDS = ("passed", "failed", "canceled", "skipped", "not_run")
 HISTORY = 10
 """How many of a line's commits, of its merged pull requests and of its control runs count."""
 _BAD = (Outcome.FAILED, Outcome.CANCELLED)
+# A pause that ends later than this was stored under a fast clock.
+LONGEST_PAUSE_SECONDS = 3600
 _PAUSE = "buildkite paused until"
 
 
@@ -232,13 +233,15 @@ def open_buildkite(repo: Repo) -> Buildkite | None:
         repo.dry_run.admit_request(method, path, body)
         with context.database.read() as session:
             until = session.get(MarkRow, _PAUSE)
-        if until and (wait := (until.at - context.clock()).total_seconds()) > 0:
+        wait = (until.at - context.clock()).total_seconds() if until else 0
+        if 0 < wait <= LONGEST_PAUSE_SECONDS:
             raise RateLimitedError(wait, of="Buildkite")
 
     def pause(seconds: int) -> None:
         with context.transaction() as tx:
             insert_new(tx.session, MarkRow, name=_PAUSE, at=tx.now)
-            cursors.move(tx, _PAUSE, tx.now + timedelta(seconds=seconds))
+            until = tx.now + timedelta(seconds=min(seconds, LONGEST_PAUSE_SECONDS))
+            tx.session.get_one(MarkRow, _PAUSE).at = until
 
     token, name = settings.buildkite_token.get_secret_value(), repo.row.full_name
     return repo.closing(Buildkite(settings.buildkite_api_url, token, name, admit, pause))

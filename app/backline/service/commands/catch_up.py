@@ -1,4 +1,4 @@
-"""Commands of which no webhook told us, and jobs that an outage has outlasted."""
+"""Finding the commands whose webhook was lost, and retrying jobs that failed during an outage."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -8,6 +8,7 @@ from backline.github.changes import has_comment_after
 from backline.github.errors import RefusedError
 from backline.service import cursors
 from backline.service.commands import dispatch
+from backline.service.feature import features_of
 from backline.service.jobs.model import Job, repository_job
 from backline.service.jobs.runner import resumable, resume
 from backline.service.repo import Repo
@@ -30,7 +31,7 @@ def due_while_paused(repo: Repo) -> Iterator[Job]:
         yield catch_up(repo.id)
 
 
-def _mark(repo: Repo) -> str:
+def _cursor(repo: Repo) -> str:
     return f"comments {repo.id}"
 
 
@@ -40,12 +41,12 @@ def _oldest(repo: Repo) -> datetime:
 
 def _read_until(repo: Repo) -> datetime:
     oldest = _oldest(repo)
-    return max(oldest, cursors.read(repo.context, _mark(repo), first=oldest))
+    return max(oldest, cursors.read(repo.context, _cursor(repo), first=oldest))
 
 
 def _resumed_kinds(repo: Repo) -> list[str]:
     """While the configuration is broken, most jobs would end without doing their work."""
-    return [dispatch.report.name] if repo.row.config_error else repo.context.features.resumed
+    return [dispatch.report.name] if repo.row.config_error else features_of(repo.context).resumed
 
 
 @repository_job("commands.catch_up", lane="commands")
@@ -65,5 +66,5 @@ def catch_up(repo: Repo) -> None:
             if not comment.is_edited and comment.created_at >= oldest:
                 thread = dispatch.Thread(repo.id, comment.number, comment.is_on_pull_request)
                 dispatch.notice(tx, thread, comment, comment.created_at)
-            cursors.move(tx, _mark(repo), comment.updated_at)
+            cursors.move(tx, _cursor(repo), comment.updated_at)
         resume(tx, repo.id, _resumed_kinds(repo))

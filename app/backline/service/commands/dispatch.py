@@ -24,7 +24,7 @@ from backline.service.commands.parser import (
 from backline.service.commands.request import Request, calls_of
 from backline.service.comments import say_if_allowed
 from backline.service.context import Transaction
-from backline.service.feature import Command, CommandResult, Features, Permission
+from backline.service.feature import Command, CommandResult, Features, Permission, features_of
 from backline.service.jobs.model import Job, JobKind, repository_job
 from backline.service.repo import Repo
 from backline.service.signals import JobFailed
@@ -62,7 +62,7 @@ def on_comment(tx: Transaction, event: Event, repository: RepositoryRow) -> None
 
 def _notice_edit(tx: Transaction, thread: Thread, comment: Comment, old_body: str) -> None:
     """An edit runs nothing, but an author who corrects a command is waiting for an answer."""
-    body, names = comment.body or "", _command_names(tx.context.features)
+    body, names = comment.body or "", _command_names(features_of(tx.context))
     old = parse(old_body or body, names)
     if added := [call for call in parse(body, names) if call not in old and call != UNREAD]:
         about = {"comment_id": comment.id, "author": comment.author.login, "call": str(added[0])}
@@ -85,7 +85,9 @@ def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: dateti
     """Take on the comment's commands, unless that has been done."""
     author = comment.author
     calls = (
-        [] if author.is_bot else find_calls(comment.body or "", _command_names(tx.context.features))
+        []
+        if author.is_bot
+        else find_calls(comment.body or "", _command_names(features_of(tx.context)))
     )
     if not calls:
         return
@@ -133,7 +135,7 @@ def accept(repo: Repo, comment_id: int) -> None:
     """In a lane of its own, so that the reaction does not wait behind a long job."""
     row = _load(repo, comment_id)
     runnable = [call for call in calls_of(row) if call.obstacle is None]
-    needs = {_look_up(repo.context.features, call)[0].permission for call in runnable}
+    needs = {_look_up(features_of(repo.context), call)[0].permission for call in runnable}
     may_write = Permission.WRITE in needs and installations.may_write(repo.api, row.author)
     is_welcome = may_write or Permission.ANYONE in needs
     with suppress(RefusedError):
@@ -147,7 +149,7 @@ def accept(repo: Repo, comment_id: int) -> None:
 def run(repo: Repo, comment_id: int) -> None:
     row = _load(repo, comment_id)
     for position, call in list(enumerate(calls_of(row)))[row.handled :]:
-        command, words = _look_up(repo.context.features, call)
+        command, words = _look_up(features_of(repo.context), call)
         key = f"reply {comment_id} {position}"
         request = replace(_request(repo, row, key), words=words, is_alone=call.is_alone)
         if call == UNREAD:
@@ -156,7 +158,7 @@ def run(repo: Repo, comment_id: int) -> None:
         elif call.obstacle:
             # One answer for all of them.
             obstructed = [each for each in calls_of(row) if each.obstacle]
-            names = _command_names(repo.context.features)
+            names = _command_names(features_of(repo.context))
             meant = {each.name: name_meant(each.name, names) for each in obstructed}
             content = render(
                 "commands/not_run.md", author=row.author, calls=obstructed, meant=meant

@@ -6,7 +6,7 @@ from backline.phrases import counted
 from backline.service.commands import dispatch
 from backline.service.commands.catch_up import catch_up, due, due_while_paused
 from backline.service.commands.request import Request
-from backline.service.feature import Command, CommandResult, Feature, Permission
+from backline.service.feature import Command, CommandResult, Feature, Permission, features_of
 from backline.service.jobs.runner import restart
 from backline.service.signals import JobFailed
 from backline.service.templates import render
@@ -14,7 +14,7 @@ from backline.store.tables.core import CommandRow, CommandStatus, JobRow, JobSta
 
 
 def _help(request: Request) -> str | CommandResult:
-    commands = request.repo.context.features.commands.values()
+    commands = features_of(request.repo.context).commands.values()
     request.reply(render("commands/help.md", commands=commands, unknown=request.words))
     if request.words:
         return CommandResult(CommandStatus.REFUSED, "Not understood. Listed the commands.")
@@ -23,7 +23,7 @@ def _help(request: Request) -> str | CommandResult:
 
 def _status(request: Request) -> str:
     context = request.repo.context
-    parts = [feature.status(request) for feature in context.features.all if feature.status]
+    parts = [feature.status(request) for feature in features_of(context).all if feature.status]
     with context.database.read() as session:
         failed = session.scalars(_failed_jobs(request)).all()
     problem = request.repo.row.config_error
@@ -33,7 +33,7 @@ def _status(request: Request) -> str:
 
 def _retry(request: Request) -> str:
     context = request.repo.context
-    parts = [feature.retry(request) for feature in context.features.all if feature.retry]
+    parts = [feature.retry(request) for feature in features_of(context).all if feature.retry]
     with context.database.read() as session:
         failed = session.scalars(_failed_jobs(request)).all()
     for comment_id in {row.comment_id for row in failed if row.comment_id}:

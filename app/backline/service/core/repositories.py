@@ -4,6 +4,8 @@ GitHub's list is the truth, and events only say when to read it. A watched repos
 without the App, to show what Backline would do.
 """
 
+from datetime import datetime
+
 from sqlalchemy import select
 
 from backline.git.command import Remote
@@ -15,6 +17,7 @@ from backline.github.webhooks import Event
 from backline.paths import user_path
 from backline.priority import Priority, running_as
 from backline.service.context import Context, Transaction
+from backline.service.cursors import is_in_the_future
 from backline.service.digests import digest
 from backline.service.jobs.model import MAIN, service_job
 from backline.service.mirrors import mirror_folder
@@ -88,7 +91,7 @@ def on_access_lost(tx: Transaction, signal: AccessLost) -> None:
 
 
 def remove(tx: Transaction, row: RepositoryRow) -> None:
-    """Its rows stay, unseen, until housekeeping, in case the removal was a slip."""
+    """Its rows are hidden, and kept until housekeeping in case the removal was a mistake."""
     if row.state != RepositoryState.REMOVED:
         row.state, row.removed_at = RepositoryState.REMOVED, tx.now
         tx.enqueue(delete_mirror(row.id, of=row.id))
@@ -96,7 +99,7 @@ def remove(tx: Transaction, row: RepositoryRow) -> None:
 
 def restore(tx: Transaction, row: RepositoryRow) -> None:
     if row.state == RepositoryState.REMOVED:
-        row.state, row.added_at, row.removed_at = RepositoryState.ACTIVE, tx.now, None
+        row.state, row.added_at, row.removed_at = RepositoryState.ACTIVE, _now(tx), None
 
 
 @service_job("repository.delete_mirror", lane=MAIN)
@@ -115,7 +118,7 @@ def _add(tx: Transaction, repository: Repository, installation_id: int) -> Repos
         default_branch=repository.default_branch,
         private=repository.private,
         state=_state(repository),
-        added_at=tx.now,
+        added_at=_now(tx),
     )
     if is_new:
         tx.sweep(repository.id)
@@ -126,12 +129,19 @@ def _update(tx: Transaction, repository: Repository, installation_id: int) -> No
     row = tx.session.get(RepositoryRow, repository.id) or _add(tx, repository, installation_id)
     before = _facts(row)
     restore(tx, row)
+    if is_in_the_future(tx.context, row.added_at):
+        row.added_at = _now(tx)
     if (name := row.full_name.lower()) != repository.full_name.lower():
         tx.session.merge(FormerNameRow(name=name, repository_id=row.id, renamed_at=tx.now))
     row.installation_id, row.state = installation_id, _state(repository)
     row.full_name, row.default_branch, row.private = _names(repository)
     if _facts(row) != before:
         tx.sweep(row.id)
+
+
+def _now(tx: Transaction) -> datetime:
+    """What happened before `added_at` is ignored, so a fast clock must not make it late."""
+    return min(tx.now, tx.context.github_time())
 
 
 def _state(repository: Repository) -> RepositoryState:

@@ -29,10 +29,11 @@ from backline.priority import Priority, running_as
 from backline.service.context import Context
 from backline.service.core.repositories import list_installations
 from backline.service.digests import digest
+from backline.service.feature import features_of
 from backline.service.jobs.model import MISCONFIGURED, Job, repository_job, service_job
 from backline.service.jobs.runner import restart
 from backline.service.logs import bound
-from backline.service.repo import Repo
+from backline.service.repo import Repo, open_repo
 from backline.service.webhooks import empty_inbox, recover_deliveries
 from backline.store.tables.core import (
     ActivityRow,
@@ -50,16 +51,16 @@ ACTIVITY_LIFE = timedelta(days=365)
 FINISHED_JOB_LIFE = timedelta(days=1)
 ENDED_WORKFLOW_LIFE = timedelta(hours=1)
 _HELD = select(JobRow.id).filter_by(state=JobState.HELD, repository_id=bindparam("id")).limit(1)
-# Then the rest goes to a new job, so that installations take turns.
+# After this long, the remaining repositories go to a new job, so that installations take turns.
 TURN_SECONDS = 30
 _NEVER = datetime.min.replace(tzinfo=UTC)
-# A webhook may have told of a change that was undone without one.
+# In the fingerprint, because a change that a webhook reported may be undone without another.
 _WEBHOOK_COUNT = (
     select(func.count())
     .where(DeliveryRow.repository_id == bindparam("id"))
     .where(DeliveryRow.received_at >= bindparam("midnight"))
 )
-# The sweep is the retry of a job that has failed. Jobs do not fail in the order of their ids.
+# In the fingerprint, so that the next sweep retries the work of a job that has failed.
 _FAILED_JOBS = (
     select(JobRow.id)
     .where(JobRow.state == JobState.FAILED, JobRow.repository_id == bindparam("id"))
@@ -96,7 +97,7 @@ def read_repository(repo: Repo) -> None:
 
 
 def due(repo: Repo, _since: datetime) -> Iterator[Job]:
-    """A job may be held just after its cause has passed."""
+    """Restart held jobs, which may have been put on hold just after the cause had passed."""
     if repo.row.config_error is None and repo.context.database.scalar(_HELD, id=repo.id):
         yield read_repository(repo.id)
 
@@ -131,7 +132,7 @@ def check_repositories(context: Context, ids: list[int], began_at: float | None 
         return
     waiting = sorted(ids, key=lambda each: context.checked_at.get(each, _NEVER))
     while waiting:
-        if repo := context.open_repo(waiting.pop(0)):
+        if repo := open_repo(context, waiting.pop(0)):
             with repo, bound(repository=repo.id):
                 try:
                     _check(repo)
@@ -154,8 +155,8 @@ def sweep_again(repo: Repo) -> None:
 
 def _find_commands(context: Context, ids: list[int]) -> None:
     """The part of the sweep that goes on while the rest is paused."""
-    finders = [each.due_while_paused for each in context.features.all if each.due_while_paused]
-    for repo in filter(None, map(context.open_repo, ids)):
+    finders = [each.due_while_paused for each in features_of(context).all if each.due_while_paused]
+    for repo in filter(None, (open_repo(context, each) for each in ids)):
         with repo, bound(repository=repo.id), running_as(Priority.COMMAND):
             try:
                 jobs = [job for find in finders for job in find(repo)]
@@ -170,6 +171,9 @@ def _check(repo: Repo) -> None:
     context, now = repo.context, repo.context.clock()
     # A process that has just started may have new code or settings, so it skips nothing.
     since = context.checked_at.get(repo.id)
+    if since and since > now:
+        # The clock has been set back.
+        since = None
     if not repo.is_watched:
         repo.installation.require_quota(LOW_SHARE)
     try:
@@ -208,6 +212,6 @@ def _fingerprint(repo: Repo, now: datetime) -> str:
 
 
 def _due(repo: Repo, since: datetime) -> Iterator[Job]:
-    for feature in repo.context.features.all:
+    for feature in features_of(repo.context).all:
         if feature.due:
             yield from feature.due(repo, since)

@@ -16,7 +16,7 @@ from backline.settings import Settings
 from backline.store.database import outage
 
 LONGEST_WAIT_SECONDS = 3600
-# Waiting out a rate limit or an outage of our own is no failed attempt, but even that must end.
+# Waiting for a rate limit, the disk or the database uses up no attempt, and has its own limit.
 MAX_WAITS = 30
 # A round is `job_attempts` attempts. With these pauses between them, the last comes after a week.
 MAX_ROUNDS = 12
@@ -81,10 +81,10 @@ def ends_a_round(attempt: int, settings: Settings) -> bool:
 
 
 def next_round(attempt: int, waits: int, since: timedelta, settings: Settings) -> int | None:
-    """The attempt with which a job that failed `since` ago goes on, if it is to go on now.
+    """The next attempt of a job that failed `since` ago, or None if no new round is due.
 
-    One that had tries left was refused, and would be again. What only looks like an outage may
-    last too, so the pauses double.
+    A job that failed with attempts left was refused, and would be refused again. The pauses
+    between rounds double, because what looks like an outage may be permanent.
     """
     if not ends_a_round(attempt, settings) and waits < MAX_WAITS:
         return None

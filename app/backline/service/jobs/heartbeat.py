@@ -7,13 +7,13 @@ import secrets
 from collections.abc import Collection, Iterator, Set
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
 from sqlalchemy import ColumnElement, bindparam, delete, or_, select
 from sqlalchemy.exc import SQLAlchemyError
 
+from backline.clock import CLOCK_TOLERANCE
 from backline.service.context import Context
 from backline.service.jobs.runner import fail
 from backline.store.base import upsert
@@ -23,7 +23,6 @@ log = logging.getLogger(__name__)
 
 MISSED_BEATS = 4
 MAX_INTERRUPTIONS = 5
-CLOCK_TOLERANCE = timedelta(minutes=1)
 _ANY_DUE_JOB = (
     select(JobRow.id)
     .where(JobRow.state.in_(UNFINISHED_JOB_STATES))

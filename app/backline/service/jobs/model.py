@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from backline.service.context import Context
 from backline.service.jobs.queue import Job
+from backline.service.repo import open_repo
 from backline.store.tables.core import RepositoryRow, RepositoryState
 
 __all__ = [
@@ -56,7 +57,7 @@ def repository_job(name: str, *, lane: str = MAIN) -> Callable[[Callable[..., No
 
     def declare(run: Callable[..., None]) -> JobKind:
         def run_if_served(context: Context, job: Job) -> None:
-            repo = context.open_repo(job.repository_id)
+            repo = open_repo(context, job.repository_id)
             if repo is not None:
                 with repo:
                     run(repo, **job.payload)

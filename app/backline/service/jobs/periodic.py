@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 
+from backline.clock import CLOCK_TOLERANCE
 from backline.service.context import Context
-from backline.service.jobs.heartbeat import CLOCK_TOLERANCE
+from backline.service.feature import features_of
 from backline.service.jobs.ticker import every, log_failure
 from backline.store.tables.core import WorkerRow
 
@@ -36,7 +37,7 @@ def begins_a_period(tick: datetime, period: float) -> bool:
 
 
 def on_tick(context: Context, name: str, at: datetime) -> None:
-    for schedule in context.features.schedules:
+    for schedule in features_of(context).schedules:
         if schedule.job.name == name and begins_a_period(at, schedule.seconds(context.settings)):
             try:
                 context.enqueue(schedule.job())
@@ -53,7 +54,7 @@ def enqueue_at_start(context: Context) -> None:
         lately = timedelta(seconds=2 * context.settings.heartbeat_seconds)
         is_at_work = WorkerRow.seen_at.between(tx.now - lately, tx.now + CLOCK_TOLERANCE)
         is_alone = tx.session.execute(select(func.count()).where(is_at_work)).scalar_one() <= 1
-        for schedule in context.features.schedules:
+        for schedule in features_of(context).schedules:
             if is_alone or schedule.seconds(context.settings) > HOUR:
                 tx.enqueue(schedule.job())
 
@@ -63,7 +64,7 @@ def running_schedules(context: Context) -> Iterator[None]:
     """DBOS counts on from its last tick, so its schedules are restarted when the clock is set."""
     crons = {
         schedule.job.name: CRONS[tick_seconds(schedule.seconds(context.settings))]
-        for schedule in context.features.schedules
+        for schedule in features_of(context).schedules
     }
 
     def clock_offset() -> float:

@@ -17,6 +17,7 @@ from backline.github.errors import SuspendedError
 from backline.priority import Priority, running_as
 from backline.service import mirrors
 from backline.service.context import Context, Transaction
+from backline.service.feature import features_of
 from backline.service.jobs.engine import Workflow
 from backline.service.jobs.failures import (
     UnknownJobError,
@@ -94,7 +95,7 @@ def restart(tx: Transaction, *conditions: ColumnElement[bool]) -> None:
 
 
 def resume(tx: Transaction, repository_id: int | None, kinds: Collection[str]) -> None:
-    """Give the jobs that an outage has outlasted another round. Call it once GitHub answers."""
+    """Give jobs that failed during an outage another round. Call it once GitHub answers."""
     for row, attempt in resumable(tx.context, tx.session, repository_id, kinds):
         row.state = JobState.RETRIED
         tx.context.queue.enqueue_again(tx.session, row, attempt=attempt)
@@ -122,7 +123,7 @@ def _start(context: Context, workflow: Workflow, run: str) -> JobRow | None:
 
 def _attempt(context: Context, row: JobRow) -> Exception | None:
     try:
-        if (kind := context.features.jobs.get(row.kind)) is None:
+        if (kind := features_of(context).jobs.get(row.kind)) is None:
             raise UnknownJobError
         kind.run(context, Job(kind, row.repository_id, row.payload, row.comment_id))
     except TakenOverError:

@@ -1,4 +1,4 @@
-"""What a process does at intervals, whatever its jobs are doing."""
+"""Background threads that repeat an action, such as the heartbeat."""
 
 import logging
 import threading
@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def every(seconds: float, name: str, action: Callable[[], object]) -> Iterator[None]:
-    """Repeat `action` in a thread until the block ends. A failure costs one turn."""
+    """Repeat `action` in a thread until the block ends. A failure is only logged."""
     stop = threading.Event()
 
     def tick() -> None:
