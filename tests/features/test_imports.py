@@ -1,6 +1,7 @@
 """Rules about the source itself, which import-linter's layers do not cover."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -54,3 +55,10 @@ def test_no_private_method_of_githubkit_is_overridden_or_called():
     source = ast.parse((ROOT / "app/backline/github/transport.py").read_text())
     used = {node.attr for node in ast.walk(source) if isinstance(node, ast.Attribute)}
     assert theirs and not theirs & (used | vars(Transport).keys())
+
+
+def test_nothing_that_waits_for_the_network_is_cached_under_a_shared_lock():
+    """See `backline.caching`."""
+    layers = sources(*(f"app/backline/{name}" for name in ("service", "features", "github")))
+    pattern = re.compile(r"from functools import .*cached_property")
+    assert [path for path, text in layers.items() if pattern.search(text)] == []

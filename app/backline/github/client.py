@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from githubkit import AppAuthStrategy, UnauthAuthStrategy
 
 from backline import priority
+from backline.caching import cached_property
 from backline.clock import CLOCK_TOLERANCE
 from backline.errors import InputError
 from backline.github.cache import is_from_cache

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
 from urllib.parse import urlsplit
@@ -12,6 +11,7 @@ from urllib.parse import urlsplit
 from sqlalchemy import Select, bindparam, func, select, update
 
 from backline import tomlfile
+from backline.caching import cached_property
 from backline.errors import InputError
 from backline.git.command import GitError, Remote
 from backline.git.mirror import Mirror, is_url

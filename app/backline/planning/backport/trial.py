@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection
-from functools import cached_property
 
+from backline.caching import cached_property
 from backline.git.commits import Commit, changed_paths
 from backline.git.diffs import edits_between, hunks_between, renames_between, split_lines
 from backline.git.merge import Merger

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
+from backline.caching import cached_property
 from backline.julia.bounds import ANY, INFINITY, VersionSet
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.package import Newest, Package

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
 from typing import NamedTuple
 
+from backline.caching import cached_property
 from backline.julia.bounds import VersionSet
 from backline.julia.project import Project
 from backline.julia.stdlibs import LONG_TERM_SUPPORT, known_julias, newest_release

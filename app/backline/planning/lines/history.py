@@ -1,8 +1,8 @@
 """Where registered trees lie in a branch's history. A registry records trees, never commits."""
 
 from collections.abc import Collection
-from functools import cached_property
 
+from backline.caching import cached_property
 from backline.git.commits import changed_paths, read_commit
 from backline.git.repository import Repository
 

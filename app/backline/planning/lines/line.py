@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
 from typing import Self
 
+from backline.caching import cached_property
 from backline.julia.stdlibs import find_julia, known_julias, stdlib_names
 from backline.julia.version import Version, dotted
 from backline.julia.workspace import Workspace

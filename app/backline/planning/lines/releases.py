@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Self
 
+from backline.caching import cached_property
 from backline.git.repository import Ref
 from backline.julia.bounds import VersionSet
 from backline.julia.project import Project

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from backline import tomlfile
+from backline.caching import cached_property
 from backline.errors import InputError
 from backline.git.commits import read_commit
 from backline.git.mirror import Mirror

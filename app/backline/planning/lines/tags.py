@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
+from backline.caching import cached_property
 from backline.git.repository import Ref
 from backline.julia.version import Version, dotted
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
+from backline.caching import cached_property
 from backline.errors import InputError
 from backline.git.commits import Commit, changed_paths, read_commit
 from backline.git.repository import Repository

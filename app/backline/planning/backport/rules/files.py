@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from posixpath import dirname, join
 
+from backline.caching import cached_property
 from backline.errors import InputError
 from backline.git.diffs import Edit, edits_between, split_lines
 from backline.git.merge import (

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
+from backline.caching import cached_property
 from backline.git.text_merge import Versions
 from backline.planning.backport.headings import LINK, Heading, find_headings, read_lines
 
