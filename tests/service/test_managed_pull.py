@@ -101,7 +101,7 @@ class Control(Kind):
         return [row.number for row in self.service.rows(ControlRow, ControlRow.state == "running")]
 
 
-@pytest.fixture(params=[Compat, Release, Control], ids=lambda k: k.__name__.lower())
+@pytest.fixture(params=[Single, Batch, Compat, Release, Control], ids=lambda k: k.__name__.lower())
 def kind(request, world):
     return request.param(world)
 
