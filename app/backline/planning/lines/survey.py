@@ -244,9 +244,14 @@ def _release_tags(
     own = [replace(t, package=None) for name in {None, root.name} for t in julia_tags(tags, name)]
     if subpackages and root.folder == ".":
         # A subpackage that was once a repository of its own may have brought plain tags along.
-        uuid = str(root.uuid).encode()
-        own = [t for t in own if uuid in (repository.read_file(t.ref.commit, root.file) or b"")]
+        own = [tag for tag in own if _has_package(repository, tag.ref.commit, root)]
     return dict([(None, ReleaseTags(own)), *subpackages])
+
+
+def _has_package(repository: Repository, commit: str, package: Project) -> bool:
+    """Searched and not parsed, as there may be a thousand tags."""
+    entry = rf"(?im)^\s*uuid\s*=\s*.{package.uuid}".encode()
+    return re.search(entry, repository.read_file(commit, package.file) or b"") is not None
 
 
 def _with_release(
