@@ -1,6 +1,11 @@
 """Lines without a usual branch, opting in, and asking for several bumps, through the service."""
 
+from datetime import UTC, datetime
+
+from sqlalchemy import delete, update
+
 from backline.features.compat.feature import COMPAT
+from backline.store.tables.compat import LineRow, PlanRow
 from tests.service.features import running
 from tests.service.releasing import LINE as RELEASE_LINE
 from tests.service.releasing import Releasing, project_files
@@ -76,3 +81,36 @@ def test_a_minor_release_on_an_old_series(github, start_service, tmp_path):
     scene.finish()
     assert scene.release["state"] == "done"
     assert scene.registered("1.3.0") == {name: scene.tree(name) for name in scene.packages}
+
+
+@running(COMPAT)
+def test_a_line_that_only_an_upgrade_finds_opens_nothing_until_it_changes(world):
+    world.repo.commit("Fix", widget("1.0.1"), branch="Backport", start=LINE)
+    world.repo.tag("v1.0.1", "Backport")
+    world.repo.delete_branch(LINE)
+    world.registry.register("Compiler", "1.1.0", {"Backend": "2"})
+    service = world.install()
+    with service.context.database.write() as session:
+        session.execute(delete(LineRow))
+        session.execute(update(PlanRow).values(inputs="by earlier rules"))
+    world.repo.commit("Fix more", {"src/a.jl": ""}, branch="main")
+    service.settle()
+    assert [each["branch"] for each in service.api("findings", state="needed")] == ["Backport"]
+    assert world.compat_pulls == []
+
+    world.repo.commit("Allow Backend 2", widget("1.0.1", Backend="1, 2"), branch="Backport")
+    service.settle()
+    assert service.api("findings", state="needed") == []
+
+
+@running(COMPAT)
+def test_a_new_dependent_wakes_a_dormant_line(world):
+    world.repo.commit("Old", {"src/a.jl": ""}, branch=LINE, date=datetime(2020, 1, 1, tzinfo=UTC))
+    service = world.install()
+    assert [each["branch"] for each in service.api("lines", dormant=True)] == [LINE]
+    assert f"1 dormant line: {LINE}." in service.ask(world.thread(), "/backline status")
+    world.register("Stuck", "1.0.0", {"Widget": "1"})
+    service.advance(24 * 3600)
+    service.sweep()
+    [line] = service.api("lines")
+    assert (line["dormant"], line["active"], line["dependents"]) == (False, True, 1)

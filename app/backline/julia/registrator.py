@@ -13,6 +13,7 @@ RELAY_LOGIN = "github-actions[bot]"
 
 # The relay workflow holds the same pattern.
 _SUBDIR = re.compile(r"(?!.*(?:^|/)\.\.?(?:/|$))[\w.+-]+(?:/[\w.+-]+)*")
+_RELEASE_TAG = re.compile(r"(?:(\w+)-v|v?)([0-9]{1,9}(?:\.[0-9]{1,9}){2})(?:\+[0-9]{1,9})?")
 _MENTION = re.compile(f"@{REGISTRATOR}", re.IGNORECASE)
 _COMMAND = re.compile(rf'(?i:@{REGISTRATOR}) register(?:\(\)| subdir=("?)([^\s",]+)\1)?')
 _SUCCESS = re.compile(
@@ -90,6 +91,12 @@ def tag_names(name: str, folder: str, version: str) -> tuple[str, ...]:
     """TagBot's first, then the one that Registrator suggests."""
     prefixes = [""] if folder == "." else [f"{name}-", f"{posixpath.basename(folder)}-"]
     return tuple(dict.fromkeys(f"{prefix}v{version}" for prefix in prefixes))
+
+
+def parse_tag(tag: str) -> tuple[str | None, tuple[int, ...]] | None:
+    """The subpackage, if any, and the version that a release's tag names. No prerelease counts."""
+    match = _RELEASE_TAG.fullmatch(tag)
+    return (match[1], tuple(map(int, match[2].split(".")))) if match else None
 
 
 def mentions_registrator(body: str) -> bool:

@@ -89,6 +89,17 @@ def newest_release() -> Version:
     return parse_version(_document()["newest_release"])
 
 
+def ships(julia: tuple[int, ...], uuid: str) -> bool:
+    """Whether this minor version of Julia has a fixed copy of the package.
+
+    For a Julia that is older or newer than the table, its nearest row answers.
+    """
+    if len(julia) != 2 or julia[0] != 1:
+        return False
+    earlier = [known for known in known_julias() if known.version.line <= julia]
+    return uuid in (earlier[-1] if earlier else known_julias()[0]).stdlibs
+
+
 @cache
 def stdlib_names() -> Mapping[str, str]:
     """By UUID, everything that any known Julia ships, upgradable or not."""

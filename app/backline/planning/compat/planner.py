@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cached_property, partial
+from functools import partial
 from typing import Self
 
+from backline.caching import cached_property
 from backline.errors import InputError
 from backline.julia.project import Project
 from backline.julia.registry.catalog import Catalog
@@ -228,7 +229,7 @@ class Planner:
                 found = [] if is_ignored else judge.asked(*target, quiet=quiet)
             found = [self._held_back(each, line) for each in found]
             findings = [self._in_depth(each, line, workspace, asked=in_depth) for each in found]
-            is_ranked = not (activity.dormant or line.follows_tags)
+            is_ranked = self._is_worth_ranking(line, plan)
             findings = [
                 self._prioritized(f, line, workspace) if is_ranked or f.state is State.NEEDED else f
                 for f in findings
@@ -299,6 +300,12 @@ class Planner:
             wants = [want for want in finding.wants if want.uuid in branch.dependencies]
             finding = replace(finding, port=self.ports(line).find_and_try(wants))
         return finding
+
+    def _is_worth_ranking(self, line: Line, plan: LinePlan) -> bool:
+        """A line without a branch needs a sign that anyone wants it."""
+        if line.tag and line.release and not plan.dependents:
+            return not plan.dormant and self.survey.is_backport(line.release)
+        return not (plan.dormant or line.follows_tags)
 
     def _prioritized(self, finding: Finding, line: Line, branch: Workspace) -> Finding:
         package = next(each for each in branch.packages if each.name == finding.package)

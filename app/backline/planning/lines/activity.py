@@ -69,7 +69,7 @@ def judge_activity(facts: LineFacts, now: datetime) -> Activity:
         return Activity(False, reason, dormant=True, is_last=bool(last))
     if last:
         return Activity(True, last, is_last=True)
-    return Activity(False, f"was superseded by {dotted(newer[0][: len(number)] or newer[0])}")
+    return Activity(False, f"was superseded by {dotted(newer[0])}")
 
 
 def _last_of(facts: LineFacts, following: LineNumber) -> str | None:
@@ -128,6 +128,8 @@ class ActivityJudge:
             activity = judge_activity(self._facts(line), self.now)
         if line.follows_tags:
             return activity._replace(reason="only follows the newest tag")
+        if line.maintained and line.tag:
+            return activity._replace(takes_bumps=True)
         if line.maintained and not activity.takes_bumps:
             return Activity(True, "is listed under [lines] maintain", takes_bumps=True)
         return activity
@@ -149,7 +151,7 @@ class ActivityJudge:
         return lines
 
     def _worth_listing(self) -> Iterator[tuple[ReleaseTag, bool]]:
-        """Each with whether it is listed only for being recent, as its users can upgrade."""
+        """With True if only its recency speaks for it, because its users can upgrade."""
         default = self.survey.default
         packages = default.workspace.packages if default and default.workspace else ()
         subjects = {None: packages[0] if packages else None} | {p.name: p for p in packages[1:]}

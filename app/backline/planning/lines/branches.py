@@ -71,6 +71,12 @@ def number_in(branch: str) -> tuple[int, ...]:
     return version_in(branch)[:2]
 
 
+def with_number(branch: str, number: tuple[int, ...]) -> str:
+    """The same kind of name for another line: `6-1-stable` for (7, 0) is `7-0-stable`."""
+    old = r"[0-9]+(?:([.-])[0-9]+)?"
+    return re.sub(old, lambda match: (match[1] or ".").join(map(str, number)), branch, count=1)
+
+
 def subpackage_in(branch: str) -> str | None:
     """The package in `release-Core-1.2`, which is how Backline names a subpackage's line."""
     match = _SUBPACKAGE_LINE_NAME.fullmatch(branch)

@@ -1,4 +1,4 @@
-"""Where registered trees lie in a branch's history. A registry records trees, never commits."""
+"""Finding a release in a branch's history by its tree, as a registry records no commits."""
 
 from collections.abc import Collection
 
@@ -42,11 +42,11 @@ class History:
         return commit
 
     def age(self, commit: str) -> int:
-        """Higher than that of any commit that descends from it."""
+        """The commit's place in the history, counted from the head. An ancestor's is higher."""
         return self._commits[commit]
 
     def contains(self, folder: str, tree: str) -> bool:
-        """Also if the package lay in another folder at the time."""
+        """Whether any commit had this tree, even if the package lay in another folder then."""
         if self.commit_with(folder, tree) or self.commit_with(".", tree):
             return True
         if not self.has_object(tree):

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Self
 
 from backline.caching import cached_property
-from backline.julia.stdlibs import find_julia, known_julias, stdlib_names
-from backline.julia.version import Version, dotted
+from backline.julia.stdlibs import ships
+from backline.julia.version import Version
 from backline.julia.workspace import Workspace
 from backline.planning.lines.branches import number_in
 from backline.planning.lines.tags import LineNumber, ReleaseTag, starts_with
@@ -22,10 +22,11 @@ class Line:
     """None where the branch holds no Julia package, or `error` says why it cannot be read."""
     error: str | None = None
     retired: bool = False
+    """Listed in `lines.retire`."""
     maintained: bool = False
-    """Like `retired`, by the repository's configuration."""
+    """Listed in `lines.maintain`."""
     release: ReleaseTag | None = None
-    """Its newest."""
+    """The tag of its newest release."""
     tag: str | None = None
     """Set if it has no branch yet."""
     package: str | None = None
@@ -40,18 +41,21 @@ class Line:
 
     @property
     def shown_version(self) -> str | None:
-        """Without a project file, its newest tag's."""
+        """The project file's version or, without one, the newest tag's."""
         version = self.version or (None if self.error else self.release)
         return str(version) if version else None
 
     @cached_property
     def number(self) -> LineNumber:
         """From the project file; failing that, from its tags or its name."""
-        if self.julia or self.version:
-            return self.julia or (self.version.line if self.version else ())
+        if self.julia:
+            return self.julia
+        if self.version:
+            return self.version.line
         named = number_in(self.branch)
         if self.release is None:
             return named
+        # With two-part tags the line is the major version, unless the name has a minor one too.
         is_narrower = len(named) > len(self.release.line)
         fits = is_narrower and starts_with(self.release.version.triple, named)
         return named if fits else self.release.line
@@ -59,11 +63,9 @@ class Line:
     @cached_property
     def julia(self) -> LineNumber | None:
         """For a standard library, the Julia that ships this branch. Its own version may differ."""
-        uuid, named = self.workspace and self.workspace.primary.uuid, number_in(self.branch)
-        if uuid not in stdlib_names() or len(named) < 2 or named[0] != 1 or named[1] > 99:
-            return None
-        shipping = find_julia(dotted(max(named, known_julias()[0].version.line)))
-        return named if uuid in shipping.stdlibs else None
+        uuid = self.workspace.primary.uuid if self.workspace else None
+        named = number_in(self.branch)
+        return named if uuid and ships(named, uuid) else None
 
     def depends_on(self, uuid: str) -> bool:
         return self.workspace is not None and uuid in self.workspace.dependencies

@@ -15,7 +15,10 @@ from backline.planning.lines.survey import Survey
 def line_mismatch(
     survey: Survey, branch: str, status: PackageStatus, history: History
 ) -> InputError | None:
-    """`standing` is the primary package's. The default branch moves from line to line."""
+    """The error to report, if any. `status` is the root package's.
+
+    The default branch is exempt, because it moves from line to line.
+    """
     if survey.default and branch == survey.default.branch:
         return None
     line = _named_line(branch, status) or _inherited_line(status, history)
@@ -34,7 +37,10 @@ def line_mismatch(
 
 
 def _named_line(branch: str, status: PackageStatus) -> tuple[int, ...]:
-    """Empty unless the number is a line of this package, or its next. It may be a Julia's."""
+    """The number in the branch's name, if the package has that line or would come to it next.
+
+    Any other number may be a Julia's, as in `release-1.10`, so the result is then empty.
+    """
     if LineRules().precedence(branch) is None or branch.startswith("julia"):
         return ()
     named = number_in(branch)
@@ -45,20 +51,20 @@ def _named_line(branch: str, status: PackageStatus) -> tuple[int, ...]:
 
 
 def _inherited_line(status: PackageStatus, history: History) -> tuple[int, ...]:
-    """That of the branch's last release, if the version's own line was released elsewhere."""
+    """The line of the branch's last release, once the project file's own line has releases."""
     last = status.last_release(history) if status.taken else None
     return last.version.line if last else ()
 
 
 def _was_released_here(survey: Survey, status: PackageStatus, history: History) -> bool:
-    """Whether maintainers have moved the branch on: it holds a release that no other line has."""
+    """Whether maintainers released the other line from this very branch, and so meant it."""
     last = status.last_release(history)
     if last is None or last.version.line != status.version.line:
         return False
-    homes = [survey.default.commit] if survey.default else []
-    homes += [
+    other_tips = [survey.default.commit] if survey.default else []
+    other_tips += [
         ref.commit
         for name, ref in survey.branches.items()
         if number_in(name) == last.version.line and LineRules().precedence(name) is not None
     ]
-    return not any(survey.repository.is_ancestor(last.commit, home) for home in homes)
+    return not any(survey.repository.is_ancestor(last.commit, home) for home in other_tips)

@@ -18,7 +18,7 @@ class LastRelease:
     version: Version
     commit: str
     unchanged_until: str
-    """A package in a subdirectory keeps its tree while the rest of the branch moves on."""
+    """The last commit with the released tree. It is later than `commit` only for a subpackage."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class PackageStatus:
     version: Version
     """What the project file says."""
     registered: Mapping[Version, Release]
-    """On any line, with the yanked. Empty for a package that is in no registry."""
+    """Of all lines, yanked versions included. Empty for a package that is in no registry."""
     releases: Releases
     tree: str
     requested: Version | None = None
@@ -39,7 +39,7 @@ class PackageStatus:
 
     @property
     def taken(self) -> Version | None:
-        """The line's highest number that is used up."""
+        """The line's highest released version, even if it is yanked."""
         on_line = (each for each in self.releases.taken if each.line == self.version.line)
         return max(on_line, default=None)
 
@@ -82,12 +82,12 @@ class PackageStatus:
 
 
 def last_clean_release(statuses: Sequence[PackageStatus], history: History) -> LastRelease | None:
-    """The newest release that holds none of the unreleased changes, of any of the packages."""
+    """The newest release from before every package's unreleased changes, as a base for CI."""
     found = []
     for status in statuses:
         if last := status.last_release(history):
             if status.project.folder == ".":
-                # Every change is a change of the package at the top.
+                # The root package's tree holds all the others, so its release settles it.
                 return last
             found.append(last)
     limit = max((history.age(each.unchanged_until) for each in found), default=0)
@@ -100,7 +100,7 @@ def find_status(
 ) -> PackageStatus:
     assert project.uuid and project.version
     package = catalog.package(project.uuid)
-    # A tag of this very commit does not use its number up: Registrator accepts that.
+    # Registrator accepts a version whose tag is already on the commit, so that one is still free.
     elsewhere = {name: tag for name, tag in tags.items() if tag.commit != history.head}
     return PackageStatus(
         project,

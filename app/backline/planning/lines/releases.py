@@ -19,11 +19,11 @@ class Releases:
 
     installable: tuple[Version, ...]
     taken: tuple[Version, ...]
-    """With the yanked ones, whose numbers cannot be used again."""
+    """Yanked versions included, as their numbers cannot be used again."""
     tags: ReleaseTags
-    """They give the dates, which a registry does not have."""
+    """For the dates, which a registry does not record."""
     julias: Mapping[LineNumber, VersionSet] = field(default_factory=dict)
-    """By line, what its newest registration claims."""
+    """The Julias that each line's newest registration supports."""
 
     @cached_property
     def lines(self) -> list[LineNumber]:

@@ -18,7 +18,7 @@ from backline.julia.version import Version, dotted
 from backline.julia.workspace import Workspace, find_workspace
 from backline.phrases import did_you_mean
 from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch, is_line_number
-from backline.planning.lines.branches import LineRules, number_in, subpackage_in
+from backline.planning.lines.branches import LineRules, number_in, subpackage_in, with_number
 from backline.planning.lines.evidence import Evidence, EvidenceFinder
 from backline.planning.lines.history import History
 from backline.planning.lines.line import Line
@@ -106,6 +106,9 @@ class Survey:
         tags = self.release_tags.get(None if is_root else package.name)
         return find_releases(package, catalog, tags or package_tags(self.tags, package))
 
+    def is_backport(self, tag: ReleaseTag) -> bool:
+        return self.release_tags[tag.package].is_backport(tag)
+
     def workspace_at(self, branch: str, commit: str) -> Workspace | None:
         """What belongs to the branch's line at another commit. The branch may have been deleted."""
         workspace = self.reader.at(commit)
@@ -129,26 +132,24 @@ class Survey:
 
     @cached_property
     def branchless(self) -> list[ReleaseTag]:
-        """The newest release of each line that has no branch, the default branch's included."""
+        """The newest release of each line that no branch holds, or only the default branch."""
         return _without_branch(self.release_tags, self.lines)
 
     def tag_only_line(self, tag: ReleaseTag, branch: str | None = None) -> Line | None:
         """The line of a `branchless` tag. None if the tagged commit says that it is another."""
         ref = replace(tag.ref, name=branch or self.new_branch_name(tag))
         line = _read_line(self.reader, ref, self.rules)
-        line = replace(line, release=tag, tag=tag.ref.name, maintained=False)
+        line = replace(line, release=tag, tag=tag.ref.name)
         narrowed = line.of_subpackage(tag.package) if tag.package else line
         return narrowed if narrowed and narrowed.number == tag.line else None
 
     def new_branch_name(self, tag: ReleaseTag) -> str:
         """Like the newest line that is named in one of the usual ways, such as `backport-0.40`."""
-        usual = (
-            re.sub(r"\d+([.-])\d+|\d+", lambda m: (m[1] or ".").join(map(str, tag.line)), name)
-            for name in self._usual_names(len(tag.line))
-        )
+        usual = (with_number(name, tag.line) for name in self._usual_names(len(tag.line)))
         plain = "-".join(filter(None, ("release", tag.package, dotted(tag.line))))
         choices = (*(() if tag.package else usual), plain, f"{plain}.x")
-        return next((name for name in choices if name not in self.branches), f"{plain}-line")
+        free = (name for name in choices if name not in self.branches and name not in self.tags)
+        return next(free, f"{plain}-line")
 
     def _usual_names(self, width: int) -> Iterator[str]:
         for line in self.lines:
@@ -163,11 +164,7 @@ class Survey:
             is_meant = tag.package is None and tag.line == number_in(word)
             if is_meant and is_name:
                 return self.tag_only_line(tag, word)
-            if (is_meant and is_number) or word == tag.ref.name:
-                return self.tag_only_line(tag)
-            if word.endswith(dotted(tag.line), 0, len(word.removesuffix(".x"))) and (
-                word == self.new_branch_name(tag)
-            ):
+            if (is_meant and is_number) or word in (tag.ref.name, self.new_branch_name(tag)):
                 return self.tag_only_line(tag)
         return None
 
@@ -257,7 +254,7 @@ def _has_package(repository: Repository, commit: str, package: Project) -> bool:
 def _with_release(
     repository: Repository, line: Line, release_tags: Mapping[str | None, ReleaseTags]
 ) -> Line:
-    """With its newest tag. A branch that is named only for a major version may hold any minor."""
+    """Add the line's newest tag. For a name such as `release-3`, only history can tell which."""
     tags = release_tags.get(line.package, ReleaseTags())
     if not line.number:
         fitting = list(tags.newest_by_line.values())

@@ -8,12 +8,12 @@ from datetime import datetime
 
 from backline.caching import cached_property
 from backline.git.repository import Ref
+from backline.julia.registrator import parse_tag
 from backline.julia.version import Version, dotted
 
 LineNumber = tuple[int, ...]
 """Major and minor. Only the major in a project that numbers its patches 255.1, 255.2."""
 
-_JULIA_TAG = re.compile(r"(?:(\w+)-v|v?)([0-9]{1,9}(?:\.[0-9]{1,9}){2})(?:\+[0-9]{1,9})?")
 _ANY_TAG = re.compile(
     r"(\D*|.*?[A-Za-z][-_/]v?)([0-9]{1,9}(?:[._][0-9]{1,9}){0,2})(?:\.post\d+|\+\d+)?"
 )
@@ -77,12 +77,11 @@ def starts_with(number: tuple[int, ...], prefix: tuple[int, ...]) -> bool:
 
 def julia_tags(tags: Mapping[str, Ref], subpackage: str | None = None) -> ReleaseTags:
     """TagBot writes `v1.2.3` for the root package and `Name-v1.2.3` for the others."""
-    names = (name for name in tags if name.startswith(subpackage or ""))
     found = []
-    for match in filter(None, map(_JULIA_TAG.fullmatch, names)):
-        if match[1] == subpackage:
-            number = tuple(map(int, match[2].split(".")))
-            found.append(ReleaseTag(tags[match[0]], number, number[:2], subpackage))
+    for name, ref in tags.items():
+        parsed = parse_tag(name) if name.startswith(subpackage or "") else None
+        if parsed and parsed[0] == subpackage:
+            found.append(ReleaseTag(ref, parsed[1], parsed[1][:2], subpackage))
     return ReleaseTags(found)
 
 
