@@ -105,11 +105,18 @@ def test_the_command_from_conflict_to_already(scene):
     pick = ("pick", scene.path, source, "--onto")
     refused = backline(*pick, line, "--into", "new", "--json")
     assert refused.status == 1
+    hunk = {"line": 5, "target": "line 5 of the file\n", "base": "take 2\n", "source": "take 3\n"}
+    size = {"files": 1, "lines": 2}
     assert refused.json == {
         "outcome": "conflict",
         "commit": None,
         "conflicts": ["renamed"],
         "prerequisites": [first, second],
+        "conflict_details": [{"path": "renamed", "kind": "lines", "hunks": [hunk], "omitted": 0}],
+        "prerequisite_details": [
+            {"commit": first, "subject": "Take 1 (#1)", "pull": 1, "size": size},
+            {"commit": second, "subject": "Take 2 (#2)", "pull": 2, "size": size},
+        ],
     }
     assert f"git cherry-pick -x {source}" in backline(*pick, line).stdout
     done = backline(*pick, line, "--into", "new", "--with", second, "--with", first, "--json")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backline.git.diffs import Edit
-from backline.git.text_merge import merge_adjacent
 from backline.planning.backport.results import Outcome, Rule
+from backline.planning.backport.rules.lines import merge_lines
 from tests.backport.scenes import Special, numbered
 
 
@@ -51,8 +51,8 @@ def edits(side):
 @given(edits(b"line"), edits(b"source"))
 def test_no_line_of_either_side_is_lost_or_reordered(line, source):
     base = [b"base %d\n" % n for n in range(8)]
-    merged = merge_adjacent(base, line, source)
-    if merged is None:
+    merged = merge_lines("file", base, line, source)
+    if merged.unresolved:
         assert any(a.start <= b.end and b.start <= a.end for a in line for b in source)
         return
     result = merged.content.splitlines(keepends=True)

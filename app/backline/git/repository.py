@@ -212,11 +212,18 @@ class Repository:
         """The tree of `base` with `files` replaced, added or (for None) removed. Modes stay."""
         modes = {entry.path: entry.mode for entry in self.list_files(base, tuple(files))}
         blobs = iter(self.write_blobs([text for text in files.values() if text is not None]))
+        entries = {
+            path: None if text is None else TreeEntry(modes.get(path, "100644"), next(blobs), path)
+            for path, text in files.items()
+        }
+        return self.write_entries(base, entries)
+
+    def write_entries(self, base: str, entries: Mapping[str, TreeEntry | None]) -> str:
+        """The tree of `base` with the mode and object of each entry at its path, or nothing."""
+        nothing = "0" * len(self._hash_of(base))
         rows = [
-            f"0 {'0' * len(self._hash_of(base))}\t{path}\0"
-            if content is None
-            else f"{modes.get(path, '100644')} {next(blobs)}\t{path}\0"
-            for path, content in files.items()
+            f"{entry.mode} {entry.sha}\t{path}\0" if entry else f"0 {nothing}\t{path}\0"
+            for path, entry in entries.items()
         ]
         with tempfile.TemporaryDirectory() as scratch:
             index = {"GIT_INDEX_FILE": str(Path(scratch, "index"))}

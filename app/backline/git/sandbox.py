@@ -33,7 +33,7 @@ class Sandbox(Repository):
         settings = (home / "config").read_bytes() if (home / "config").is_file() else b""
         sha256 = re.search(rb"(?im)^\s*objectformat\s*=\s*sha256", settings)
         self._algorithm = "sha256" if sha256 else "sha1"
-        self._is_partial = any((home / "objects/pack").glob("*.promisor"))
+        self.is_partial = any((home / "objects/pack").glob("*.promisor"))
         self._environment = {
             "GIT_OBJECT_DIRECTORY": str(home / "objects"),
             "GIT_ALTERNATE_OBJECT_DIRECTORIES": json.dumps(
@@ -88,7 +88,7 @@ class Sandbox(Repository):
 
     def fetch_missing(self, old: str, new: str) -> None:
         """In a partial clone, which alone knows its remote, get the files that differ."""
-        if self._is_partial:
+        if self.is_partial:
             self.origin.run("diff-tree", "-r", "--shortstat", "--no-textconv", old, new)
 
 
@@ -97,7 +97,7 @@ class ScratchSandbox(Sandbox):
 
     def __init__(self, origin: Repository) -> None:
         super().__init__(origin)
-        if self._is_partial:
+        if self.is_partial:
             # Only the clone's own reader fetches a missing object on demand.
             return
         own = self.git_dir / "objects"

@@ -68,6 +68,16 @@ def changes_own_keys(before: bytes, after: bytes, siblings: Mapping[str, str]) -
     return any(key in new and old.get(key) != new[key] for key in own)
 
 
+def has_unapplied_keys(versions: Versions) -> bool:
+    """Whether the source changed a key, other than `version`, that the line has as it was."""
+    try:
+        base, line, source = (_flatten(tomlfile.parse_limited(t, "project")) for t in versions)
+    except InputError:
+        return False
+    keys = (base.keys() | source.keys()) - {("version",)}
+    return any(line.get(key) == base.get(key) != source.get(key) for key in keys)
+
+
 #: A key, its value on the line, its merged value (None if absent), and why.
 _Decision = tuple[Key, Any, Any, str]
 

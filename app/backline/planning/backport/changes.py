@@ -82,6 +82,14 @@ def open_series(sandbox: Sandbox, merger: Merger, number: int, base: str, head: 
     return _branch(sandbox, merger, _since_fork(sandbox, number, base, head))
 
 
+def sum_of(series: Series) -> Change:
+    """The series as one change."""
+    first, last = series.changes[0], series.changes[-1]
+    if first is last:
+        return first
+    return as_one(series.whole or Change(last.commit, first.base), series.changes)
+
+
 def as_one(whole: Change, parts: Sequence[Change]) -> Change:
     """`whole` as one commit that credits the authors of its parts, as a squash does."""
     if not parts:

@@ -15,7 +15,8 @@ BULLET = re.compile(r"\s*[-*+] +")
 
 _NAME = re.compile(
     r"(?i)(change[-_]?log|changes|news|history|release[-_ ]?notes|releases|whatsnew)"
-    r"(\.(md|markdown|rst|txt|adoc|org))?"
+    r"(\.(mdx?|markdown|rst|txt|adoc|asciidoc|rdoc|org))?"
+    r"|change[-_]?log[-_]v?\d[\dx.]*\.(md|rst|txt)"
 )
 _UNRELEASED = re.compile(
     r"(?i)unreleased|in development"

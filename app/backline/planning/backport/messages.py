@@ -33,12 +33,13 @@ def defuse_ci_markers(text: str) -> str:
     return re.sub(r"(?im)^skip-checks:[ \t]*true\b", "Source-Skipped-Checks: yes", text)
 
 
-def backport_message(message: str, source: str) -> str:
-    """`message` as `git cherry-pick -x` would record it, with CI markers defused."""
+def backport_message(message: str, *sources: str) -> str:
+    """`message` as `git cherry-pick -x` of each source would leave it, with CI markers defused."""
     lines = [line.rstrip(" \t\r") for line in defuse_ci_markers(message).split("\n")]
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
     gap = "\n" if _ends_in_trailers(text) else "\n\n"
-    return f"{text}{gap}{origin_line(source)}\n".lstrip("\n")
+    trailers = "".join(f"{origin_line(source)}\n" for source in sources)
+    return f"{text}{gap}{trailers}".lstrip("\n")
 
 
 def origin_line(source: str) -> str:
@@ -68,6 +69,13 @@ def lists_revert_of(message: str, subject: str) -> bool:
         elif reverted_title(entry) == wanted:
             is_reverted = True
     return is_reverted
+
+
+def lists_other_pulls(message: str, original: str) -> bool:
+    """Whether it lists other pull requests than `original` does, as a squashed batch would."""
+    entry = re.compile(r"(?m)^[*-] .{0,500}\(#(\d{1,9})\)[^\S\n]*$")
+    known = {*entry.findall(original), str(pull_number(original.strip().partition("\n")[0]))}
+    return not known.issuperset(entry.findall(message))
 
 
 def headline(message: str) -> str:

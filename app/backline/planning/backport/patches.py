@@ -50,6 +50,9 @@ class Patch:
         return weight(wanted & found) / weight(wanted) if wanted else 0.0
 
     def has_lines_of(self, other: "Patch") -> bool:
+        if self.added == self.removed:
+            # It only moves or indents lines, so white space is all that tells it from another.
+            return _exact_lines(self.hunks) == _exact_lines(other.hunks)
         return (self.added, self.removed) == (other.added, other.removed)
 
     def undoes(self, other: "Patch") -> bool:
@@ -74,6 +77,12 @@ def count_lines(path: str, lines: Iterable[bytes]) -> Counter[PatchLine]:
 
 def weight(lines: Counter[PatchLine]) -> int:
     return sum(len(line.text) * count for line, count in lines.items())
+
+
+def _exact_lines(hunks: Iterable[Hunk]) -> Counter[PatchLine]:
+    return Counter(
+        PatchLine(hunk.path, line) for hunk in hunks for line in hunk.lines if line[:1] != b" "
+    )
 
 
 def _lines(hunks: Iterable[Hunk], sign: bytes) -> Counter[PatchLine]:

@@ -1,19 +1,24 @@
 """Applying changes to a line, with no work tree. Only unreferenced objects are ever written."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from backline.git.commits import Commit, read_commit
+from backline.errors import InputError
+from backline.git.commits import Commit, changed_paths, read_commit
 from backline.git.merge import Merger
 from backline.git.repository import BACKLINE, Identity, Repository
 from backline.git.sandbox import Sandbox
 from backline.planning.backport import changes
 from backline.planning.backport.by_hand import recipe
 from backline.planning.backport.changes import Change, MergedPull, Series
+from backline.planning.backport.conflicts import MAX_OFFERS, suggest_resolutions
+from backline.planning.backport.headings import is_changelog
 from backline.planning.backport.line import Line, Step
 from backline.planning.backport.messages import backport_message, headline
+from backline.planning.backport.neighbours import Neighbours
 from backline.planning.backport.prerequisites import Search
+from backline.planning.backport.resolutions import check_resolutions
 from backline.planning.backport.results import (
     Backport,
     Neighbour,
@@ -22,7 +27,7 @@ from backline.planning.backport.results import (
     Prerequisite,
     Resolution,
 )
-from backline.planning.backport.review import with_consequences
+from backline.planning.backport.review import with_side_effects
 
 
 @dataclass(frozen=True)
@@ -70,19 +75,35 @@ class Picker:
         return changes.open_series(self._sandbox, self._merger, number, base, head)
 
     def pick(self, series: Series, onto: str, options: Options | None = None) -> Backport:
-        options = options or Options()
-        tip = read_commit(self._repository, onto)
-        line = Line(self._sandbox, self._merger, tip, options.claimed)
-        first = self._in_order(options.including, series, line.tip)
-        steps = _best_steps(line, first, series, options.markers)
-        backport = Backport(line.tip.sha, tuple(self._commit(line.tip, steps, options.markers)))
-        if backport.outcome is Outcome.CONFLICT:
-            skipped = {step.change for step in steps if step.pick.outcome is Outcome.ALREADY}
-            wanted = [change for change in (*first, *series.changes) if change not in skipped]
-            found = self._prerequisites(line, wanted, options.search_seconds)
-            backport = replace(backport, prerequisites=found, recipe=tuple(recipe(wanted)))
-        result = backport.commit or backport.draft
-        return with_consequences(self._sandbox, backport, result) if result else backport
+        """Raises `InputError` for a resolution that names no changed file, or leaves nothing."""
+        [backport] = self.pick_each([series], onto, options)
+        return backport
+
+    def pick_each(
+        self, several: Sequence[Series], onto: str, options: Options | None = None
+    ) -> list[Backport]:
+        """Each on top of the one before. One that conflicts is skipped, and holds up no other."""
+        options, tip = options or Options(), read_commit(self._repository, onto)
+        wanted = (change for each in (*options.including, *several) for change in each.changes)
+        check_resolutions(self._sandbox, wanted, tip.tree, options.resolutions)
+        backports: list[Backport] = []
+        for series in several:
+            backports.append(self._backport(series, tip, options))
+            if result := backports[-1].commit or backports[-1].draft:
+                tip, options = read_commit(self._repository, result), replace(options, including=())
+        if all(each.outcome is Outcome.RECONCILED and not each.commit for each in backports):
+            raise InputError(options.resolutions[0].path, "without it there is nothing to backport")
+        return backports
+
+    def in_merge_order(self, changes: Iterable[Change], onto: str) -> list[Change]:
+        """Each once, oldest first. Those that `onto` has as ancestors come before all others."""
+        wanted = {change.commit.sha: change for change in changes}
+        if len(wanted) < 2:
+            return list(wanted.values())
+        tips = "\n".join([*wanted, f"^{onto}", ""]).encode()
+        listed = self._sandbox.run("rev-list", "--date-order", "--reverse", "--stdin", stdin=tips)
+        order = {sha: index for index, sha in enumerate(listed.text.split())}
+        return [wanted[sha] for sha in sorted(wanted, key=lambda sha: order.get(sha, -1))]
 
     def first_conflict(self, series: Series, tree: str) -> tuple[str, tuple[str, ...]] | None:
         """The commit and the files at which plain `git cherry-pick` would stop, on `tree`."""
@@ -93,33 +114,67 @@ class Picker:
             tree = merge.tree
         return None
 
-    def _in_order(self, extras: Sequence[Series], series: Series, target: Commit) -> list[Change]:
+    def _backport(self, series: Series, tip: Commit, options: Options) -> Backport:
+        line = Line(self._sandbox, self._merger, tip, options.claimed, options.resolutions)
         own = {change.commit.sha for change in series.changes}
-        wanted = {
-            change.commit.sha: change
-            for extra in extras
-            for change in extra.changes
-            if change.commit.sha not in own
-        }
-        if len(wanted) < 2:
-            return list(wanted.values())
-        tips = "\n".join([*wanted, f"^{target.sha}", ""]).encode()
-        listed = self._sandbox.run("rev-list", "--date-order", "--reverse", "--stdin", stdin=tips)
-        order = {sha: index for index, sha in enumerate(listed.text.split())}
-        return [wanted[sha] for sha in sorted(wanted, key=lambda sha: order.get(sha, -1))]
+        extras = (c for each in options.including for c in each.changes if c.commit.sha not in own)
+        first = self.in_merge_order(extras, tip.sha)
+        steps = self._steps(line, first, series, options)
+        backport = Backport(tip.sha, tuple(self._commit(tip, steps, options.markers)))
+        if backport.outcome is Outcome.CONFLICT:
+            skipped = {step.change for step in steps if step.pick.outcome is Outcome.ALREADY}
+            wanted = [change for change in (*first, *series.changes) if change not in skipped]
+            backport = replace(
+                backport,
+                prerequisites=self._prerequisites(line, wanted, options.search_seconds),
+                offers=self._offers(backport, wanted, tip, options.resolutions),
+                recipe=tuple(recipe(wanted)),
+            )
+        result = backport.commit or backport.draft
+        return with_side_effects(self._sandbox, backport, result) if result else backport
+
+    def _steps(
+        self, line: Line, first: Sequence[Change], series: Series, options: Options
+    ) -> list[Step]:
+        """The series' own commits, or else a neighbour's backport of all of them."""
+        neighbours = Neighbours(self._sandbox, self._merger, line, options.other_lines)
+        steps = _best_steps(line, first, series, options.markers, neighbours.improve)
+        earlier, own = steps[: len(first)], steps[len(first) :]
+        if options.neighbours and own and not any(step.pick.conflicts for step in earlier):
+            reused = neighbours.better(own, changes.sum_of(series), options.neighbours)
+            return [*earlier, reused] if reused else steps
+        return steps
 
     def _commit(self, target: Commit, steps: Sequence[Step], markers: bool) -> Iterator[Pick]:
         parent = target.sha
         for step in steps:
-            outcome, source = step.pick.outcome, step.change.commit
-            if outcome is Outcome.ALREADY or (outcome is Outcome.CONFLICT and not markers):
-                yield step.pick
+            pick, source = step.pick, step.change.commit
+            if not (markers if pick.conflicts else step.tree != step.before):
+                yield pick
                 continue
-            message = backport_message(source.message, source.sha)
+            credited = [pick.via.commit] if pick.via else []
+            message = backport_message(source.message, source.sha, *credited)
             parent = self._sandbox.write_commit(
                 step.tree, [parent], message, self._committer, source.author
             )
-            yield replace(step.pick, commit=parent)
+            yield replace(pick, commit=parent)
+
+    def _offers(
+        self, backport: Backport, wanted: Sequence[Change], tip: Commit, given: Sequence[Resolution]
+    ) -> tuple[Resolution, ...]:
+        """Suitable resolutions, if a pick with them finishes and still has something to bring."""
+        offers: tuple[Resolution, ...] = ()
+        conflicts = backport.conflict_details
+        while (more := suggest_resolutions(conflicts)) and set(more).isdisjoint(offers):
+            offers += more
+            if len(offers) > MAX_OFFERS:
+                break
+            line = Line(self._sandbox, self._merger, tip, resolutions=(*given, *offers))
+            last = line.apply(wanted)[-1]
+            if not (conflicts := last.pick.conflict_details):
+                changed = changed_paths(self._sandbox, tip.tree, last.tree)
+                return offers if not all(map(is_changelog, changed)) else ()
+        return ()
 
     def _prerequisites(
         self, line: Line, wanted: Sequence[Change], seconds: float
@@ -141,15 +196,21 @@ class Picker:
         )
 
 
-def _best_steps(line: Line, first: Sequence[Change], series: Series, markers: bool) -> list[Step]:
+def _best_steps(
+    line: Line,
+    first: Sequence[Change],
+    series: Series,
+    markers: bool,
+    finish: Callable[[Step], Step],
+) -> list[Step]:
     """Commit by commit, unless the pull request as a whole is there, or applies only that way."""
-    steps = line.apply([*first, *series.changes], past_conflicts=markers)
+    steps = line.apply([*first, *series.changes], past_conflicts=markers, finish=finish)
     outcomes = {step.pick.outcome for step in steps}
     if series.whole is None or outcomes == {Outcome.ALREADY}:
         return steps
     if len(series.changes) == 1 and series.whole.commit == series.changes[0].commit:
         return steps
-    at_once = line.apply([*first, changes.as_one(series.whole, series.changes)])
+    at_once = line.apply([*first, changes.as_one(series.whole, series.changes)], finish=finish)
     whole = at_once[-1].pick
     is_rescue = Outcome.CONFLICT in outcomes and whole.outcome is not Outcome.CONFLICT
     # A part that the line has in a form of its own would be applied over that.

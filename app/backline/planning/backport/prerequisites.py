@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from posixpath import basename
 
 from backline.git.command import GitError, GitTimeoutError
@@ -14,13 +14,12 @@ from backline.git.diffs import edits_between, split_lines
 from backline.git.merge import Merge, Merger, Trees, Unmerged
 from backline.git.sandbox import Sandbox
 from backline.git.text_merge import touch
-from backline.julia.project import is_project_file
-from backline.julia.project_merge import version_in
 from backline.planning.backport.changes import Change, change_of
 from backline.planning.backport.headings import find_headings, is_changelog, read_lines
 from backline.planning.backport.patches import is_bookkeeping
 from backline.planning.backport.reconcile import reconcile
 from backline.planning.backport.results import Size
+from backline.planning.backport.rules.version_line import may_hold_version, own_version
 
 MAX_PREREQUISITES = 3
 _MAX_TRIALS = 200
@@ -105,14 +104,18 @@ class Search:
         return None
 
     def _merge(self, trees: Trees) -> Merge:
-        """Without the conflicts in changelogs and project files that a pick settles by itself."""
+        """Without the conflicts in changelogs and versions that a pick resolves by itself."""
         merge = self._merger.merge(trees, timeout=self._time_left())
-        own = tuple(file for file in merge.unmerged if is_bookkeeping(file.path))
+        own = tuple(
+            file
+            for file in merge.unmerged
+            if is_bookkeeping(file.path) or may_hold_version(file.path)
+        )
         if not own:
             return merge
-        settled = reconcile(self._sandbox, self._merger, trees, Merge(merge.tree, own))
-        others = (file for file in merge.unmerged if not is_bookkeeping(file.path))
-        return Merge(settled.tree, (*others, *settled.left))
+        resolved = reconcile(self._sandbox, self._merger, trees, Merge(merge.tree, own))
+        others = (file for file in merge.unmerged if file not in own)
+        return Merge(resolved.tree, (*others, *resolved.left))
 
     def _suspects_of(self, failure: _Failure) -> tuple[list[str], list[str]]:
         """The commits, newest first, that changed the colliding lines, and the colliding files."""
@@ -210,8 +213,8 @@ class Suitability:
         """It moves a version to another line, or is tagged as the first release of one."""
         trees = change.trees(self._sandbox, "")
         for path in changed_paths(self._sandbox, trees.base, trees.theirs):
-            if is_project_file(path) or is_changelog(path):
-                read = version_in if is_project_file(path) else _newest_release
+            if may_hold_version(path) or is_changelog(path):
+                read = _newest_release if is_changelog(path) else partial(own_version, path)
                 old, new = (
                     read(self._sandbox.read_file(tree, path)) for tree in (trees.base, trees.theirs)
                 )

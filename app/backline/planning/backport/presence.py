@@ -129,6 +129,9 @@ class History:
         """`is_declared`: the commit says that it is this change, and does not only mention it."""
         if trial.applies and not trial.is_partly_in_place():
             return False
+        # Two commits may share a title and an issue's number, and the line have only the first.
+        if trial.builds_on(self._found(trial, landed)):
+            return False
         if is_declared and not trial.conflicts.isdisjoint(trial.on_line(landed.paths)):
             return True
         if trial.patch.share_in(self._found(trial, landed)) < needed:
@@ -141,7 +144,8 @@ class History:
             return False
         if not trial.patch.has_lines_of(self._found(trial, landed).only(trial.paths)):
             return False
-        return trial.share_in_place(landed.commit) == 1
+        is_in_place = trial.share_in_place(landed.commit) == 1
+        return is_in_place and not trial.lacks_project_changes()
 
     def _find_parts(self, trial: Trial) -> Evidence | None:
         """A person may have picked a merged branch commit by commit. Gives the last to land."""

@@ -1,7 +1,8 @@
 """The results of a pick, and the choices that a person can make about one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 from backline.julia.manifest import StaleManifest
 from backline.phrases import counted
@@ -18,6 +19,7 @@ class Rule(StrEnum):
     """How a conflict, or a wrong merge by git, was resolved."""
 
     ADJACENT = "adjacent"
+    DELETION = "deletion"
     PROJECT = "project"
     CHANGELOG = "changelog"
     MANIFEST = "manifest"
@@ -166,6 +168,10 @@ class Pick:
     #: The backport that was picked in place of the source.
     via: Neighbour | None = None
 
+    def conflicting(self, details: tuple[FileConflict, ...]) -> Self:
+        paths = tuple(each.path for each in details)
+        return replace(self, outcome=Outcome.CONFLICT, conflicts=paths, conflict_details=details)
+
 
 @dataclass(frozen=True)
 class Size:
@@ -216,7 +222,8 @@ class Backport:
     @property
     def commit(self) -> str | None:
         """The finished result. None if there is a conflict, or nothing to do."""
-        return self.reached if self.outcome in (Outcome.CLEAN, Outcome.RECONCILED) else None
+        is_done = self.outcome is not Outcome.CONFLICT and self.reached != self.onto
+        return self.reached if is_done else None
 
     @property
     def applied(self) -> tuple[Pick, ...]:

@@ -8,13 +8,15 @@ from backline.git.commits import Commit, changed_paths
 from backline.git.diffs import edits_between, hunks_between, renames_between, split_lines
 from backline.git.merge import Merger
 from backline.git.sandbox import Sandbox
-from backline.git.text_merge import left_to_do
+from backline.git.text_merge import Versions, left_to_do
+from backline.julia.project import is_project_file
+from backline.julia.project_merge import has_unapplied_keys
 from backline.planning.backport.changes import Change
 from backline.planning.backport.patches import Patch, PatchLine, count_lines, substantive, weight
 
 
 class Patches:
-    """Each is read once."""
+    """A cache of the patches between trees."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
@@ -112,6 +114,21 @@ class Trial:
         lines_wanted = wanted.added or wanted.removed
         left = added + others.added if wanted.added else removed + others.removed
         return 1 - weight(left & lines_wanted) / weight(lines_wanted) if lines_wanted else 0.0
+
+    def lacks_project_changes(self) -> bool:
+        """Whether the line lacks a dependency or a bound that the change brings with its code."""
+        base, line, source = self.trees.base, self.trees.ours, self.trees.theirs
+        for path in filter(is_project_file, changed_paths(self._sandbox, base, source)):
+            old, own, new = (self._sandbox.read_file(side, path) for side in (base, line, source))
+            if old and own and new and has_unapplied_keys(Versions(old, own, new)):
+                return True
+        return False
+
+    def builds_on(self, found: Patch) -> bool:
+        """Whether `found` is an earlier change: its lines were all there before this one."""
+        added = found.only(self.paths).added
+        is_other = bool(added) and not self.patch.share_in(found)
+        return is_other and added <= self._lines(self.trees.base)
 
     def is_partly_in_place(self) -> bool:
         """Whether git had less to do than the change does."""

@@ -1,8 +1,9 @@
-"""The rules for one file: settling its conflict, and judging a merge that had none."""
+"""The rules for one file: resolving its conflict, and judging a merge that had none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from posixpath import dirname, join
+from typing import Self
 
 from backline.caching import cached_property
 from backline.errors import InputError
@@ -15,7 +16,8 @@ from backline.git.merge import (
 )
 from backline.git.repository import TreeEntry
 from backline.git.sandbox import Sandbox
-from backline.git.text_merge import Merged, Note, Versions, merge_adjacent
+from backline.git.search import read_text
+from backline.git.text_merge import Merged, Note, Versions
 from backline.julia.manifest import is_manifest_file
 from backline.julia.manifest_merge import merge_manifest
 from backline.julia.project import PROJECT_FILE_NAMES, is_project_file, parse_project
@@ -27,55 +29,82 @@ from backline.julia.project_merge import (
     version_in,
 )
 from backline.planning.backport.headings import is_changelog
-from backline.planning.backport.results import Rule
+from backline.planning.backport.results import Place, Rule
 from backline.planning.backport.rules.changelog import merge_changelog
 from backline.planning.backport.rules.duplicates import repetition, union_fault
+from backline.planning.backport.rules.lines import LineMerge, merge_lines
 from backline.planning.backport.rules.placement import Placement
 
-#: A larger file's conflict is left to a person.
-MAX_FILE_BYTES = 2_000_000
+
+@dataclass(frozen=True)
+class ResolvedFile:
+    """No content means that the file is absent."""
+
+    content: bytes | None
+    places: tuple[Place, ...]
+
+    @classmethod
+    def by(cls, rule: Rule, path: str, merged: Merged) -> Self:
+        places = (Place(path, rule, note.detail, note.line) for note in merged.notes)
+        return cls(merged.content, tuple(places))
 
 
 @dataclass(frozen=True)
 class Fault:
-    """In a file that git merged without a conflict."""
+    """What is wrong with a file that git merged without a conflict, and a better merge."""
 
     reason: str
     remedy: tuple[Rule, Merged] | None = None
 
 
 class Rules:
+    """`files` are all that git gave up on, so that one process can compare them all."""
+
     def __init__(self, sandbox: Sandbox, trees: Trees, files: Sequence[Unmerged]) -> None:
         self._sandbox, self._trees, self._files = sandbox, trees, files
+        self._line_merges: dict[Unmerged, LineMerge] = {}
 
-    def settle(self, file: Unmerged) -> tuple[Rule, Merged] | None:
+    def resolve(self, file: Unmerged) -> ResolvedFile | None:
+        path = file.path
         if file.kinds == {MODIFY_DELETE} and file.ours is None:
-            return _leave_absent(file.path)
+            return _leave_absent(path)
         # Any other kind is about names or modes, or the repository forbids merging the file.
         if file.kinds != {CONTENTS} or not (file.ours and file.theirs):
             return None
         if (versions := self._versions(file)) is None:
             return None
-        if is_project_file(file.path) and not changes_only_layout(versions.base, versions.source):
+        if is_project_file(path) and not changes_only_layout(versions.base, versions.source):
             merged = merge_project(versions, self._siblings)
-            return (Rule.PROJECT, merged) if merged else None
-        if is_manifest_file(file.path):
-            return Rule.MANIFEST, merge_manifest(versions)
-        line_edits, source_edits = self._edits[file]
-        if is_changelog(file.path):
-            placement = self._placement(file.path, versions)
-            if merged := merge_changelog(versions, source_edits, placement):
-                return Rule.CHANGELOG, merged
-        merged = merge_adjacent(split_lines(versions.base), line_edits, source_edits)
-        if merged is None or merged.content is None or not file.base:
+            return ResolvedFile.by(Rule.PROJECT, path, merged) if merged else None
+        if is_manifest_file(path):
+            return ResolvedFile.by(Rule.MANIFEST, path, merge_manifest(versions))
+        if is_changelog(path):
+            return self._resolve_changelog(file, versions)
+        return self._resolve_lines(file)
+
+    def line_merge(self, file: Unmerged) -> LineMerge | None:
+        """How far the file merges line by line. None unless both sides have it as text."""
+        if file not in self._line_merges and (versions := self._text_versions(file)):
+            base = split_lines(versions.base)
+            self._line_merges[file] = merge_lines(file.path, base, *self._edits[file])
+        return self._line_merges.get(file)
+
+    def _resolve_lines(self, file: Unmerged) -> ResolvedFile | None:
+        merge = self.line_merge(file) if file.base else None
+        return ResolvedFile(merge.content, merge.places) if merge and not merge.unresolved else None
+
+    def _resolve_changelog(self, file: Unmerged, versions: Versions) -> ResolvedFile | None:
+        placement = self._placement(file.path, versions)
+        if merged := merge_changelog(versions, self._edits[file][1], placement):
+            return ResolvedFile.by(Rule.CHANGELOG, file.path, merged)
+        resolved = self._resolve_lines(file)
+        content = resolved and resolved.content
+        if content and (placement.misplaced_entry(content) or placement.foreign_heading(content)):
             return None
-        is_misplaced = is_changelog(file.path) and (
-            placement.misplaced_entry(merged.content) or placement.foreign_heading(merged.content)
-        )
-        return None if is_misplaced else (Rule.ADJACENT, merged)
+        return resolved
 
     def judge(self, file: Unmerged, result: TreeEntry, *, is_union: bool) -> Fault | None:
-        """What is wrong with `result`, if anything, and how a rule would put it right."""
+        """What is wrong with `result`, if anything, and how a rule would fix it."""
         is_copy = file.theirs is None or file.theirs.sha == result.sha
         if is_copy and not (file.theirs and (is_union or is_changelog(file.path))):
             return None
@@ -88,8 +117,8 @@ class Rules:
         if is_project_file(file.path):
             if not fault and is_valid_project(versions.line) and not is_valid_project(content):
                 fault = "git's merge is not a valid project file"
-            is_mendable = fault and (is_union or not is_valid_project(content))
-            if is_mendable and (merged := merge_project(versions, self._siblings)):
+            is_fixable = fault and (is_union or not is_valid_project(content))
+            if is_fixable and (merged := merge_project(versions, self._siblings)):
                 return Fault(str(fault), (Rule.PROJECT, merged))
         return Fault(fault) if fault else None
 
@@ -140,12 +169,13 @@ class Rules:
             return None
         return Versions(base, line, source)
 
+    def _text_versions(self, file: Unmerged) -> Versions | None:
+        return self._versions(file) if file.blobs else None
+
     def _text(self, entry: TreeEntry | None) -> bytes | None:
         if entry is None:
             return b""
-        found = self._sandbox.objects.read(entry.sha, MAX_FILE_BYTES + 1) if entry.is_file else None
-        is_text = found and len(found.content) <= MAX_FILE_BYTES and b"\0" not in found.content
-        return found.content if found and is_text else None
+        return read_text(self._sandbox, entry.sha) if entry.is_file else None
 
     @cached_property
     def _edits(self) -> dict[Unmerged, tuple[list[Edit], list[Edit]]]:
@@ -175,8 +205,8 @@ class Rules:
         return versions
 
 
-def _leave_absent(path: str) -> tuple[Rule, Merged] | None:
+def _leave_absent(path: str) -> ResolvedFile | None:
     absent = Merged(None, (Note("the target has no such file, so this change to it is left out"),))
     if is_manifest_file(path):
-        return Rule.MANIFEST, absent
-    return (Rule.CHANGELOG, absent) if is_changelog(path) else None
+        return ResolvedFile.by(Rule.MANIFEST, path, absent)
+    return ResolvedFile.by(Rule.CHANGELOG, path, absent) if is_changelog(path) else None
