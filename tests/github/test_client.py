@@ -2,6 +2,7 @@ import itertools
 import time
 from contextlib import closing
 from datetime import timedelta
+from email.utils import formatdate
 
 import httpx
 import pytest
@@ -126,3 +127,20 @@ def test_what_only_looks_like_success_is_not_taken_for_it(api, respx_mock):
     with pytest.raises(RateLimitedError):
         api.write("POST", "/graphql", query="caf\udce9")
     assert b'"caf?"' in route.calls.last.request.content
+
+
+def test_a_clock_that_is_set_back_prolongs_no_rate_limit_and_fools_no_cursor(respx_mock):
+    token = {"token": "ghs_secret", "expires_at": "2999-01-01T00:00:00Z"}
+    respx_mock.post(f"{API}/app/installations/1/access_tokens").respond(201, json=token)
+    answer = httpx.Response(200, headers={"date": formatdate(usegmt=True)}, json={})
+    limited = httpx.Response(429, headers={"retry-after": "600"})
+    respx_mock.get(f"{API}/x").mock(side_effect=[answer, limited, answer])
+    error = timedelta(hours=8)
+    with closing(GitHubApp(1, private_key(), API, clock=lambda: SYSTEM_CLOCK() + error)) as app:
+        api = app.installation(1).api
+        api.get("/x")
+        assert abs(app.now() - SYSTEM_CLOCK()) < timedelta(minutes=1)
+        with pytest.raises(RateLimitedError):
+            api.get("/x")
+        error = timedelta()
+        assert api.get("/x") == {}

@@ -5,7 +5,6 @@ and a sleep of about that length ends when a job is enqueued or has ended. The r
 """
 
 import threading
-from collections import defaultdict
 from contextlib import ExitStack
 from unittest.mock import patch
 
@@ -26,14 +25,14 @@ class Polling(ExitStack):
         self.job_ended = threading.Event()
         self._database, self._engine = context.database, context.queue.engine
         self._alarms = {queue: threading.Event() for queue in QUEUES}
-        self._workflows = defaultdict(set)
-        """By queue, those that were enqueued in this process."""
+        # The queue and lane of each workflow that this process has enqueued.
+        self._waiting, self._running = {}, {}
         self._thread = threading.local()
         self._is_stopping = False
 
     def __enter__(self):
-        wait, enqueue, stop = threading.Event.wait, self._engine.enqueue, self._engine.stop
-        run, release = Worker.run, self._engine.release
+        wait, run = threading.Event.wait, Worker.run
+        enqueue, release, stop = self._engine.enqueue, self._engine.release, self._engine.stop
 
         def sleep(stopped, timeout=None):
             if self._is_stopping or abs((timeout or 0) / WHEN_WOKEN - 1) > JITTER:
@@ -45,12 +44,13 @@ class Polling(ExitStack):
 
         def enqueue_and_wake(session, workflow, **options):
             enqueue(session, workflow, **options)
-            queue = COMMAND_QUEUE if options["is_command"] else BACKGROUND_QUEUE
-            self._workflows[queue].add(workflow.id)
             if options["delay"] <= 0:
-                event.listen(session, "after_commit", lambda _: self._wake([queue]))
+                queue = COMMAND_QUEUE if options["is_command"] else BACKGROUND_QUEUE
+                self._waiting[workflow.id] = (queue, options["lane"])
+                event.listen(session, "after_commit", self._wake_for_free_lanes)
 
         def run_and_wake(worker, workflow):
+            self._running[workflow.id] = self._waiting.pop(workflow.id, None)
             try:
                 run(worker, workflow)
             finally:
@@ -58,6 +58,8 @@ class Polling(ExitStack):
 
         def release_and_wake(workflow_ids):
             release(workflow_ids)
+            for each in workflow_ids:
+                self._running.pop(each, None)
             self._wake(QUEUES)
 
         def wake_and_stop(**options):
@@ -78,8 +80,15 @@ class Polling(ExitStack):
         for queue in queues:
             self._alarms[queue].set()
 
+    def _wake_for_free_lanes(self, _session=None):
+        free = set(self._waiting.copy().values()) - set(self._running.copy().values())
+        self._wake({queue for queue, _lane in free})
+
     def _wake_if_a_workflow_has_ended(self, *_connection):
         """DBOS frees the lane in the first transaction after the job has returned."""
         if ended := vars(self._thread).pop("ended", None):
-            self._wake([queue for queue in QUEUES if ended in self._workflows[queue]] or QUEUES)
+            if self._running.pop(ended, None) is None:
+                # It was enqueued elsewhere, and so may others have been.
+                self._wake(QUEUES)
+            self._wake_for_free_lanes()
             self.job_ended.set()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import ColumnElement, bindparam, delete, or_, select
+from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from backline.clock import CLOCK_TOLERANCE
@@ -26,7 +26,11 @@ MAX_INTERRUPTIONS = 5
 _ANY_DUE_JOB = (
     select(JobRow.id)
     .where(JobRow.state.in_(UNFINISHED_JOB_STATES))
-    .where(or_(JobRow.due_at <= bindparam("now"), JobRow.workflow_id.is_(None)))
+    .where(
+        (JobRow.state == JobState.RUNNING)
+        | (JobRow.due_at <= bindparam("now"))
+        | JobRow.workflow_id.is_(None)
+    )
     .limit(1)
 )
 
