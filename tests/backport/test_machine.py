@@ -11,6 +11,7 @@ from backline.planning.backport.facts import (
     WATCHED,
     BackportOptions,
     Facts,
+    Inputs,
     Need,
     OwnPull,
     Picked,
@@ -31,6 +32,7 @@ DRAFT = replace(CONFLICT, commit="with markers")
 THERE = Report(Outcome.ALREADY, picks=(PickedCommit("fix", "Fix", Outcome.ALREADY, "theirs"),))
 RESERVED, OURS = OwnPull(1), OwnPull(1, 7)
 SHARED, MARKED = replace(OURS, is_shared=True), replace(OURS, has_markers=True)
+INPUTS = Inputs("the line", "the other lines")
 WORLD = {
     "pull": None,
     "on_line": None,
@@ -51,7 +53,7 @@ def run(decide, start, **world):
     """Returns the result, and the facts that were asked for."""
     known = {name: world.pop(name) for name in list(world) if name not in WORLD}
     start = status(start) if isinstance(start, State) else start
-    facts, asked = Facts(start, "release-1.0", "new inputs", **known), []
+    facts, asked = Facts(start, "release-1.0", INPUTS, **known), []
     while isinstance(result := decide(facts), Need):
         name = result.name.lower()
         assert name not in asked
@@ -133,8 +135,20 @@ def test_a_finished_backport_costs_nothing_and_never_changes():
     ("state", "asked"), [(State.OPEN, []), (State.CLOSED, []), (State.CONFLICT, ["holder"])]
 )
 def test_nothing_is_picked_again_while_its_inputs_are_the_same(state, asked):
-    start = status(state, tried="new inputs")
+    start = status(state).with_inputs(INPUTS)
     assert run(machine.decide, start) == (machine.Decision(start), asked)
+
+
+def test_a_conflict_or_an_untouched_draft_is_picked_again_when_another_line_moves():
+    def earlier(state):
+        return status(state, report=CONFLICT.report).with_inputs(replace(INPUTS, neighbours="old"))
+
+    assert decide(earlier(State.CONFLICT)).effect == Publish("picked")
+    assert decide(earlier(State.OPEN), pull=MARKED).effect == Publish("picked")
+    for world in ({"pull": MARKED, "pick": DRAFT}, {"pull": SHARED}):
+        left = decide(earlier(State.OPEN), **world)
+        assert left.effect is None and left.status.is_current(INPUTS)
+    assert replace(earlier(State.OPEN), report=CLEAN.report).is_current(INPUTS)
 
 
 def test_a_rebuild_that_was_cut_short_is_repeated_until_it_is_published():
@@ -210,7 +224,7 @@ def test_only_a_request_that_asks_for_something_new_starts_over(state, ask, is_n
 )
 def test_each_transition_in_a_batch(start, pull, world, state, is_held):
     placement = place(start, pull, **world)
-    assert (placement.settled(OURS, "later").state, placement.is_held) == (state, is_held)
+    assert (placement.settled(OURS, INPUTS).state, placement.is_held) == (state, is_held)
 
 
 def test_a_batch_is_pushed_only_when_its_contents_change_or_no_longer_fit():

@@ -52,11 +52,11 @@ def cell(value: object) -> Markdown:
     return Markdown(code(value).replace("|", "\\|"))
 
 
-def block(value: object) -> Markdown:
+def block(value: object, language: str = "text") -> Markdown:
     """A fenced block. Put it at the start of a line."""
     content = _without_registrator(_printable(str(value))).strip("\n")
     fence = "`" * max(3, _longest_ticks(content) + 1)
-    return Markdown(f"{fence}text\n{content}\n{fence}")
+    return Markdown(f"{fence}{language}\n{content}\n{fence}")
 
 
 def link(label: object, url: str | None) -> Markdown:

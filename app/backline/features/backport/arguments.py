@@ -1,20 +1,25 @@
 """What the words after `/backport` ask for. No I/O here.
 
 To add an option, give it a row in `OPTIONS` and a field in `BackportOptions`, which is stored with
-the request. `load._pick` hands those to the picker. An option that is needed only while the command
-runs, as `--create` is, has its field in `Arguments` instead.
+the request and writes it back into the commands that we suggest. `load._pick` hands it to the
+picker. An option that matters only while the command runs, like `--create`, goes in `Arguments`.
 """
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from urllib.parse import unquote
 
 from backline.errors import InputError
 from backline.phrases import did_you_mean
 from backline.planning.backport.facts import BackportOptions
+from backline.planning.backport.results import Resolution, Side
 
 MAX_TARGETS = 10
+MAX_PULLS = 30
 MAX_INCLUDED = 10
+MAX_RESOLUTIONS = 20
 
 _FILLER = re.compile(r"(?i)to|onto|into|on|and|&|\+|also|this|it|the|branch(?:es)?|lines?")
 _PULL = re.compile(r"(?:#|https?://\S+/pull/)([0-9]{1,9})/?")
@@ -26,6 +31,8 @@ class Arguments:
     targets: tuple[str, ...] = ()
     """As written."""
     options: BackportOptions = field(default_factory=BackportOptions)
+    pulls: tuple[int, ...] = ()
+    """The pull requests to backport. If none is named, it is the one that was commented on."""
     create: bool = False
     cancel: bool = False
     unread: tuple[str, ...] = ()
@@ -54,35 +61,60 @@ def _include(so_far: Arguments, word: str) -> Arguments:
     return replace(so_far, options=replace(so_far.options, including=including))
 
 
+def _choose(side: Side, so_far: Arguments, word: str) -> Arguments:
+    # A space or a comma would end the word, so a path has them as %20 and %2C.
+    chosen = tuple(dict.fromkeys((*so_far.options.resolutions, Resolution(unquote(word), side))))
+    return replace(so_far, options=replace(so_far.options, resolutions=chosen))
+
+
 OPTIONS = (
     Option("--with", _include, "#N", "a pull request, as #123, or a commit"),
+    Option("--without", partial(_choose, Side.TARGET), "PATH", "a file or folder to leave out"),
+    Option("--theirs", partial(_choose, Side.SOURCE), "PATH", "a file or folder to take whole"),
     Option("--create", lambda so_far, _: replace(so_far, create=True)),
     Option(
         "--draft", lambda so_far, _: replace(so_far, options=replace(so_far.options, draft=True))
     ),
     Option("--cancel", lambda so_far, _: replace(so_far, cancel=True)),
 )
-USAGE = " ".join(["BRANCH...", *(f"[{f'{o.flag} {o.value}'.strip()}]" for o in OPTIONS)])
+USAGE = " ".join(["BRANCH... [#N...]", *(f"[{f'{o.flag} {o.value}'.strip()}]" for o in OPTIONS)])
 
 
-def read_arguments(words: Sequence[str], branches: Collection[str]) -> Arguments:
-    found, rest = Arguments(), iter(words)
+def read_arguments(
+    words: Sequence[str], branches: Collection[str], here: int = 0, repository: str = ""
+) -> Arguments:
+    """`here` is the pull request that was commented on, if it was one, in `repository`."""
+    found, rest, names_here = Arguments(), iter(words), False
     for word in rest:
         if word.startswith("--"):
             option, value = _option(word, rest)
             found = option.add(found, value)
         elif word not in branches and _FILLER.fullmatch(word):
-            continue
+            names_here |= word.lower() == "this"
         elif word not in branches and found.options.including and _is_change(word):
             found = _include(found, word)
+        elif word not in branches and (pull := _PULL.fullmatch(word)):
+            if not word.startswith("#") and f"{repository}/pull/".lower() not in word.lower():
+                raise InputError(word, "is not a pull request of this repository")
+            found = replace(found, pulls=(*found.pulls, int(pull[1])))
         elif found.targets and is_prose(word, branches):
             # "6.2 but not 5.11" must not reach 5.11.
             unread = tuple(each for each in (word, *rest) if re.search(r"^--|\d\.\d", each))
             found = replace(found, unread=unread)
         else:
             found = replace(found, targets=tuple(dict.fromkeys((*found.targets, word))))
+    this = [here] if here and names_here and found.pulls else []
+    return _checked(replace(found, pulls=tuple(dict.fromkeys((*this, *found.pulls)))))
+
+
+def _checked(found: Arguments) -> Arguments:
     _limit(found.targets, MAX_TARGETS, "branches")
+    _limit(found.pulls, MAX_PULLS, "pull requests")
     _limit(found.options.including, MAX_INCLUDED, "changes after --with")
+    _limit(found.options.resolutions, MAX_RESOLUTIONS, "paths")
+    if len(found.pulls) > 1 and found.options != BackportOptions():
+        cause = "takes only --create and --cancel with a list; give other options for one at a time"
+        raise InputError("/backport", cause)
     return found
 
 

@@ -1,6 +1,7 @@
 """`/backport`, and this feature's parts of `/backline status` and `/backline retry`."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from backline.errors import InputError
 from backline.features.backport import apply, events, requests, status
@@ -21,24 +22,32 @@ from backline.store.tables.core import CommandStatus, PullRow
 
 
 def _backport(request: Request) -> CommandResult:
-    if not request.on_pull_request:
-        raise InputError("/backport", "works on a pull request, and this is an issue")
     work = Work(request.repo)
-    source = work.sources.read(request.number)
-    requests.refuse_own_backport(work, source)
-    arguments = read_arguments(request.words, work.repo.branches)
+    here = request.number if request.on_pull_request else 0
+    arguments = read_arguments(request.words, work.repo.branches, here, work.repo.row.full_name)
+    if not here and not arguments.pulls:
+        cause = "this is an issue, so name the pull requests, as in /backport 1.2 #34 #56"
+        raise InputError("/backport", cause)
     if not arguments.targets:
         raise InputError("/backport", f"needs a branch{newest_lines(requests.line_branches(work))}")
     for name in arguments.options.including:
         work.sources.included(name)
+    if arguments.pulls in ((), (here,)):
+        return _backport_this(work, request, arguments)
+    return _backport_named(work, request, arguments)
+
+
+def _backport_this(work: Work, request: Request, arguments: Arguments) -> CommandResult:
+    """The pull request that was commented on. Its status comment is the answer."""
+    source = work.sources.read(request.number)
+    requests.refuse_own_backport(work, source)
     earlier_status = _status_before(work, source, request)
     remarks = _record(work, source, request, arguments)
+    _keep_remarks(work, source, request, arguments, remarks)
     rows = work.records.backports(source.number)
     apply.advance(work, rows)
     status.show(work, [source.number])
-    meant = {_target_meant(work, source, word) for word in arguments.targets}
-    named = [row for row in rows if row.target in meant]
-    new_status = status.wording(source, rows)
+    named, new_status = _rows_meant(work, source, arguments), status.wording(source, rows)
     if not say_if_allowed(work.repo, source.number, status.KEY, new_status):
         request.reply_elsewhere(new_status)
     elif new_status == earlier_status or request.was_reply_interrupted():
@@ -48,9 +57,34 @@ def _backport(request: Request) -> CommandResult:
     return _result(named, remarks)
 
 
+def _backport_named(work: Work, request: Request, arguments: Arguments) -> CommandResult:
+    """Pull requests that are named by number. A wrong number holds up no other."""
+    rows: list[BackportRow] = []
+    remarks: list[Remark] = []
+    for number in sorted(arguments.pulls):
+        try:
+            source = work.sources.read(number)
+            requests.refuse_own_backport(work, source)
+        except InputError as error:
+            remarks.append(requests.remark(f"#{number}", error))
+            continue
+        remarks += _record(work, source, request, arguments)
+        rows += _rows_meant(work, source, arguments)
+    apply.advance(work, rows)
+    remarks = list(dict.fromkeys(remarks))
+    request.reply(render("backport/named.md", rows=rows, remarks=remarks))
+    return _result(rows, remarks)
+
+
+def _rows_meant(work: Work, source: SourceRow, arguments: Arguments) -> list[BackportRow]:
+    meant = {_target_meant(work, source, word) for word in arguments.targets}
+    return [row for row in work.records.backports(source.number) if row.target in meant]
+
+
 def _result(rows: list[BackportRow], remarks: list[Remark]) -> CommandResult:
     """The status is that of the target that fared worst."""
-    accounts = [f"{row.target}: {account_of(row)}" for row in rows]
+    is_list = len({row.number for row in rows}) > 1
+    accounts = [f"{f'#{r.number} to ' if is_list else ''}{r.target}: {account_of(r)}" for r in rows]
     text = " ".join([*accounts, *(f"{each.word}: {each.reason}" for each in remarks)])
     states = {row.state for row in rows}
     if BackportState.FAILED in states:
@@ -73,7 +107,8 @@ def _status_before(work: Work, source: SourceRow, request: Request) -> str | Non
 
 def _record(work: Work, source: SourceRow, request: Request, arguments: Arguments) -> list[Remark]:
     """Returns the remarks on what cannot be done."""
-    ask = machine.Ask(request.author, arguments.options, request.comment_id)
+    is_listed = len(arguments.pulls) > 1
+    ask = machine.Ask(request.author, arguments.options, request.comment_id, is_listed=is_listed)
     unread = "was not read, as it follows other words; ask for it in a command of its own"
     remarks = [Remark(word, unread, comment=request.comment_id) for word in arguments.unread]
     settled = _settled_later(work, source, request)
@@ -84,11 +119,17 @@ def _record(work: Work, source: SourceRow, request: Request, arguments: Argument
             if arguments.cancel:
                 _cancel(work, source, word)
             else:
-                target = requests.find_target(work, source, word, create=arguments.create)
+                target = requests.find_or_create_target(work, source, word, create=arguments.create)
                 requests.record(work, source, target, ask)
         except InputError as error:
             remarks.append(requests.remark(word, error, comment=request.comment_id))
-    # Drop the remarks on earlier comments. Those on a label stay for as long as it is wrong.
+    return remarks
+
+
+def _keep_remarks(
+    work: Work, source: SourceRow, request: Request, arguments: Arguments, remarks: list[Remark]
+) -> None:
+    """They replace those on earlier comments. Those on a label stay for as long as it is wrong."""
     kept = [
         each
         for each in source.remarks
@@ -97,18 +138,19 @@ def _record(work: Work, source: SourceRow, request: Request, arguments: Argument
     ]
     source.remarks = [*kept, *remarks]
     work.records.save(source)
-    return remarks
 
 
 def _settled_later(work: Work, source: SourceRow, request: Request) -> set[str]:
     """The targets that later comments have asked for or cancelled."""
     rows = work.records.backports(source.number)
     settled = {row.target for row in rows if (row.asked_in or 0) > request.comment_id}
-    for call in request.overtaken_by("backport"):
+    on_source = replace(request, number=source.number).overtaken_by("backport")
+    for call in request.overtaken_by("backport", anywhere=True):
         with suppress(InputError):
             later = read_arguments(call.words, work.repo.branches)
-            cancelled = later.targets if later.cancel else ()
-            settled |= {_target_meant(work, source, word) for word in cancelled}
+            is_about_it = source.number in later.pulls if later.pulls else call in on_source
+            if later.cancel and is_about_it:
+                settled |= {_target_meant(work, source, word) for word in later.targets}
     return settled
 
 
@@ -180,7 +222,7 @@ def _to_remake(work: Work, number: int) -> list[BackportRow]:
 BACKPORT_COMMAND = Command(
     "backport",
     USAGE,
-    "Backport this pull request, now or once it is merged.",
+    "Backport this pull request, or those that are named, now or once merged.",
     Permission.WRITE,
     _backport,
 )

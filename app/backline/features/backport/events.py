@@ -15,6 +15,7 @@ from backline.planning.backport.facts import LANDED, UNFINISHED, WATCHED, Backpo
 from backline.service.comments import say_if_allowed
 from backline.service.context import Transaction
 from backline.service.jobs.model import repository_job
+from backline.service.lines import is_line
 from backline.service.repo import Repo
 from backline.service.signals import CiChanged, JobFailed, LineReleased, PullChanged
 from backline.service.templates import render
@@ -59,6 +60,12 @@ def on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
     target, watched = ref.removeprefix("refs/heads/"), BackportRow.state.in_(WATCHED)
     if _has_backports(tx, repository.id, BackportRow.target == target, watched):
         tx.enqueue(read_target(repository.id, target=target))
+    if (conflicted := _targets_in_conflict(tx, repository.id)) and is_line(
+        tx.session, repository, target
+    ):
+        # The push may have brought a backport that they can reuse.
+        for other in conflicted:
+            tx.enqueue(read_target(repository.id, target=other))
 
 
 def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
@@ -90,12 +97,24 @@ def on_line_released(tx: Transaction, release: LineReleased) -> None:
 
 def on_backport_ended(tx: Transaction, ended: BackportEnded) -> None:
     tx.enqueue(update_status(ended.repository_id, number=ended.number))
+    for target in _targets_in_conflict(tx, ended.repository_id, BackportRow.number == ended.number):
+        tx.enqueue(read_target(ended.repository_id, target=target))
 
 
 def on_job_failed(tx: Transaction, failure: JobFailed) -> None:
     job = tx.session.get_one(JobRow, failure.job_id)
     if job.kind == read_source.name:
         tx.enqueue(report_failure(job.repository_id, **job.payload))
+
+
+def _targets_in_conflict(
+    tx: Transaction, repository_id: int, *conditions: ColumnElement[bool]
+) -> list[str]:
+    """Those with a backport that conflicts, or that is a draft with conflict markers."""
+    is_stuck = BackportRow.state.in_((BackportState.CONFLICT, BackportState.OPEN))
+    found = select(BackportRow.target, BackportRow.report).where(is_stuck, *conditions)
+    rows = tx.session.execute(found.where(BackportRow.repository_id == repository_id))
+    return sorted({target for target, report in rows if report.conflicts})
 
 
 def _has_backports(tx: Transaction, repository_id: int, *conditions: ColumnElement[bool]) -> bool:

@@ -1,13 +1,14 @@
 """Reading the facts about a backport from git, GitHub and the database."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from packaging.version import Version
 
+from backline.caching import cached_property
 from backline.errors import InputError
 from backline.features.backport.config import BackportConfig
 from backline.features.backport.other_pulls import OtherPulls
@@ -20,6 +21,7 @@ from backline.planning.backport.facts import (
     UNFINISHED,
     BackportState,
     Facts,
+    Inputs,
     Need,
     OwnPull,
     Picked,
@@ -27,9 +29,10 @@ from backline.planning.backport.facts import (
 from backline.planning.backport.headings import is_changelog
 from backline.planning.backport.picker import Options, Picker
 from backline.planning.backport.report import NamedPrerequisite, report_of
-from backline.planning.backport.results import Backport, Prerequisite, Rule
+from backline.planning.backport.results import Backport, Neighbour, Prerequisite, Rule
 from backline.service.digests import digest
 from backline.service.jobs.model import MISCONFIGURED, HeldError, JobKind, repository_job
+from backline.service.lines import lines_among
 from backline.service.managed_pull import ManagedPull
 from backline.service.repo import Repo
 from backline.store.tables.backport import BackportRow, BranchRow
@@ -57,6 +60,17 @@ class Work:
         if (tip := self.tip(target)) is None:
             raise InputError(target, "this branch no longer exists")
         return tip
+
+    def possible_targets(self) -> set[str]:
+        """Every branch but our own."""
+        return self.repo.branches.keys() - {each.name for each in self.records.find(BranchRow)}
+
+    @cached_property
+    def lines(self) -> set[str]:
+        """The release lines that have a branch."""
+        branches = self.possible_targets()
+        with self.repo.context.database.read() as session:
+            return lines_among(session, self.repo.row, branches)
 
     def managed(self, branch: BranchRow) -> ManagedPull:
         if branch not in self._managed:
@@ -135,20 +149,47 @@ def with_fact(
             return replace(facts, delivered=work.others.delivered(source, target, row.pull_number))
 
 
-def inputs(work: Work, row: BackportRow) -> str:
+def inputs(work: Work, row: BackportRow) -> Inputs:
     if is_in_batch(work, row):
         return batch_inputs(work, row, work.records.live_batch(row.target))
     return _inputs(work, row)
 
 
-def batch_inputs(work: Work, row: BackportRow, batch: BranchRow | None) -> str:
+def batch_inputs(work: Work, row: BackportRow, batch: BranchRow | None) -> Inputs:
     return _inputs(work, row, work.tip(batch.name) if batch and batch.is_live else None)
 
 
-def _inputs(work: Work, row: BackportRow, *tips: str | None) -> str:
+def _inputs(work: Work, row: BackportRow, *tips: str | None) -> Inputs:
     source = work.sources.stored(row.number)
     change = source.merge_commit or (source.base, source.head_sha)
-    return digest(change, (work.tip(row.target), *tips))
+    merged = [each.landed for each in _merged_to_other_lines(work, row)]
+    return Inputs(
+        digest(change, (work.tip(row.target), *tips)), digest(_other_lines(work, row), merged)
+    )
+
+
+def _other_lines(work: Work, row: BackportRow) -> dict[str, str]:
+    names = work.lines - {row.target, work.sources.stored(row.number).base}
+    return {name: tip for name in sorted(names) if (tip := work.tip(name))}
+
+
+def _merged_to_other_lines(work: Work, row: BackportRow) -> list[BackportRow]:
+    siblings = work.records.backports(row.number)
+    return [each for each in siblings if each is not row and each.state == BackportState.MERGED]
+
+
+def _neighbours(work: Work, row: BackportRow) -> Iterator[Neighbour]:
+    """The source's merged backports to other lines. An open one has not been reviewed.
+
+    The picker finds those whose commits name the source. These may be known by their pull request.
+    """
+    source = work.sources.stored(row.number)
+    for other in _merged_to_other_lines(work, row):
+        branch = work.records.branch(other.branch_id)
+        has_more = other.options.including or (branch and branch.is_batch)
+        if other.pull_number and work.tip(other.target) and not has_more:
+            found = work.others.as_neighbour(source, other.pull_number, is_ours=branch is not None)
+            yield from filter(None, [found])
 
 
 def own_pull(work: Work, branch: BranchRow | None) -> OwnPull | None:
@@ -191,12 +232,15 @@ def _pick(work: Work, row: BackportRow, onto: str | None, branch: BranchRow | No
     source = work.sources.stored(row.number)
     may_be_draft = source.merge_commit is not None and onto is None
     # The search is slow. On a line that has merely moved, one that found nothing is not repeated.
-    was_in_vain = row.report.conflicts and not row.report.prerequisites
+    was_in_vain = row.report.conflicts and not (row.report.prerequisites or row.report.offers)
     is_asked_anew = row.state == BackportState.QUEUED
     options = Options(
         including=tuple(work.sources.included(name) for name in row.options.including),
         markers=may_be_draft and (row.options.draft or work.config.draft_on_conflict),
         search_seconds=0 if was_in_vain and not is_asked_anew else Options.search_seconds,
+        resolutions=row.options.resolutions,
+        neighbours=tuple(_neighbours(work, row)),
+        other_lines=_other_lines(work, row),
     )
     committer = replace(work.repo.identity, date=f"@{int(row.due_at.timestamp())} +0000")
     with Picker(work.repo.git, committer) as picker:
@@ -259,12 +303,6 @@ def still_merges(work: Work, head: str, line: str) -> bool:
     return not any(place.rule is Rule.CHANGELOG for place in result.places)
 
 
-def release_tags(tags: Iterable[str], line: tuple[int, ...] = ()) -> list[str]:
-    """The tags of final releases, oldest first; with `line`, only that line's."""
-    named = sorted(filter(_RELEASE_TAG.fullmatch, tags), key=Version)
-    return [tag for tag in named if Version(tag).release[: len(line)] == line]
-
-
 def first_release(work: Work, row: BackportRow) -> str | None:
     """The oldest release tag on the target that has the row's change."""
     git, tip = work.repo.git, work.tip(row.target)
@@ -272,7 +310,8 @@ def first_release(work: Work, row: BackportRow) -> str | None:
         return None
     between = ("--contains", row.landed, "--merged", tip, "refs/tags")
     tags = git.run("for-each-ref", "--format=%(refname:strip=2)", *between).text.split()
-    holding = (tag for tag in release_tags(tags) if is_in_release(work, row, f"refs/tags/{tag}"))
+    releases = sorted(filter(_RELEASE_TAG.fullmatch, tags), key=Version)
+    holding = (tag for tag in releases if is_in_release(work, row, f"refs/tags/{tag}"))
     return next(holding, None)
 
 

@@ -1,4 +1,4 @@
-"""Finding a change in somebody else's pull request, so that it is not backported twice."""
+"""Finding a change in other pull requests: so as not to repeat it, and to reuse their work."""
 
 import re
 from itertools import islice
@@ -10,6 +10,7 @@ from backline.github import pulls
 from backline.github.pull_details import DetailedPull, recently_updated
 from backline.github.pulls import Pull
 from backline.planning.backport import messages
+from backline.planning.backport.results import Neighbour
 from backline.service.repo import Repo
 from backline.store.tables.backport import SourceRow
 
@@ -54,6 +55,26 @@ class OtherPulls:
         claimed = self._landed_by(pull, merge) if self._claims(pull, source) else frozenset()
         commits = {merge, self._tip(target)}
         return merge if all(self._sources.find_on(source, c, claimed) for c in commits) else None
+
+    def as_neighbour(self, source: SourceRow, number: int, *, is_ours: bool) -> Neighbour | None:
+        """What a merged pull request brought, if it backports this source and no other."""
+        git, pull = self._repo.git, pulls.find_pull(self._repo.api, number)
+        if pull is None or not (is_ours or _backports_only(pull, source)):
+            return None
+        last, line = git.commit_of(str(pull.merge_commit_sha)), pull.base.ref
+        self._repo.fetch_heads([(pull.number, pull.head.sha)])
+        if not last or not git.commit_of(pull.head.sha) or line not in self._repo.branches:
+            return None
+        if last == pull.head.sha:
+            # A fast-forward.
+            base = git.merge_base(pull.base.sha, last) if git.commit_of(pull.base.sha) else None
+        elif len(read_commit(git, last).parents) > 1:
+            base = git.commit_of(f"{last}^")
+        else:
+            base = git.commit_of(f"{last}~{len(self._landed_by(pull, last))}")
+        since = git.run("log", "--format=%B", f"{last}..{self._tip(line)}").text
+        is_reverted = any(map(last.startswith, messages.reverted_commits(since)))
+        return Neighbour(line, last, base) if base and not is_reverted else None
 
     def _tip(self, target: str) -> str:
         return self._repo.branches[target].commit
@@ -101,6 +122,13 @@ def says_it_backports(pull: Pull, source: SourceRow) -> bool:
     title = messages.title(pull.title)
     is_titled = title == messages.title(source.title) and f"(#{source.number})" in pull.title
     return is_titled or bool(re.search(claim, f"{title}\n{pull.body or ''}"))
+
+
+def _backports_only(pull: Pull, source: SourceRow) -> bool:
+    lines = [pull.title, *(pull.body or "").splitlines()]
+    claims = [line for line in lines if re.match(rf"(?i)\W*+{_CLAIM} ", line)]
+    named = set(re.findall(r"(?:#|/pull/)(\d+)", " ".join([pull.title, *claims])))
+    return says_it_backports(pull, source) and named <= {str(source.number)}
 
 
 def _is_likely(pull: Pull, source: SourceRow) -> bool:

@@ -1,9 +1,9 @@
 """Recording what is asked for and taken back, by command or by label."""
 
-import re
+from sqlalchemy import select
 
 from backline.errors import InputError
-from backline.features.backport import load, pull_request
+from backline.features.backport import pull_request
 from backline.features.backport.arguments import is_prose
 from backline.features.backport.load import Work
 from backline.features.backport.records import FEATURE
@@ -15,16 +15,19 @@ from backline.planning.backport import machine
 from backline.planning.backport.facts import BackportOptions, BackportState, PullStage
 from backline.planning.backport.machine import Ask
 from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch, release_branches
-from backline.planning.lines.branches import number_in
+from backline.planning.lines.line import Line
+from backline.service.lines import create_branch, survey_lines
 from backline.service.lines_config import LinesConfig
-from backline.service.pushing import PushRefusedError, push
-from backline.store.tables.backport import BackportRow, BranchRow, Remark, SourceRow
-
-_LINE = re.compile(r"(?i)([a-z]+[-/])?v?(\d{1,9}\.\d{1,9})(?:\.x)?")
+from backline.store.tables.backport import BackportRow, Remark, SourceRow
+from backline.store.tables.compat import LineRow
 
 
 class NoBranchYetError(InputError):
-    """The line has been released, so `--create` can make its branch."""
+    """The line has only a tag, from which its branch can be created."""
+
+    def __init__(self, word: str, line: Line) -> None:
+        super().__init__(word, f"has no branch yet; {line.branch} can start from {line.tag}")
+        self.line = line
 
 
 def record(work: Work, source: SourceRow, target: str, ask: Ask) -> None:
@@ -40,10 +43,13 @@ def record(work: Work, source: SourceRow, target: str, ask: Ask) -> None:
         if machine.starts_over(row.status, Ask(row.asked_by, row.options, row.asked_in), ask):
             is_delivered = _is_delivered(work, source, row)
             row.asked_by, row.options = ask.by, ask.options
+            # Asked for on its own, it stays in a batch only while that is open.
+            row.is_listed = row.is_listed and work.records.live_batch(target) is not None
             if not is_delivered:
                 retry(work, row)
     if ask.label and ask.label not in row.labels:
         row.labels = [*row.labels, ask.label]
+    row.is_listed = row.is_listed or ask.is_listed
     row.asked_in = ask.comment_id or row.asked_in
     work.records.save(row)
 
@@ -138,48 +144,44 @@ def _drop_labels(row: BackportRow, present: tuple[str, ...]) -> None:
             row.status = machine.on_cancel(row.status)
 
 
-def find_target(work: Work, source: SourceRow, word: str, *, create: bool = False) -> str:
+def find_target(work: Work, source: SourceRow, word: str) -> str:
     """The branch that a person means by `word`."""
+    branches = work.possible_targets()
     try:
-        target = find_branch(word, _possible_targets(work), work.repo.config(LinesConfig).rules)
+        target = find_branch(word, branches, work.repo.config(LinesConfig).rules)
     except NoSuchBranchError as error:
-        target = _without_branch(work, word, error, create)
+        by_case = [name for name in branches if name.lower() == word.lower()]
+        target = by_case[0] if len(by_case) == 1 else _find_line(work, word, error)
     if target == source.base:
         raise InputError(word, "is this pull request's own base")
     return target
 
 
+def _find_line(work: Work, word: str, no_branch: NoSuchBranchError) -> str:
+    """A line whose branch has an unusual name. This costs a survey, so it is tried last."""
+    try:
+        line = survey_lines(work.repo).find(word)
+    except NoSuchBranchError:
+        raise no_branch from None
+    if line.tag:
+        raise NoBranchYetError(word, line)
+    if line.branch not in work.possible_targets():
+        raise no_branch
+    return line.branch
+
+
+def find_or_create_target(work: Work, source: SourceRow, word: str, *, create: bool) -> str:
+    """A tag-only line that the status page lists gets its branch. Any other needs `create`."""
+    try:
+        return find_target(work, source, word)
+    except NoBranchYetError as error:
+        listed = select(LineRow.id).filter_by(repository_id=work.repo.id, branch=error.line.branch)
+        if not create and work.repo.context.database.scalar(listed) is None:
+            raise
+        create_branch(work.repo, error.line, FEATURE, f"A backport of #{source.number} to {word}")
+        return error.line.branch
+
+
 def line_branches(work: Work) -> list[str]:
     """The branches that are named like release lines, newest first."""
-    return release_branches(_possible_targets(work), work.repo.config(LinesConfig).rules)
-
-
-def _possible_targets(work: Work) -> set[str]:
-    return work.repo.branches.keys() - {branch.name for branch in work.records.find(BranchRow)}
-
-
-def _without_branch(work: Work, word: str, error: InputError, create: bool) -> str:
-    by_case = [name for name in _possible_targets(work) if name.lower() == word.lower()]
-    if len(by_case) == 1:
-        return by_case[0]
-    named, known = _LINE.fullmatch(word), line_branches(work)
-    is_new_line = named and number_in(word) not in map(number_in, known)
-    tags = work.repo.git.tags()
-    released = load.release_tags(tags, number_in(word)) if is_new_line else []
-    if named is None or not released:
-        raise error
-    tag = tags[released[-1]]
-    # Named as the other lines are.
-    like = next((name for name in known if len(number_in(name)) == 2), "release-0.0")
-    name = word if named[1] else re.sub(r"\d+\.\d+", named[2], like, count=1)
-    if name in work.repo.branches:
-        raise error
-    if not create:
-        raise NoBranchYetError(word, f"has no branch yet; {name} can start from {tag.name}")
-    try:
-        push(work.repo, tag.commit, name, expected=None)
-    except PushRefusedError as refusal:
-        raise InputError(word, str(refusal)) from None
-    with work.repo.context.transaction() as tx:
-        tx.record(work.repo.id, FEATURE, f"{word} --create", f"Created {name} at {tag.name}.")
-    return name
+    return release_branches(work.possible_targets(), work.repo.config(LinesConfig).rules)

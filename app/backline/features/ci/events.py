@@ -114,7 +114,11 @@ def _read_unresolved(tx: Transaction, changes: Sequence[Change] | None) -> None:
 
 @repository_job("ci.adopt")
 def adopt_pull(repo: Repo, number: int) -> None:
-    adopt(repo, [pulls.get_pull(repo.api, number)])
+    with repo.context.database.read() as session:
+        # The webhook for a pull request of ours can arrive before its feature has stored it.
+        is_followed = session.get(PullRow, (repo.id, number)) is not None
+    if not is_followed:
+        adopt(repo, [pulls.get_pull(repo.api, number)])
 
 
 def adopt(repo: Repo, found: list[Pull], *, to_any_branch: bool = False) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from backline.planning.backport import machine
 from backline.planning.backport.facts import BackportState as State
-from backline.planning.backport.facts import Facts, Need, OwnPull, Status
+from backline.planning.backport.facts import Facts, Inputs, Need, OwnPull, Status
 from backline.planning.backport.machine import Decision, Publish, Withdraw
 from backline.planning.backport.report import Report
 
@@ -23,10 +23,10 @@ class Placement:
     commit: str | None = None
     """The branch's tip with this member added. The next member is picked onto it."""
 
-    def settled(self, pull: OwnPull | None, inputs: str) -> Status:
+    def settled(self, pull: OwnPull | None, inputs: Inputs) -> Status:
         """The status to store after the batch's effect, which changes `pull` and `inputs`."""
         status = machine.on_published(self.status, pull) if pull and self.is_held else self.status
-        return replace(status, problem=self.status.problem, tried=inputs)
+        return replace(status.with_inputs(inputs), problem=self.status.problem)
 
 
 def place(facts: Facts, pull: OwnPull | None) -> Placement | Need:

@@ -1,10 +1,17 @@
 """The states of a backport, and the facts from which `machine` and `batch` choose the next one."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum, StrEnum, auto
+from typing import Self
 
 from backline.planning.backport.report import Report
+from backline.planning.backport.results import Resolution
+
+_ENDS_A_WORD = re.compile(r"""[\s,%`'"\u201c\u201d]|[.!?;]$|^[-\u2013\u2014]""")
+_IS_MARKUP = re.compile(r"[*~<\[\\&]|(?<![A-Za-z0-9])_")
 
 
 class BackportState(StrEnum):
@@ -56,6 +63,41 @@ class BackportOptions:
     """Changes to pick first: `#123`, or a commit."""
     draft: bool = False
     """Commit conflicts with their markers, and open a draft."""
+    resolutions: tuple[Resolution, ...] = ()
+    """Files to leave out, or to take whole from the source."""
+
+    def command(
+        self,
+        target: str,
+        including: Iterable[str] = (),
+        resolutions: Iterable[Resolution] = (),
+        draft: bool = False,
+    ) -> str:
+        """The comment that asks again with these options, and with the given ones added."""
+        words = ["/backport", target]
+        if draft or self.draft:
+            words.append("--draft")
+        if changes := dict.fromkeys((*self.including, *including)):
+            words += ["--with", *changes]
+        for each in dict.fromkeys((*self.resolutions, *resolutions)):
+            words += [each.option, _as_word(each.path)]
+        return " ".join(words)
+
+
+def _as_word(path: str) -> str:
+    """Written so that the command parser, which reads Markdown, gives the same path back."""
+    escaped = _ENDS_A_WORD.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), path)
+    return f"`{escaped}`" if _IS_MARKUP.search(escaped) else escaped
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Digests of the commits that go into a pick. While they are equal, so is its result."""
+
+    change: str
+    """The source, and what it is picked onto."""
+    neighbours: str = ""
+    """The other lines, whose backports can resolve a conflict."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +111,8 @@ class Status:
     problem: str | None = None
     """A sentence for people. No decision depends on it."""
     tried: str | None = None
-    """The `Facts.inputs` of the last decision."""
+    neighbours_tried: str | None = None
+    """With `tried`, the `Inputs` of the last decision."""
     is_publishing: bool = False
     """A push and a pull request were begun, and are not known to be complete."""
     has_new_conflict: bool = False
@@ -80,8 +123,16 @@ class Status:
     """The commit that brought the change to the line."""
     released_in: str | None = None
 
-    def is_current(self, inputs: str) -> bool:
-        return self.tried == inputs and not self.is_publishing
+    def is_current(self, inputs: Inputs) -> bool:
+        is_same = self.tried == inputs.change and not self.has_new_neighbours(inputs)
+        return is_same and not self.is_publishing
+
+    def has_new_neighbours(self, inputs: Inputs) -> bool:
+        """It conflicted, and another line has changed since."""
+        return bool(self.report.conflicts) and self.neighbours_tried != inputs.neighbours
+
+    def with_inputs(self, inputs: Inputs) -> Self:
+        return replace(self, tried=inputs.change, neighbours_tried=inputs.neighbours)
 
 
 @dataclass(frozen=True)
@@ -134,8 +185,7 @@ class Facts:
 
     status: Status
     target: str
-    inputs: str
-    """A digest of the commits that go into the pick. While it is equal, so is the result."""
+    inputs: Inputs
     is_source_merged: bool = True
     has_target: bool = True
     is_own_base: bool = False

@@ -108,7 +108,7 @@ def _cancel(facts: Facts) -> Decision | Need:
 
 
 def _follow_line(facts: Facts, pull: OwnPull | None) -> Decision | Need:
-    """The line has moved: it may have the change now, or no longer take our branch."""
+    """A line has moved: ours may have the change or refuse our branch, another may fix a draft."""
     if isinstance(facts.on_line, Need):
         return facts.on_line
     if facts.on_line:
@@ -119,6 +119,11 @@ def _follow_line(facts: Facts, pull: OwnPull | None) -> Decision | Need:
         return _pick(facts, pull)
     if isinstance(facts.fits_line, Need):
         return facts.fits_line
+    if pull.has_markers and facts.status.has_new_neighbours(facts.inputs):
+        if isinstance(facts.pick, Need):
+            return facts.pick
+        if not facts.pick.report.conflicts:
+            return _pick(facts, pull)
     return Decision(moved(facts, State.OPEN) if facts.status.has_new_conflict else _seen(facts))
 
 
@@ -151,7 +156,7 @@ def _update(facts: Facts, pull: OwnPull, pick: Picked) -> Decision:
 
 
 def _publish(facts: Facts, report: Report, commit: str) -> Decision:
-    return Decision(replace(facts.status, report=report, tried=facts.inputs), Publish(commit))
+    return Decision(replace(facts.status.with_inputs(facts.inputs), report=report), Publish(commit))
 
 
 def _stand_down(facts: Facts, pull: OwnPull | None, found: Report) -> Decision:
@@ -166,7 +171,7 @@ def _left_open(facts: Facts, pull: OwnPull, problem: str) -> Status:
 
 
 def _seen(facts: Facts) -> Status:
-    return replace(facts.status, tried=facts.inputs, is_publishing=False)
+    return replace(facts.status.with_inputs(facts.inputs), is_publishing=False)
 
 
 # The steps that `batch` shares.
@@ -216,6 +221,8 @@ class Ask:
     options: BackportOptions
     comment_id: int | None = None
     label: str | None = None
+    is_listed: bool = False
+    """The comment names several pull requests, which go into one batch."""
 
 
 def new(now: datetime) -> Status:
@@ -297,8 +304,13 @@ def on_push_begun(status: Status, branch_id: int) -> Status:
 
 
 def on_published(status: Status, pull: OwnPull) -> Status:
-    opened = Status(State.OPEN, status.due_at, status.report, tried=status.tried)
-    return replace(opened, branch_id=pull.branch_id, pull_number=pull.number)
+    return replace(
+        Status(State.OPEN, status.due_at, status.report),
+        tried=status.tried,
+        neighbours_tried=status.neighbours_tried,
+        branch_id=pull.branch_id,
+        pull_number=pull.number,
+    )
 
 
 def on_refusal(status: Status, reason: str) -> Status:

@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from backline.julia.manifest import StaleManifest
 from backline.planning.backport.results import (
     Backport,
+    FileConflict,
+    Neighbour,
     Outcome,
     PickWarning,
     Place,
+    Resolution,
     VersionChange,
 )
 
@@ -44,9 +47,14 @@ class Report:
     onto: str = ""
     picks: tuple[PickedCommit, ...] = ()
     conflicts: tuple[str, ...] = ()
+    conflict_details: tuple[FileConflict, ...] = ()
+    offers: tuple[Resolution, ...] = ()
+    """Choices of a side that would finish the pick."""
     prerequisites: tuple[NamedPrerequisite, ...] = ()
     by_hand: tuple[str, ...] = ()
     """Shell lines with which a person finishes a conflict."""
+    via: Neighbour | None = None
+    """The backport to another line that was picked in place of the source."""
     places: tuple[Place, ...] = ()
     warnings: tuple[PickWarning, ...] = ()
     repeats: tuple[str, ...] = ()
@@ -86,6 +94,9 @@ def report_of(result: Backport) -> Report:
         result.onto,
         picks,
         result.conflicts,
+        conflict_details=result.conflict_details,
+        offers=result.offers,
+        via=result.via,
         places=result.places,
         warnings=result.warnings,
         repeats=tuple(pick.source for pick in result.repeats),

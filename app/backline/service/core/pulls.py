@@ -51,8 +51,9 @@ def follow(tx: Transaction, repository_id: int, pull: Pull, feature: str | None 
 
 def on_pull_request(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
     number = event.number("pull_request", "number")
-    is_cosmetic = event.action in ("labeled", "unlabeled", "review_requested", "assigned")
-    if number and not is_cosmetic and tx.session.get(PullRow, (repository.id, number)):
+    # A row is stored after its pull request was opened, so "opened" tells us nothing new.
+    is_news = event.action not in ("opened", "labeled", "unlabeled", "review_requested", "assigned")
+    if number and is_news and tx.session.get(PullRow, (repository.id, number)):
         tx.enqueue(read_pull(repository.id, number=number))
 
 

@@ -95,6 +95,7 @@ class BackportRow(Base):
     report: Mapped[Report] = mapped_column(TypedJson(Report))
     problem: Mapped[str | None]
     tried: Mapped[str | None]
+    neighbours_tried: Mapped[str | None]
     is_publishing: Mapped[bool] = mapped_column(server_default=false())
     has_new_conflict: Mapped[bool] = mapped_column(server_default=false())
     branch_id: Mapped[int | None]

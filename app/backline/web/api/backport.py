@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import Select, and_, desc, select
 
 from backline.planning.backport.facts import UNFINISHED
+from backline.planning.backport.results import PickWarning
 from backline.store.tables.backport import BackportRow, BranchRow, SourceRow
 from backline.store.tables.core import PullRow, RepositoryRow
 from backline.web import next_steps
@@ -32,6 +33,9 @@ class Backport(BaseModel):
     conflicts: list[str]
     prerequisites: list[str]
     """`#123`, or a commit."""
+    warnings: list[PickWarning]
+    via: str | None
+    """The commit of another line's backport, if that was picked in place of the source."""
     problem: str | None
     pull_number: int | None
     pull_url: str | None
@@ -85,6 +89,8 @@ def item(
         outcome=row.report.outcome,
         conflicts=list(row.report.conflicts),
         prerequisites=[each.name for each in row.report.prerequisites],
+        warnings=list(row.report.warnings),
+        via=row.report.via.commit if row.report.via else None,
         pull_url=f"{pulls}/{row.pull_number}" if row.pull_number else None,
     )
 
