@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 BACKLINE = str(Path(sys.executable).with_name("backline"))
+CUDA_PROJECT = '[deps]\nCUDA = "052768ef-5323-5732-b1bb-66c8b64840ba"\n'
 
 
 class Run(NamedTuple):
@@ -40,3 +41,11 @@ def offline_julia_environment():
     """A depot of the benchmarks' own, kept so that Pkg's precompilation is paid for only once."""
     depot = Path(tempfile.gettempdir(), "backline-benchmark-depot")
     return os.environ | {"JULIA_DEPOT_PATH": f"{depot}:", "JULIA_PKG_SERVER": ""}
+
+
+def pkg_resolve(julia, general, repeats=1):
+    """The baseline: a whole process in which Pkg resolves a project that depends on CUDA."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "Project.toml").write_text(CUDA_PROJECT)
+        command = (julia, "--startup-file=no", Path(__file__).with_name("pkg_resolve.jl"))
+        return run(*command, general, folder, repeats, environment=offline_julia_environment())

@@ -69,7 +69,7 @@ def test_demand_and_then_cost_decide_what_comes_first(lines):
     assert first[2].command == "/compat release-1.0 Log@2.0.0"
     assert first[2].reason == (
         "3 packages cannot move past this line, and 2 more depend on those; "
-        "Stuck already admits Log 2; the default branch took it with bounds only."
+        "1 of them already admits Log 2; the default branch took it with bounds only."
     )
 
 

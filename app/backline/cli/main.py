@@ -35,6 +35,7 @@ COMMANDS = (
     "config",
     "doctor",
     "floors",
+    "impact",
     "pick",
     "plan",
     "release",

@@ -201,6 +201,17 @@ def last_before(ceiling: Triple) -> tuple[int, ...]:
     return (*head, tail - 1)
 
 
+def as_compat(allowed: VersionSet) -> str:
+    """A `[compat]` entry that admits these versions."""
+    items = (
+        f">= {dotted(trimmed(start))}"
+        if end == INFINITY
+        else f"{dotted(trimmed(start))} - {dotted(last_before(end))}"
+        for start, end in allowed.intervals
+    )
+    return ", ".join(items) or "1 - 0"
+
+
 def _describe(interval: Interval) -> str:
     start, end = interval
     if end == INFINITY:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import rtoml
 
 from backline.errors import InputError
+from backline.julia.bounds import VersionSet
 from backline.julia.version import Version, dotted, parse_version
 
 TABLE_FILE = Path(__file__).with_name("stdlibs.toml")
@@ -81,6 +82,18 @@ def find_julia(text: str) -> Julia:
 def known_julias() -> tuple[Julia, ...]:
     """The newest known patch of each minor version, oldest first."""
     return tuple(find_julia(dotted(line)) for line in sorted({known.line for known in _table()}))
+
+
+def claimed_julias(claim: VersionSet, only: Julia | None = None) -> list[Julia]:
+    """One patch of each claimed minor version: the newest known if claimed, else the lowest."""
+    found = []
+    for julia in [only] if only else known_julias():
+        patches = claim.intersection(VersionSet.prefixed(julia.version.line))
+        if claim.admits(julia.version):
+            found.append(julia)
+        elif not patches.is_empty and (only is None or only in known_julias()):
+            found.append(find_julia(dotted(patches.floor)))
+    return found
 
 
 @cache

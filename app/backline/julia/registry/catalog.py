@@ -92,6 +92,9 @@ class _Extended(Catalog):
         for uuid, listing in extra:
             self._extra.setdefault(uuid, []).append(listing)
 
+    def __contains__(self, uuid: str) -> bool:
+        return uuid in self._extra or uuid in self._base
+
     def listings(self, uuid: str) -> list[Listing]:
         return [*self._base.listings(uuid), *self._extra.get(uuid, ())]
 

@@ -5,7 +5,6 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +40,10 @@ class FolderFiles(RegistryFiles):
         except (FileNotFoundError, NotADirectoryError):
             return None
         try:
-            return b"".join(iter(partial(os.read, descriptor, _CHUNK_BYTES), b""))
+            chunks = [os.read(descriptor, _CHUNK_BYTES)]
+            while len(chunks[-1]) == _CHUNK_BYTES:
+                chunks.append(os.read(descriptor, _CHUNK_BYTES))
+            return b"".join(chunks)
         except OSError as error:
             raise InputError(f"{self.label}/{path}", f"cannot be read: {error.strerror}") from None
         finally:

@@ -38,6 +38,7 @@ class Newest(NamedTuple):
     version: Version
     needs: Mapping[str, Need]
     is_deprecated: bool
+    repository_url: str
 
     @property
     def julias(self) -> VersionSet:
@@ -96,10 +97,11 @@ class Package:
         top = self._bit(self.versions[-1])
         found = self._read_needs("Deps.toml", "Compat.toml", weak=False, among=top)
         found |= self._read_needs("WeakDeps.toml", "WeakCompat.toml", weak=True, among=top)
-        metadata = self._listings[0][0].table("Package.toml").get("metadata")
+        about = self._listings[0][0].table("Package.toml")
+        metadata, url = about.get("metadata"), str(about.get("repo", ""))
         is_deprecated = isinstance(metadata, dict) and "deprecated" in metadata
         needs = {sys.intern(uuid): each[0] for uuid, each in found.items()}
-        return Newest(self.uuid, self.name, self.versions[-1], needs, is_deprecated)
+        return Newest(self.uuid, self.name, self.versions[-1], needs, is_deprecated, url)
 
     @cached_property
     def stray_compat(self) -> str | None:
@@ -113,9 +115,10 @@ class Package:
                     return name
         return None
 
-    def needs_of(self, version: Version) -> dict[str, Need]:
-        bit = self._bit(version)
-        return {uuid: n for uuid, needs in self.needs.items() for n in needs if n.versions & bit}
+    def needs_of(self, version: Version, *, weak: bool = True) -> dict[str, Need]:
+        """Without `weak`, as Julia 1.8 and earlier read them."""
+        bit, every = self._bit(version), self.needs if weak else self.strong_needs
+        return {uuid: n for uuid, needs in every.items() for n in needs if n.versions & bit}
 
     def supported_julias(self, version: Version) -> VersionSet:
         bit = self._bit(version)

@@ -62,11 +62,11 @@ class RegistrySource:
             with suppress(GitError):
                 self._mirror.fetch(self._authenticated(), [f"+{state}:{_STATES}{state}"], depth=1)
 
-    def pull_request(self, number: int, head: str) -> CommitFiles:
+    def pull_request(self, number: int, head: str | None = None) -> CommitFiles:
         """The files of a registry pull request, fetched unless `head` is what we have."""
         ref = f"{_PULLS}{number}"
         with self._lock:
-            if self._mirror.commit_of(ref) != head:
+            if head is None or self._mirror.commit_of(ref) != head:
                 self._mirror.fetch(
                     self._authenticated(), [f"+refs/pull/{number}/head:{ref}"], depth=1
                 )

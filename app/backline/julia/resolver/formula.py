@@ -11,7 +11,7 @@ with the whole closure.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -29,6 +29,9 @@ MAX_CONFLICTS = 200_000
 _CONFLICTS_PER_TURN = 2_000
 """The solver holds the GIL, so it runs in slices to let webhooks and heartbeats through."""
 
+_REMEMBERED = 128
+"""How many recent answers of each kind are kept."""
+
 TRUE = 1
 
 
@@ -43,6 +46,7 @@ class Formula:
     def __init__(self, universe: Universe, siblings: frozenset[str]) -> None:
         self.universe = universe
         self.siblings = siblings
+        """The packages of ours that third parties install. These are never loaded."""
         # Questions are many and easy, and the stronger solvers spend more on each.
         self._solver = Minisat22(bootstrap_with=[[TRUE]])
         self._clauses: list[list[int]] = []
@@ -50,32 +54,48 @@ class Formula:
         self.all_edges, self.all_caps = self._new_variable(), self._new_variable()
         self.old_series_capped = self._new_variable()
         """Assumed, this lets a package lose its ceilings only in its newest series."""
-        self.core: set[int] = set()
+        self.core: frozenset[int] = frozenset()
         """After a failed `solve`: assumptions that cannot hold together."""
+        self._held = deque[frozenset[int]](maxlen=_REMEMBERED)
+        self._cores = deque[frozenset[int]](maxlen=_REMEMBERED)
+        self._model_wanted_of: Sequence[int] | None = None
+        """The last question, if it was answered from memory and so left no model."""
         self._edges: dict[tuple[str, str], int] = {}
         self._caps: dict[str, int] = {}
         self._ladders: dict[str, range] = {}
         self._absent: dict[str, int] = {}
         """For each package that is wanted but not loaded, the literal that keeps it out."""
         self._within: dict[str, dict[VersionSet, int]] = defaultdict(dict)
-        self._waiting: dict[str, list[Node]] = defaultdict(list)
-        self._sibling_versions: dict[str, dict[Version, int]] = {uuid: {} for uuid in siblings}
+        self._dependents: dict[str, list[Node]] = defaultdict(list)
+        self._sibling_versions: dict[str, dict[Version, int]] = defaultdict(dict)
 
     def close(self) -> None:
         self._solver.delete()
 
+    @property
+    def size(self) -> int:
+        """In variables."""
+        return self._last_variable
+
     def solve(self, assumptions: Sequence[int]) -> bool:
-        conflicts = 0
-        while conflicts < MAX_CONFLICTS:
-            answer = self._solve_loaded(assumptions)
-            if answer is None:
-                conflicts += _CONFLICTS_PER_TURN
-            elif answer or not self._load_missed():
-                return answer
-        raise InputError("resolver", f"gave up at its limit of {MAX_CONFLICTS:,} conflicts")
+        """Callers often ask less than has just held, or more than has just failed."""
+        assumed = frozenset(assumptions)
+        if any(map(assumed.issubset, self._held)):
+            self._model_wanted_of = tuple(assumptions)
+            return True
+        if known := next(filter(assumed.issuperset, self._cores), None):
+            self.core = known
+            return False
+        if answer := self._search(assumptions):
+            self._held.appendleft(assumed)
+        else:
+            self._cores.appendleft(self.core)
+        return answer
 
     def model(self) -> Sequence[int]:
         """After a successful `solve`. A package that is loaded later is not in it."""
+        if self._model_wanted_of is not None:
+            self._search(self._model_wanted_of)
         model: list[int] = self._solver.get_model()
         return model
 
@@ -88,7 +108,7 @@ class Formula:
         return self.rungs(uuid).start + index
 
     def installed(self, uuid: str) -> int:
-        return TRUE if uuid in self._sibling_versions else self.at_least(uuid, 0)
+        return TRUE if uuid in self.siblings else self.at_least(uuid, 0)
 
     def within(self, uuid: str, allowed: VersionSet) -> int:
         """A literal that keeps a package inside `allowed`, if it is installed."""
@@ -116,9 +136,19 @@ class Formula:
         known = self._sibling_versions[uuid]
         if version not in known:
             known[version] = self._new_variable()
-            for dependent in self._waiting[uuid]:
+            for dependent in self._dependents[uuid]:
                 self._add_constant_edge(dependent, uuid, version, known[version])
         return known[version]
+
+    def _search(self, assumptions: Sequence[int]) -> bool:
+        self._model_wanted_of, conflicts = None, 0
+        while conflicts < MAX_CONFLICTS:
+            answer = self._solve_loaded(assumptions)
+            if answer is None:
+                conflicts += _CONFLICTS_PER_TURN
+            elif answer or not self._load_missed():
+                return answer
+        raise InputError("resolver", f"gave up at its limit of {MAX_CONFLICTS:,} conflicts")
 
     def _solve_loaded(self, assumptions: Sequence[int]) -> bool | None:
         """None if the solver's turn ended first."""
@@ -131,7 +161,7 @@ class Formula:
 
     def _load_missed(self) -> bool:
         """After a failure: load the packages whose absence it rests on, if there are any."""
-        self.core = set(self._solver.get_core() or ())
+        self.core = frozenset(self._solver.get_core() or ())
         missed = [uuid for uuid, literal in self._absent.items() if literal in self.core]
         for uuid in missed:
             self._load(uuid)
@@ -155,16 +185,14 @@ class Formula:
         queue = [root]
         for uuid in queue:
             for likely in nodes[uuid].likely:
-                if not (
-                    likely in nodes or likely in self._ladders or likely in self._sibling_versions
-                ):
+                if not (likely in nodes or likely in self._ladders or likely in self.siblings):
                     nodes[likely] = self.universe.node(likely)
                     queue.append(likely)
         for node in nodes.values():
             self._add_ladder(node)
-        for node in nodes.values():
-            for dependent in self._waiting.pop(node.uuid, ()):
+            for dependent in self._dependents[node.uuid]:
                 self._add_edge(dependent, node)
+        for node in nodes.values():
             for uuid in node.needs:
                 self._connect(node, uuid)
 
@@ -190,18 +218,23 @@ class Formula:
     def _connect(self, node: Node, uuid: str) -> None:
         if uuid == JULIA:
             self._add_constant_edge(node, JULIA, self.universe.julia.version, TRUE)
-        elif uuid in self._ladders:
+            return
+        self._dependents[uuid].append(node)
+        if uuid in self._sibling_versions:
+            for version, literal in self._sibling_versions[uuid].items():
+                self._add_constant_edge(node, uuid, version, literal)
+        if uuid in self._ladders:
             self._add_edge(node, self.universe.node(uuid))
-        else:
-            self._waiting[uuid].append(node)
-            if uuid in self._sibling_versions:
-                for version, literal in self._sibling_versions[uuid].items():
-                    self._add_constant_edge(node, uuid, version, literal)
-            elif needing := sum(need.versions for need in node.needs[uuid] if not need.weak):
-                if uuid not in self._absent:
-                    self._absent[uuid] = self._new_variable()
-                guard = (-self.edge(node.uuid, uuid), -self._absent[uuid])
-                self._clauses += [[*guard, *run] for run in self._outside(node, needing)]
+        elif uuid not in self.siblings:
+            self._add_absent_edge(node, uuid)
+
+    def _add_absent_edge(self, node: Node, uuid: str) -> None:
+        """Until it is loaded, rule out the versions that would install it."""
+        if needing := sum(need.versions for need in node.needs[uuid] if not need.weak):
+            if uuid not in self._absent:
+                self._absent[uuid] = self._new_variable()
+            guard = (-self.edge(node.uuid, uuid), -self._absent[uuid])
+            self._clauses += [[*guard, *run] for run in self._outside(node, needing)]
 
     def _add_edge(self, node: Node, target: Node) -> None:
         rules, off = node.rules_for(target), -self.edge(node.uuid, target.uuid)

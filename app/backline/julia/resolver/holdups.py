@@ -21,7 +21,9 @@ class Holdup(NamedTuple):
     needed: Version
 
 
-class _Blockade(NamedTuple):
+class Blockade(NamedTuple):
+    """With these third parties' ceilings lifted, as in `assumptions`, some edit mends it."""
+
     question: Question
     blockers: list[str]
     assumptions: list[int]
@@ -41,7 +43,7 @@ def find_holdups(
     """
     best = None
     for question in questions:
-        found = _fewest_blockers(question, leeway)
+        found = fewest_blockers(question, leeway)
         if found and found.blockers and (best is None or found.cost < best.cost):
             best = found
         if best and best.cost == (False, 1):
@@ -51,7 +53,7 @@ def find_holdups(
     return best.question, _holdups(best)
 
 
-def _fewest_blockers(question: Question, leeway: Leeway) -> _Blockade | None:
+def fewest_blockers(question: Question, leeway: Leeway) -> Blockade | None:
     if question.fault:
         return None
     formula = question.formula
@@ -65,19 +67,19 @@ def _fewest_blockers(question: Question, leeway: Leeway) -> _Blockade | None:
         if dropped is not None:
             held = [literal for literal in soft if literal not in dropped]
             blockers = [uuid for uuid, literal in caps.items() if literal in dropped]
-            return _Blockade(question, blockers, [*hard, *kept, *held])
+            return Blockade(question, blockers, [*hard, *kept, *held])
     return None
 
 
 def _suspects(question: Question) -> list[str]:
     """Every third party. Where either of two will do, one that bounds a pin itself is named."""
     pins, universe = {pin.uuid for pin in question.pins}, question.formula.universe
-    nodes = map(universe.node, question.reach().uuids - question.problem.siblings.keys())
+    nodes = map(universe.node, question.reach.uuids - question.problem.siblings.keys())
     ranked = ((pins.isdisjoint(n.needs), n.name, n.uuid) for n in nodes if n.package)
     return [uuid for *_, uuid in sorted(ranked)]
 
 
-def _holdups(blockade: _Blockade) -> tuple[Holdup, ...]:
+def _holdups(blockade: Blockade) -> tuple[Holdup, ...]:
     """With each blocker at its newest, breaking none of their bounds without need."""
     question, blockers, assumptions = blockade
     formula, fixed = question.formula, list(assumptions)

@@ -37,16 +37,27 @@ def find_repair(questions: Sequence[Question], leeway: Leeway) -> Repair | None:
     return best and Repair(best.question, best.widened, _nearest_solution(best))
 
 
-def _fewest_edits(question: Question, leeway: Leeway) -> _Correction | None:
-    if question.fault:
-        return None
-    editable, hard = question.editable(leeway), question.loosened(leeway).assumptions()
+def fewest_to_widen(
+    question: Question, leeway: Leeway, hard: Sequence[int]
+) -> tuple[Bound, ...] | None:
+    """The fewest of our bounds that cannot hold beside `hard`. None if `hard` itself fails."""
+    editable = question.editable(leeway)
     weights = Counter(question.limits[bound] for bound in editable)
     dropped = fewest_to_drop(question.formula, hard, weights)
     if dropped is None:
         return None
-    widened = tuple(bound for bound in editable if question.limits[bound] in dropped)
-    return _Correction(question, widened, [*hard, *(e for e in weights if e not in dropped)])
+    return tuple(bound for bound in editable if question.limits[bound] in dropped)
+
+
+def _fewest_edits(question: Question, leeway: Leeway) -> _Correction | None:
+    if question.fault:
+        return None
+    hard = question.loosened(leeway).assumptions()
+    widened = fewest_to_widen(question, leeway, hard)
+    if widened is None:
+        return None
+    kept = (question.limits[bound] for bound in question.editable(leeway) if bound not in widened)
+    return _Correction(question, widened, [*hard, *dict.fromkeys(kept)])
 
 
 def _unavoidable(question: Question) -> int:

@@ -12,7 +12,7 @@ from backline.julia.registry.catalog import Catalog
 from backline.julia.resolver.formula import TRUE, Formula
 from backline.julia.resolver.problem import Pin, Problem
 from backline.julia.resolver.search import best_in_turn, first_possible
-from backline.julia.resolver.universe import Reach, Universe
+from backline.julia.resolver.universe import Universe
 from backline.julia.stdlibs import Julia
 from backline.julia.version import Version
 
@@ -30,7 +30,7 @@ Leeway = Callable[[Bound], VersionSet | None]
 
 
 class Resolver:
-    """Keeps a formula for each Julia, and each set of siblings that third parties depend on.
+    """Keeps a formula for each Julia, and each set of siblings that third parties install.
 
     For one thread at a time.
     """
@@ -50,6 +50,12 @@ class Resolver:
         while self._formulas:
             self._formulas.popitem()[1].close()
 
+    def close_larger_than(self, variables: int) -> None:
+        """For a long run of unrelated questions. Formulas with siblings go at any size."""
+        for key, formula in list(self._formulas.items()):
+            if formula.siblings or formula.size > variables:
+                self._formulas.pop(key).close()
+
     @property
     def opened(self) -> set[str]:
         """Every package that any question has led to, whether or not it could be read."""
@@ -63,8 +69,8 @@ class Resolver:
     def ask(self, problem: Problem, *pins: Pin) -> "Question":
         julia = problem.julia
         roots = [pin.uuid for pin in pins] + [each.uuid for each in problem.requirements]
-        # Siblings that nobody else mentions add no clause, so a line's packages share a formula.
-        siblings = self.universe(julia).reach(roots, problem.siblings).siblings
+        # Other siblings enter as assumptions, so a line's packages share a formula.
+        siblings = self.universe(julia).reach(roots, problem.siblings).installed_siblings
         if (julia, siblings) not in self._formulas:
             self._formulas[julia, siblings] = Formula(self.universe(julia), siblings)
         return Question(self._formulas[julia, siblings], problem, pins)
@@ -79,10 +85,10 @@ class Question:
         wanted = [pin.uuid for pin in pins] + [each.uuid for each in direct]
         self.roots = [uuid for uuid in dict.fromkeys(wanted) if uuid not in problem.siblings]
         self.presence = {root: formula.installed(root) for root in self.roots}
+        self.reach = formula.universe.reach(self.roots, problem.siblings)
         self.context = [
-            formula.sibling_at(uuid, sibling.version)
-            for uuid, sibling in problem.siblings.items()
-            if uuid in formula.siblings
+            formula.sibling_at(uuid, problem.siblings[uuid].version)
+            for uuid in sorted(self.reach.siblings)
         ]
         limits: list[Bound | Pin] = [*problem.bounds, *pins]
         self.limits = {each: self._limit(each) for each in limits}
@@ -98,10 +104,7 @@ class Question:
             if uuid not in self.problem.siblings and not universe.knows(uuid):
                 where = universe.catalog.description
                 return f"{file} depends on {name} ({uuid}), which is not in {where}."
-        return self.reach().fault
-
-    def reach(self) -> Reach:
-        return self.formula.universe.reach(self.roots, self.problem.siblings)
+        return self.reach.fault
 
     def editable(self, leeway: Leeway) -> Mapping[Bound, VersionSet]:
         """The bounds that may be widened. A sibling's version is fixed, so its bounds never are."""
@@ -151,6 +154,16 @@ class Question:
                     seen.add(uuid)
                     heappush(queue, (True, rank[uuid], uuid))
         return solution
+
+    def newest(self, uuid: str, within: VersionSet) -> Version | None:
+        """Of one of the roots, which the question holds `within` this. None if it fails."""
+        versions, assumptions = self.formula.universe.node(uuid).versions, self.assumptions()
+        top = within.mask(versions).bit_length() - 1
+        if top >= 0 and self.formula.solve([*assumptions, self.formula.at_least(uuid, top)]):
+            return versions[top]
+        if not self.formula.solve(assumptions):
+            return None
+        return self.newest_of({uuid: within}, assumptions)[uuid].version
 
     def newest_of(self, packages: Mapping[str, VersionSet], assumptions: Sequence[int]) -> Solution:
         """The newest of each in turn. The assumptions must install each within its given set."""

@@ -65,21 +65,22 @@ def fewest_to_drop(
     formula: Formula, hard: Sequence[int], weights: Mapping[int, int]
 ) -> set[int] | None:
     """A correction set of least weight: the cheapest hitting set of the cores found so far."""
-    if not formula.solve(hard):
-        return None
     cores: list[list[int]] = []
     dropped: set[int] = set()
     while found := _disjoint_cores(
         formula, hard, [each for each in weights if each not in dropped]
     ):
+        if not found[-1]:
+            return None
         cores += found
         dropped = _cheapest_hitting_set(cores, weights)
     return dropped
 
 
 def _disjoint_cores(formula: Formula, hard: Sequence[int], soft: list[int]) -> list[list[int]]:
-    cores = []
-    while not formula.solve([*hard, *soft]):
+    """The last is empty if `hard` fails by itself."""
+    cores: list[list[int]] = []
+    while all(cores) and not formula.solve([*hard, *soft]):
         core = [literal for literal in soft if literal in formula.core]
         cores.append(minimal_clash(formula, hard, core) if len(core) > 1 else core)
         soft = [literal for literal in soft if literal not in cores[-1]]
@@ -100,7 +101,7 @@ def _cheapest_hitting_set(cores: list[list[int]], weights: Mapping[int, int]) ->
         return forced | set(hitman.get())
 
 
-def _through_last_of(core: set[int], literals: list[int]) -> list[int]:
+def _through_last_of(core: frozenset[int], literals: list[int]) -> list[int]:
     """The shortest prefix of `literals` that includes every one of them that is in the core."""
     return literals[: max(map(literals.index, core.intersection(literals)), default=-1) + 1]
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -63,6 +62,14 @@ def _by_run(masks: Mapping[tuple[int, ...], int]) -> Sequence[tuple[int, ...]]:
 
 
 @dataclass(frozen=True)
+class _Derived:
+    """What has been worked out from a package's needs. Julias that read those alike share it."""
+
+    rules: dict[tuple[str, Julia | None], Rules] = field(default_factory=dict)
+    installed_by: dict[int, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Node:
     """A package as one Julia sees it."""
 
@@ -75,7 +82,7 @@ class Node:
     """None for a standard library, or for a package that is registered nowhere."""
     unknown: tuple[str, ...] = ()
     """What any of its versions mentions, and neither Julia nor a registry has."""
-    _rules: dict[str, Rules] = field(default_factory=dict, init=False)
+    derived: _Derived = field(default_factory=_Derived)
 
     @cached_property
     def everything(self) -> int:
@@ -105,16 +112,21 @@ class Node:
         return self.needs[uuid]
 
     def rules_for(self, target: "Node") -> Rules:
-        if target.uuid not in self._rules:
-            self._rules[target.uuid] = rules_of(self.binding(target.uuid), target.versions)
-        return self._rules[target.uuid]
+        # A standard library's version differs from one Julia to the next.
+        known, key = self.derived.rules, (target.uuid, None if target.package else self.julia)
+        if key not in known:
+            known[key] = rules_of(self.binding(target.uuid), target.versions)
+        return known[key]
 
     def installed_by(self, versions: int) -> tuple[str, ...]:
-        return tuple(
-            uuid
-            for uuid, needs in self.needs.items()
-            if uuid != JULIA and any(need.versions & versions and not need.weak for need in needs)
-        )
+        known = self.derived.installed_by
+        if versions not in known:
+            known[versions] = tuple(
+                uuid
+                for uuid, needs in self.needs.items()
+                if uuid != JULIA and any(n.versions & versions and not n.weak for n in needs)
+            )
+        return known[versions]
 
 
 class Reach(NamedTuple):
@@ -124,10 +136,13 @@ class Reach(NamedTuple):
     """Why Pkg gives up before it tries to resolve, whichever versions it would choose."""
     siblings: frozenset[str]
     """The siblings that any of these depends on, weakly or not."""
+    installed_siblings: frozenset[str]
+    """Those that any depends on strongly."""
 
 
 _NODES = WeakKeyDictionary[Catalog, dict[Julia, dict[str, Node]]]()
 """Nodes never change, so all who read one catalog share them, for as long as it lives."""
+_DERIVED = WeakKeyDictionary[Catalog, dict[tuple[str, bool], _Derived]]()
 
 
 class Universe:
@@ -136,6 +151,7 @@ class Universe:
         self.julia = julia
         self.opened: set[str] = set()
         self._nodes = _NODES.setdefault(catalog, {}).setdefault(julia, {})
+        self._derived = _DERIVED.setdefault(catalog, {})
         self._reaches: dict[tuple[frozenset[str], frozenset[str]], Reach] = {}
 
     def knows(self, uuid: str) -> bool:
@@ -154,16 +170,19 @@ class Universe:
 
     def _reach(self, roots: frozenset[str], siblings: frozenset[str]) -> Reach:
         seen, frontier, faulty = {*siblings}, roots, list[Node]()
-        mentioned: set[str] = set()
+        mentioned, installed = set[str](), set[str]()
         while frontier:
             seen |= frontier
-            nodes = [self.node(uuid) for uuid in sorted(frontier)]
+            self.opened |= frontier
+            nodes = [self._nodes.get(uuid) or self.node(uuid) for uuid in sorted(frontier)]
             faulty += [node for node in nodes if node.unknown or node.stray_compat]
-            mentioned |= siblings.intersection(chain.from_iterable(node.needs for node in nodes))
-            frontier = frozenset().union(*[node.strong for node in nodes]) - seen
+            mentioned.update(*[node.needs.keys() & siblings for node in nodes])
+            strong = frozenset().union(*[node.strong for node in nodes])
+            installed |= strong & siblings
+            frontier = strong - seen
         faults = (fault for node in faulty for fault in self._faults(node, siblings))
         uuids = frozenset(seen).union(*(node.unknown for node in faulty))
-        return Reach(uuids, next(faults, None), frozenset(mentioned))
+        return Reach(uuids, next(faults, None), frozenset(mentioned), frozenset(installed))
 
     def dependents_first(self, roots: Sequence[str], siblings: Collection[str]) -> dict[str, int]:
         """A rank for all that can be installed, lower for dependents, as far as cycles allow."""
@@ -190,7 +209,8 @@ class Universe:
             return Node(julia, uuid, stdlib_names().get(uuid, uuid), (), {})
         needs = package.needs if julia.has_weak_dependencies else package.strong_needs
         unknown = tuple(each for each in needs if each != JULIA and not self.knows(each))
-        return Node(julia, uuid, package.name, package.versions, needs, package, unknown)
+        derived = self._derived.setdefault((uuid, julia.has_weak_dependencies), _Derived())
+        return Node(julia, uuid, package.name, package.versions, needs, package, unknown, derived)
 
     def _faults(self, node: Node, siblings: Collection[str]) -> Iterator[str]:
         for missing in node.unknown:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from backline.caching import cached_property
-from backline.julia.bounds import ANY, INFINITY, VersionSet
+from backline.julia.bounds import INFINITY, VersionSet
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.package import Newest, Package
 from backline.julia.stdlibs import LONG_TERM_SUPPORT
@@ -47,14 +47,12 @@ class Demand:
                 return MAX_INDIRECT
         return count
 
-    def wanting(self, want: Want) -> list[str]:
-        """The dependents that already admit this version. Having no bound is not wanting it."""
-        needs = ((each.name, each.needs.get(want.uuid)) for each in self.dependents)
-        return [
-            name
-            for name, need in needs
-            if need and need.allowed.ceiling != ANY.ceiling and need.allowed.admits(want.version)
-        ]
+    def wanting(self, want: Want) -> int:
+        """How many dependents already admit this version. Having no ceiling is not wanting it."""
+        bounds = (
+            each.needs[want.uuid].allowed for each in self.dependents if want.uuid in each.needs
+        )
+        return sum(bound.ceiling != INFINITY and bound.admits(want.version) for bound in bounds)
 
 
 def is_live(package: Newest) -> bool:

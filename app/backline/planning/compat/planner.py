@@ -312,7 +312,7 @@ class Planner:
         number = package.version.line if package.version else line.number
         backport = has_recent_backport(self.releases(package).tags, number, self._now)
         wants = [want for want in finding.wants if want.uuid in branch.dependencies]
-        port = partial(self.ports(line).find, wants) if wants else None
+        port = partial(self.ports(line).kind, wants) if wants else None
         signs = Signs(line.branch, self.demand(package), backport, port)
         return replace(finding, priority=prioritize(finding, signs))
 

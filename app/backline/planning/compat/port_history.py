@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from backline.errors import InputError
-from backline.git.commits import read_commit
+from backline.git.commits import changed_paths, read_commit
 from backline.git.repository import BACKLINE, Identity
 from backline.julia.bounds import VersionSet
 from backline.julia.project import is_project_file
 from backline.julia.workspace import Workspace
 from backline.planning.backport.messages import headline, pull_number
-from backline.planning.backport.picker import Options, Picker
-from backline.planning.backport.results import Backport
 from backline.planning.compat.findings import Want
-from backline.planning.compat.port import Port, PortCommit
+from backline.planning.compat.port import Port, PortCommit, PortKind
 from backline.planning.lines.survey import Line, Survey
+
+if TYPE_CHECKING:
+    from backline.planning.backport.results import Backport
 
 _NOT_CODE = re.compile(
     r"(^|/)(Julia)?(Project|Manifest(-v[0-9.]+)?)\.toml$|\.md$|^docs?/|^\.|(^|/)(LICENSE|CITATION)"
@@ -38,19 +39,17 @@ class PortFinder:
         self._known: list[_Transition] = []
         self._unread = self._read_history()
         self._commits: dict[str, PortCommit] = {}
+        self._touch_code: dict[str, bool] = {}
 
     def find(self, wants: Sequence[Want]) -> Port:
-        default = self._survey.default.workspace if self._survey.default else None
-        pending = [want for want in wants if default and _has_reached(default, want)]
-        missing = tuple(dict.fromkeys(want.name for want in wants if want not in pending))
-        commits = []
-        for commit, before, after in self._history() if pending else ():
-            pending = [want for want in pending if not (before and _has_reached(before, want))]
-            if not pending:
-                break
-            if moved := {want.name for want in pending if _moved(before, after, want.uuid)}:
-                commits.append(replace(self._describe(commit), bounds=tuple(sorted(moved))))
-        return Port(tuple(commits), missing)
+        commits = (replace(self._describe(sha), bounds=names) for sha, names in self._moves(wants))
+        return Port(tuple(commits), self._missing(wants))
+
+    def kind(self, wants: Sequence[Want]) -> PortKind:
+        """The kind of port that `find` gives. It reads no further than the first change to code."""
+        if any(self._changes_code(sha) for sha, _ in self._moves(wants)):
+            return PortKind.NEEDS_PORT
+        return PortKind.NOT_YET if self._missing(wants) else PortKind.BOUNDS_ONLY
 
     def find_and_try(self, wants: Sequence[Want]) -> Port:
         port = self.find(wants)
@@ -59,10 +58,39 @@ class PortFinder:
         picked = self.pick(port, BACKLINE)
         return replace(port, applying=len(picked.applied), conflicts=picked.conflicts)
 
-    def pick(self, port: Port, committer: Identity) -> Backport:
+    def pick(self, port: Port, committer: Identity) -> "Backport":
+        # Most plans pick nothing, and this takes a tenth of a small one's time to import.
+        from backline.planning.backport.picker import Options, Picker
+
         with Picker(self._survey.repository, committer) as picker:
             series = picker.commits(*(commit.commit for commit in port.commits))
             return picker.pick(series, self._line.commit, Options(search_seconds=0))
+
+    def _missing(self, wants: Sequence[Want]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(want.name for want in wants if not self._is_on_default(want)))
+
+    def _is_on_default(self, want: Want) -> bool:
+        default = self._survey.default.workspace if self._survey.default else None
+        return default is not None and _has_reached(default, want)
+
+    def _moves(self, wants: Sequence[Want]) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Each commit that moved bounds towards the wanted versions, with their names."""
+        pending = list(filter(self._is_on_default, wants))
+        for commit, before, after in self._history() if pending else ():
+            pending = [want for want in pending if not (before and _has_reached(before, want))]
+            if not pending:
+                break
+            if moved := {want.name for want in pending if _moved(before, after, want.uuid)}:
+                yield commit, tuple(sorted(moved))
+
+    def _changes_code(self, sha: str) -> bool:
+        if sha not in self._touch_code:
+            repository = self._survey.repository
+            commit = read_commit(repository, sha)
+            before = read_commit(repository, commit.parents[0]).tree if commit.parents else None
+            paths = changed_paths(repository, before, commit.tree)
+            self._touch_code[sha] = not all(map(_NOT_CODE.search, paths))
+        return self._touch_code[sha]
 
     def _history(self) -> Iterator[_Transition]:
         yield from list(self._known)

@@ -19,7 +19,7 @@ from backline.julia.resolver.problem import (
 from backline.julia.resolver.proof import Proof
 from backline.julia.resolver.repair import Repair, find_repair
 from backline.julia.resolver.resolver import Question, Resolver
-from backline.julia.stdlibs import Julia, find_julia, known_julias
+from backline.julia.stdlibs import Julia, claimed_julias
 from backline.julia.unregistered import find_unregistered
 from backline.julia.version import Version, dotted
 from backline.julia.workspace import Workspace
@@ -68,18 +68,6 @@ class Remedy:
             notes=(*self.notes, *self.obstacles(), *notes),
             installs=tuple((each.name, str(each.version)) for each in self.installs),
         )
-
-
-def claimed_julias(claim: VersionSet, only: Julia | None = None) -> list[Julia]:
-    """One patch of each claimed minor version: the newest known if claimed, else the lowest."""
-    found = []
-    for julia in [only] if only else known_julias():
-        patches = claim.intersection(VersionSet.prefixed(julia.version.line))
-        if claim.admits(julia.version):
-            found.append(julia)
-        elif not patches.is_empty and (only is None or only in known_julias()):
-            found.append(find_julia(dotted(patches.floor)))
-    return found
 
 
 class Prover:
@@ -151,10 +139,12 @@ class Prover:
 
     def newest_installable(self, pin: Pin, julia: Julia) -> Version | None:
         """The newest version within the pin that can be installed with the package as it stands."""
-        question = self.ask(julia, pin)
-        if not question.resolves():
+        question, within = self.ask(julia, pin), pin.allowed
+        if question.fault:
             return None
-        return question.newest_of({pin.uuid: pin.allowed}, question.assumptions())[pin.uuid].version
+        for bound in question.problem.bounds:
+            within = within.intersection(bound.allowed) if bound.uuid == pin.uuid else within
+        return question.newest(pin.uuid, within)
 
     def newest_reachable(self, pin: Pin, julias: Sequence[Julia]) -> Version | None:
         """The newest version within the pin that some edit of ours lets in."""
@@ -280,7 +270,7 @@ def _obstructed(questions: Sequence[Question], julias: Sequence[Julia]) -> Remed
 
 
 def _old_series(question: Question, holdups: Sequence[Holdup]) -> tuple[tuple[str, str], ...]:
-    nodes = map(question.formula.universe.node, question.reach().uuids)
+    nodes = map(question.formula.universe.node, question.reach.uuids)
     newest = {node.name: node.versions[-1].series for node in nodes if node.versions}
     return tuple(
         (each.name, dotted(each.version.series))

@@ -6,7 +6,7 @@ the new version or the line had a recent backport. One that needed a port shippe
 often as one that did not.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import log2
@@ -16,7 +16,7 @@ from backline.julia.version import dotted, parse_version
 from backline.phrases import counted, listed
 from backline.planning.compat.demand import MAX_INDIRECT, Demand
 from backline.planning.compat.findings import Finding, Kind, Priority, State
-from backline.planning.compat.port import Port, PortKind
+from backline.planning.compat.port import PortKind
 from backline.planning.lines.tags import LineNumber, ReleaseTags
 
 RECENT = timedelta(days=90)
@@ -27,8 +27,6 @@ _NEEDED = 1000
 _STRANDED = _RECENT_BACKPORT = 4
 _COST_FACTORS = {PortKind.BOUNDS_ONLY: 1.0, PortKind.NEEDS_PORT: 0.25, PortKind.NOT_YET: 0.15}
 _UNKNOWN_COST_FACTOR = 0.1
-_LARGE_PORT_LINES = 1000
-"""A port of this size counts half as much as a tiny one."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +36,8 @@ class Signs:
     branch: str
     demand: Demand
     has_recent_backport: bool
-    port: Callable[[], Port] | None
-    """Finds the finding's port. None if its edits concern only tests and docs."""
+    port: Callable[[], PortKind] | None
+    """Finds what kind of port it takes. None if its edits concern only tests and docs."""
 
 
 def has_recent_backport(tags: ReleaseTags, line: LineNumber, now: datetime) -> bool:
@@ -53,16 +51,16 @@ def prioritize(finding: Finding, signs: Signs) -> Priority | None:
         return None
     demand = signs.demand
     port = _port(finding, signs)
-    wanting = demand.wanting(finding.target) if finding.target else []
+    wanting = demand.wanting(finding.target) if finding.target else 0
     evidence = (
         log2(1 + len(demand.dependents))
         + log2(1 + demand.indirect) / 2
-        + log2(1 + len(wanting))
+        + log2(1 + wanting)
         + _RECENT_BACKPORT * signs.has_recent_backport
         + _STRANDED * (finding.kind is Kind.STRANDED)
         + _NEEDED * (finding.state is State.NEEDED)
     )
-    if not evidence and not (port and port.kind is PortKind.BOUNDS_ONLY):
+    if not evidence and port is not PortKind.BOUNDS_ONLY:
         return None
     score = (_NO_EVIDENCE + evidence) * _cost_factor(finding, port)
     clauses = [*_demand_clauses(finding, signs, wanting), *_cost_clauses(finding, port)]
@@ -80,27 +78,25 @@ def _is_candidate(finding: Finding, signs: Signs) -> bool:
     return bool(finding.edits and signs.port) and (is_current or signs.has_recent_backport)
 
 
-def _port(finding: Finding, signs: Signs) -> Port | None:
+def _port(finding: Finding, signs: Signs) -> PortKind | None:
     """A repair for another Julia reaches over years of history, so it is read only on request."""
     if finding.port or signs.port is None or finding.kind is Kind.UNINSTALLABLE:
-        return finding.port
+        return finding.port.kind if finding.port else None
     return signs.port()
 
 
-def _cost_factor(finding: Finding, port: Port | None) -> float:
+def _cost_factor(finding: Finding, port: PortKind | None) -> float:
     if finding.state is State.NEEDED or finding.kind is Kind.STRANDED:
         return 1
-    if port is None:
-        return _UNKNOWN_COST_FACTOR
-    return _COST_FACTORS[port.kind] / (1 + min(port.code_lines / _LARGE_PORT_LINES, 2))
+    return _COST_FACTORS[port] if port else _UNKNOWN_COST_FACTOR
 
 
-def _demand_clauses(finding: Finding, signs: Signs, wanting: Sequence[str]) -> list[str]:
+def _demand_clauses(finding: Finding, signs: Signs, wanting: int) -> list[str]:
     clauses = [_dependents_clause(signs.demand)] if signs.demand.dependents else []
     if wanting and finding.target:
-        who = listed(wanting) if len(wanting) <= 2 else f"{len(wanting)} of them"
+        who = "it" if len(signs.demand.dependents) == 1 else f"{wanting:,} of them"
         upstream = f"{finding.target.name} {dotted(finding.target.version.series)}"
-        clauses.append(f"{who} already admit{'s' * (len(wanting) == 1)} {upstream}")
+        clauses.append(f"{who} already admit{'s' * (wanting == 1)} {upstream}")
     if signs.has_recent_backport:
         clauses.append(f"it had a backport release in the last {RECENT.days} days")
     return clauses
@@ -117,15 +113,15 @@ def _dependents_clause(demand: Demand) -> str:
     return f"{clause}, and {more} {depend} on {'it' if count == 1 else 'those'}"
 
 
-def _cost_clauses(finding: Finding, port: Port | None) -> list[str]:
+def _cost_clauses(finding: Finding, port: PortKind | None) -> list[str]:
     if finding.blockers:
         return [f"it waits for {listed(finding.blockers)}"]
     if not finding.edits:
         return ["no edit of its bounds can help"]
     if port is None:
         return [f"the repair widens {listed([*dict.fromkeys(e.name for e in finding.edits)])}"]
-    if port.kind is PortKind.NEEDS_PORT:
-        return [f"the default branch needed a port of {counted(port.code_lines, 'line')}"]
-    if port.kind is PortKind.NOT_YET:
+    if port is PortKind.NEEDS_PORT:
+        return ["the default branch had to change code for it"]
+    if port is PortKind.NOT_YET:
         return ["the default branch has not taken it yet"]
     return ["the default branch took it with bounds only"]

@@ -128,7 +128,7 @@ class _Trial:
         pending = [
             -formula.at_least(uuid, formula.universe.node(uuid).versions.index(peer.version))
             for peer in self._peers
-            if (uuid := str(peer.project.uuid)) in question.reach().uuids
+            if (uuid := str(peer.project.uuid)) in question.reach.uuids
         ]
         return bool(pending) and not formula.solve([*question.assumptions(), *pending])
 
