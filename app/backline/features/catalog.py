@@ -3,6 +3,7 @@
 from backline.features.backport.feature import BACKPORT
 from backline.features.ci.feature import CI
 from backline.features.compat.feature import COMPAT
+from backline.features.impact.feature import IMPACT
 from backline.features.release.feature import RELEASE
 from backline.features.setup.feature import SETUP
 from backline.service.commands.feature import COMMANDS
@@ -12,6 +13,7 @@ from backline.service.feature import Features
 FEATURES = Features(
     CORE,
     COMPAT,
+    IMPACT,
     BACKPORT,
     CI,
     RELEASE,

@@ -38,6 +38,13 @@ class PendingChanged:
 
 
 @dataclass(frozen=True)
+class RepositoryPlanned:
+    """Its lines have been brought up to date."""
+
+    repository_id: int
+
+
+@dataclass(frozen=True)
 class LineReleased:
     """A patch release is registered. `commit` is the one that it was made from."""
 

@@ -37,6 +37,10 @@ def pull(row: RepositoryRow, number: int) -> str:
     return f"{repository(row)}/pulls/{number}"
 
 
+def rollout(name: str, target: str) -> str:
+    return f"/rollouts/{quote(name)}@{quote(target)}"
+
+
 def badge(row: RepositoryRow, branch: str, axis: str | None = None) -> str:
     return f"{repository(row)}/badges/{quote(branch)}.svg" + (
         f"?axis={quote(axis)}" if axis else ""

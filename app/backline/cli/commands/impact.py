@@ -113,12 +113,9 @@ def _show(impact: Impact, stage: str, *, limit: int | None) -> None:
     if impact.problem:
         say(f"It cannot be installed even by itself. {impact.problem}", colour="red")
     say(impact.summary)
-    groups = {f"Wave {n}": impact.verdicts_in(wave) for n, wave in enumerate(impact.waves, 1)}
-    groups["Only waiting, with no release to make"] = impact.only_waiting
-    groups["Beyond the help of wider bounds"] = impact.beyond_help
+    groups = impact.groups
     for title, verdicts in groups.items():
-        if verdicts:
-            _show_group(title, verdicts, limit, impact.waiting_counts)
+        _show_group(title, verdicts, limit, impact.waiting_counts)
     if limit is None and (ready := impact.having(Readiness.READY)):
         say("\nReady", bold=True)
         say(textwrap.indent(textwrap.fill(", ".join(v.release.name for v in ready), 98), "  "))

@@ -56,10 +56,12 @@ def on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
 
 
 def on_registry_moved(tx: Transaction, moved: RegistryMoved | PendingChanged) -> None:
-    for repository_id, cause in _mark_stale(tx, moved.changes).items():
+    concerned = _mark_stale(tx, moved.changes)
+    for repository_id, cause in concerned.items():
         tx.record(repository_id, REGISTRATION, cause, None)
         tx.enqueue(review(repository_id))
-    bounds_check.recheck_stale_lines(tx)
+    if concerned:
+        bounds_check.recheck_stale_lines(tx)
 
 
 def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
@@ -96,13 +98,14 @@ def _mark_stale(tx: Transaction, changes: Sequence[Change] | None) -> dict[int, 
     concerned: dict[int, set[str]] = defaultdict(set)
     for start in range(0, len(uuids), _BATCH):
         is_changed = ClosureRow.uuid.in_(uuids[start : start + _BATCH])
-        lines = select(ClosureRow.line_id).where(is_changed)
-        tx.session.execute(update(LineRow).where(LineRow.id.in_(lines)).values(stale=True))
-        pairs = select(LineRow.repository_id, ClosureRow.uuid).join(ClosureRow).where(is_changed)
-        for repository_id, uuid in tx.session.execute(
-            pairs.where(LineRow.repository_id.in_(served))
-        ):
-            concerned[repository_id].add(uuid)
+        pairs = select(LineRow.repository_id, ClosureRow.uuid, LineRow.repository_id.in_(served))
+        found = tx.session.execute(pairs.join(ClosureRow).where(is_changed)).all()
+        if found:
+            lines = select(ClosureRow.line_id).where(is_changed)
+            tx.session.execute(update(LineRow).where(LineRow.id.in_(lines)).values(stale=True))
+        for repository_id, uuid, is_served in found:
+            if is_served:
+                concerned[repository_id].add(uuid)
     return {
         repository_id: _describe([change for change in changes if change.uuid in own])
         for repository_id, own in concerned.items()

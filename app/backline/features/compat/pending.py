@@ -1,6 +1,6 @@
 """Registrations whose registry pull request is still open.
 
-A poll stores those that some line depends on. Planning lays them over the registries.
+A poll stores those that some line or rollout depends on. Planning lays them over the registries.
 """
 
 import logging
@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, union
 from sqlalchemy.orm import Session
 
 from backline.errors import InputError
@@ -29,6 +29,7 @@ from backline.service.signals import PendingChanged
 from backline.store.base import Json
 from backline.store.tables.compat import ClosureRow, PendingPageRow, PendingRow
 from backline.store.tables.core import RegistryRow, RepositoryRow
+from backline.store.tables.impact import RolloutRow, RolloutStepRow
 
 log = logging.getLogger(__name__)
 MAX_PENDING = 20
@@ -193,8 +194,11 @@ def _tracked(
     uuids = source.open(state).uuids_by_name if listed else {}
     named = [each | {"uuid": uuid} for each in listed for uuid in uuids.get(each["name"], ())]
     with context.database.read() as session:
-        wanted = ClosureRow.uuid.in_({each["uuid"] for each in named})
-        tracked = set(session.scalars(select(ClosureRow.uuid).where(wanted).distinct()))
+        seen = {each["uuid"] for each in named}
+        tables = (ClosureRow, RolloutRow, RolloutStepRow)
+        tracked = set(
+            session.scalars(union(*(select(t.uuid).where(t.uuid.in_(seen)) for t in tables)))
+        )
     return [each for each in named if each["uuid"] in tracked]
 
 

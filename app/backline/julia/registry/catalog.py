@@ -40,12 +40,17 @@ class Catalog:
         """As it would be with these further listings, by UUID. What was read is shared."""
         return _Extended(self, extra)
 
-    def find(self, name: str) -> Package:
+    def named(self, name: str) -> list[Package]:
         uuids = {uuid for each in self.registries for uuid in each.uuids_by_name.get(name, ())}
-        if len(uuids) > 1:
-            raise InputError(name, f"several packages have this name: {', '.join(sorted(uuids))}")
-        if uuids and (package := self.package(uuids.pop())):
-            return package
+        return [package for uuid in sorted(uuids) if (package := self.package(uuid))]
+
+    def find(self, name: str) -> Package:
+        found = self.named(name)
+        if len(found) > 1:
+            uuids = ", ".join(package.uuid for package in found)
+            raise InputError(name, f"several packages have this name: {uuids}")
+        if found:
+            return found[0]
         names = (known for registry in self.registries for known in registry.uuids_by_name)
         raise InputError(name, f"is not in {self.description}{did_you_mean(name, names)}")
 

@@ -128,13 +128,17 @@ class Impact:
         return [each for each in verdicts if each.bounds or each.release in blocking]
 
     @property
-    def only_waiting(self) -> list[Verdict]:
-        releasing = set(self.releasing)
-        return [each for each in self.dependents if each.blockers and each not in releasing]
-
-    @property
-    def beyond_help(self) -> list[Verdict]:
-        return [each for each in self.dependents if each.cause]
+    def groups(self) -> dict[str, list[Verdict]]:
+        """All that are not simply ready, under headings. The most awaited come first in each."""
+        by_demand = sorted(self.releasing, key=lambda v: -self.waiting_counts[v.release.name])
+        groups = {
+            f"Wave {number}": [each for each in by_demand if each.release.name in wave]
+            for number, wave in enumerate(self.waves, 1)
+        }
+        rest = [each for each in self.dependents if each not in self.releasing]
+        groups["Only waiting, with no release to make"] = [each for each in rest if each.blockers]
+        groups["Beyond the help of wider bounds"] = [each for each in rest if each.cause]
+        return {title: verdicts for title, verdicts in groups.items() if verdicts}
 
     @cached_property
     def waiting_counts(self) -> Counter[str]:
@@ -147,11 +151,6 @@ class Impact:
         for each in self.releasing:
             waits_for[each.release.name].update(each.blocker_names)
         return order_in_waves(waits_for)
-
-    def verdicts_in(self, wave: Collection[str]) -> list[Verdict]:
-        """Those that most others wait for come first."""
-        verdicts = (each for each in self.releasing if each.release.name in wave)
-        return sorted(verdicts, key=lambda each: -self.waiting_counts[each.release.name])
 
     def as_json(self) -> dict[str, Any]:
         return {
