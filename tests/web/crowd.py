@@ -40,6 +40,10 @@ def name_of(number):
     return f"orbital/{stem}{turn + 1 if turn else ''}.jl"
 
 
+def rollout_of(number):
+    return f"KernelCompiler@{number + 2}"
+
+
 def populate(context, numbers, *, private=False, taint=""):
     """Repository 0, and every 60th, has every kind of trouble. `taint` ends each outside text."""
     rows = defaultdict(list)
@@ -79,6 +83,29 @@ class _Repository:
             self.pull(number)
             self.history(number)
         self.releases()
+        self.rollout()
+
+    def rollout(self):
+        """Each repository follows a version of its own, and waits for a third party."""
+        target = rollout_of(self.number).partition("@")[2]
+        key, package = f"kernel@{target}", self.text(self.name[8:-3])
+        about = {
+            "name": "KernelCompiler",
+            "target": target,
+            "version": f"{target}.0.0",
+            "stage": "planned",
+        }
+        self.rows["rollouts"].append({"key": key, "uuid": "kernel", **about})
+        self.add("rollout_origins", rollout_key=key, projects=[], started_at=self.ago(5))
+        step = {"rollout_key": key, "version": "3.0.2", "is_newest": True, "is_merged": False}
+        step["bounds"] = ["KernelCompiler"]
+        blocker = self.text("DeviceArrays")
+        own = {"uuid": "own", "name": package, "state": "blocked", "blockers": [f"{blocker}@3.0.2"]}
+        self.add(
+            "rollout_steps", **step, **own, is_blocker_only=False, branch=BRANCHES[0], pull_number=1
+        )
+        other = {"uuid": "other", "name": blocker, "state": "capped", "blockers": []}
+        self.rows["rollout_steps"].append(step | other | {"is_blocker_only": True})
 
     def one_in(self, count):
         return self.number % count == 0

@@ -103,11 +103,14 @@ def pages_of(number):
         "finding": f"{own}/findings/{crowd.BRANCHES[1]}/{crowd.STRANDED}",
         "pull request": f"{own}/pulls/{crowd.PULLS}",
         "backport source": f"{own}/pulls/{1000 + crowd.PULLS}",
+        "rollouts": "/rollouts",
+        "rollout": f"/rollouts/{crowd.rollout_of(number)}",
         "activity": "/activity",
     }
 
 
 def every_route(app, **values):
     """The path of each GET route. A parameter that `values` lacks is an error."""
+    values = {"upstream": crowd.rollout_of(0)} | values
     templates = [r.path for r in iter_route_contexts(app.routes) if "GET" in (r.methods or ())]
     return [re.sub(r":path}", "}", template).format(**values) for template in templates]

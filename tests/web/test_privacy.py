@@ -25,7 +25,8 @@ SECRET = 60
 
 def paths_for(app, full_name, branch, key, number):
     owner, name = full_name.split("/")
-    paths = every_route(app, owner=owner, name=name, branch=branch, key=key, number=number)
+    about = {"branch": branch, "key": key, "number": number, "upstream": crowd.rollout_of(SECRET)}
+    paths = every_route(app, owner=owner, name=name, **about)
     # It answers with a new random state each time, and reads no table.
     paths.remove("/auth/sign-in")
     return paths

@@ -103,5 +103,5 @@ def _arrows(boxes: Mapping[str, Box]) -> Iterator[str]:
         for source in filter(None, map(boxes.get, box.step.waits_for)):
             if source.x + source.width + _ARROW == box.x:
                 start, end = source.y + _HEIGHT // 2, box.y + _HEIGHT // 2
-                bend = box.x - _ARROW // 2
-                yield f"M{box.x - _ARROW} {start}C{bend} {start} {bend - 8} {end} {box.x - 8} {end}h8"
+                left, bend, right = box.x - _ARROW, box.x - _ARROW // 2, box.x - 8
+                yield f"M{left} {start}C{bend} {start} {bend - 8} {end} {right} {end}h8"
