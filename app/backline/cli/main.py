@@ -32,6 +32,7 @@ _CALLERS_REPOSITORY = (
 COMMANDS = (
     "backup",
     "bump",
+    "candidates",
     "config",
     "doctor",
     "floors",

@@ -1,0 +1,1 @@
+"""Which of the default branch's changes a line lacks, and which of those it most likely needs."""
