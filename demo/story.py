@@ -4,7 +4,7 @@ import textwrap
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from demo import backport, organisation, release
+from demo import backport, candidates, organisation, release
 from tests.service.harness import Service
 from tests.standin import GitHub
 from tests.standin.julia import Ecosystem
@@ -92,6 +92,7 @@ SCENES = (
     release.merge,
     release.request,
     release.register,
+    candidates.candidates,
 )
 
 

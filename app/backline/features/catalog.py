@@ -1,6 +1,7 @@
 """Every feature of the service."""
 
 from backline.features.backport.feature import BACKPORT
+from backline.features.candidates.feature import CANDIDATES
 from backline.features.ci.feature import CI
 from backline.features.compat.feature import COMPAT
 from backline.features.impact.feature import IMPACT
@@ -15,6 +16,7 @@ FEATURES = Features(
     COMPAT,
     IMPACT,
     BACKPORT,
+    CANDIDATES,
     CI,
     RELEASE,
     SETUP,

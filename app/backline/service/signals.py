@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from backline.julia.registry.changes import Change
+from backline.planning.lines.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,21 @@ class PendingChanged:
 
 
 @dataclass(frozen=True)
-class RepositoryPlanned:
-    """Its lines have been brought up to date."""
+class LinesPlanned:
+    """After every push to a line or the default branch, and on every full sweep."""
 
     repository_id: int
+    survey: Survey
+    active: frozenset[str]
+    """The active lines that have a branch."""
+
+
+@dataclass(frozen=True)
+class CandidatesDismissed:
+    """Or that was undone."""
+
+    repository_id: int
+    branch: str
 
 
 @dataclass(frozen=True)

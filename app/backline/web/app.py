@@ -19,8 +19,31 @@ from backline.errors import InputError
 from backline.service.context import Context
 from backline.store.database import outage
 from backline.web import badges, feeds, monitoring, pages, rendering, signin, webhook
-from backline.web.api import attention, backport, ci, compat, core, impact, pulls, release, timeline
+from backline.web.api import (
+    attention,
+    backport,
+    candidates,
+    ci,
+    compat,
+    core,
+    impact,
+    pulls,
+    release,
+    timeline,
+)
 
+_API_SECTIONS = (
+    attention,
+    backport,
+    candidates,
+    ci,
+    compat,
+    core,
+    impact,
+    pulls,
+    release,
+    timeline,
+)
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
@@ -53,7 +76,7 @@ def create_app(context: Context) -> FastAPI:
     app.state.counters = monitoring.Counters()
     for part in (webhook, monitoring, signin, badges, feeds, pages):
         app.include_router(part.router)
-    for section in (attention, backport, ci, compat, core, impact, pulls, release, timeline):
+    for section in _API_SECTIONS:
         app.include_router(section.router, prefix="/api/v1", tags=["api"])
     app.mount("/static", StaticFiles(directory=rendering.STATIC))
     app.exception_handler(HTTPException)(_explain)

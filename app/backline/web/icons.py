@@ -13,14 +13,14 @@ _STATES = {
     "good": "current, passing, passed, merged, already, done, registered, present, tested, "
     "released",
     "alert": "needed, drafted, stuck, unknown, never ran, tested the old version, missing, review, "
-    "old-julia, incomplete, untagged, stopped early, needs action",
+    "old-julia, incomplete, untagged, stopped early, needs action, follow-up",
     "cross": "stopped, failed, failing, conflict, new, does not resolve, held up, suspended, "
     "uninstallable, inconsistent, refused, gate failed",
     "bar": "blocked",
     "pull": "open, elsewhere, proposed, draft, ready",
     "clock": "expected, pending, waiting, queued, running, checking, registering, awaiting-tags, "
     "awaited, asked, posted, in-review, waiting on a registration, cancelling",
-    "ring": "optional, flaky, already failing, advisory",
+    "ring": "optional, likely, flaky, already failing, advisory",
 }
 _SHAPES = {state: shape for shape, states in _STATES.items() for state in states.split(", ")}
 _WORDS = {

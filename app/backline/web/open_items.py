@@ -21,14 +21,16 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import aliased
 
+from backline.features.candidates.queries import ITS_BACKPORT
 from backline.features.compat.load import LIVE
 from backline.paths import CONFIG_FILE
-from backline.planning.backport.facts import NEEDS_A_PERSON
+from backline.planning.backport.facts import NEEDS_A_PERSON, UNFINISHED
 from backline.planning.ci.verdict import State as CiState
 from backline.planning.compat.findings import Kind, State
 from backline.planning.release.facts import RegistrationMethod
 from backline.store.base import UtcDateTime
 from backline.store.tables.backport import BackportRow, SourceRow
+from backline.store.tables.candidates import IS_DISMISSED, CandidateRow
 from backline.store.tables.ci import HeadRow
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow
 from backline.store.tables.core import (
@@ -153,6 +155,15 @@ def _backports() -> Select[Any]:
     )
 
 
+def _follow_ups() -> Select[Any]:
+    row = CandidateRow
+    # One that has been asked for is listed as a backport, or by its pull request.
+    is_asked_for = select(BackportRow.number).where(ITS_BACKPORT, BackportRow.state.in_(UNFINISHED))
+    about = {"branch": row.branch, "key": row.commit, "at": row.since, "detail": row.finding}
+    rows = _rows(Topic.PERSON, "candidate", "follow-up", row.repository_id, row.title, **about)
+    return rows.where(row.follow_up.is_not(None), ~IS_DISMISSED, ~is_asked_for.exists())
+
+
 def _pulls() -> Select[Any]:
     def has_verdict(*states: CiState) -> Any:
         verdict = cast(HeadRow.verdict, Text)
@@ -239,7 +250,7 @@ def _releases() -> Select[Any]:
     return rows.where(row.state.in_(FOLLOWED) | is_untagged, is_listed)
 
 
-_PARTS = (*_bad_input(), _findings(), _backports(), _pulls(), _releases())
+_PARTS = (*_bad_input(), _findings(), _backports(), _follow_ups(), _pulls(), _releases())
 _FAILED_JOBS = _failed_jobs()
 
 

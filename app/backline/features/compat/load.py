@@ -30,6 +30,7 @@ from backline.service.core.registry_poll import Snapshot, snapshot, stored_state
 from backline.service.digests import digest
 from backline.service.lines_config import LinesConfig
 from backline.service.repo import Repo
+from backline.service.signals import LinesPlanned
 from backline.store.base import Json, insert_new
 from backline.store.tables.compat import (
     ClosureRow,
@@ -136,6 +137,8 @@ def plan_repository(repo: Repo) -> RepositoryPlan:
             _store_line(tx, rows[plan.branch], plan, details[plan.branch], is_old)
         for row in rows.values():
             row.stale = is_outdated
+        active = frozenset(name for name, row in rows.items() if row.active)
+        tx.announce(LinesPlanned(repo.id, found, active.intersection(found.branches)))
     planned = {plan.branch: plan for plan in plans}
     return RepositoryPlan(planner, forecast, follow_ups, planned, upcoming, is_outdated)
 

@@ -11,7 +11,7 @@ from backline.julia.registry.changes import Change, ChangeKind
 from backline.julia.target import Target
 from backline.julia.version import dotted
 from backline.service.context import Transaction
-from backline.service.signals import PendingChanged, RegistryMoved, RepositoryPlanned
+from backline.service.signals import LinesPlanned, PendingChanged, RegistryMoved
 from backline.store.tables.compat import ClosureRow, LineRow
 from backline.store.tables.core import RepositoryRow
 from backline.store.tables.impact import RolloutOriginRow, RolloutRow, RolloutStepRow
@@ -57,7 +57,7 @@ def _start_for_breaking_releases(tx: Transaction, changes: Sequence[Change]) -> 
         start(tx, uuid, breaking[uuid], RolloutOriginRow(repository_id=repository_id, projects=[]))
 
 
-def on_repository_planned(tx: Transaction, planned: RepositoryPlanned) -> None:
+def on_lines_planned(tx: Transaction, planned: LinesPlanned) -> None:
     """Every push and every change that the sweep finds leads here, as does each new day."""
     own = {"repository_id": planned.repository_id}
     keys = union(

@@ -2,7 +2,7 @@
 
 from backline.features.impact import apply, commands, events
 from backline.service.feature import Feature
-from backline.service.signals import PendingChanged, RegistryMoved, RepositoryPlanned
+from backline.service.signals import LinesPlanned, PendingChanged, RegistryMoved
 
 IMPACT = Feature(
     "impact",
@@ -11,7 +11,7 @@ IMPACT = Feature(
     listeners={
         RegistryMoved: events.on_registry_moved,
         PendingChanged: events.on_registry_moved,
-        RepositoryPlanned: events.on_repository_planned,
+        LinesPlanned: events.on_lines_planned,
     },
     commands=(commands.IMPACT_COMMAND,),
 )

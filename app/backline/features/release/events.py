@@ -24,7 +24,13 @@ from backline.service.context import Transaction
 from backline.service.jobs.model import Job
 from backline.service.lines import is_line
 from backline.service.repo import Repo
-from backline.service.signals import CiChanged, JobFailed, PullChanged, RegistryMoved
+from backline.service.signals import (
+    CandidatesDismissed,
+    CiChanged,
+    JobFailed,
+    PullChanged,
+    RegistryMoved,
+)
 from backline.store.tables.core import CommentRow, JobRow, PullRow, RepositoryRow
 from backline.store.tables.release import (
     BEFORE_THE_GATE,
@@ -88,6 +94,10 @@ def on_comment_edited(tx: Transaction, event: Event, repository: RepositoryRow) 
 def on_ci_changed(tx: Transaction, change: CiChanged) -> None:
     is_checking = ReleaseRow.state == ReleaseState.CHECKING
     _advance_all(tx, change.repository_id, is_checking, ReleaseRow.commit == change.sha)
+
+
+def on_candidates_dismissed(tx: Transaction, change: CandidatesDismissed) -> None:
+    _advance_all(tx, change.repository_id, _IS_BEFORE_THE_GATE, ReleaseRow.branch == change.branch)
 
 
 def on_pull_changed(tx: Transaction, change: PullChanged) -> None:

@@ -5,7 +5,13 @@ from backline.features.release.config import ReleaseConfig
 from backline.features.release.records import FEATURE
 from backline.features.release.unreleased import list_unreleased
 from backline.service.feature import Feature
-from backline.service.signals import CiChanged, JobFailed, PullChanged, RegistryMoved
+from backline.service.signals import (
+    CandidatesDismissed,
+    CiChanged,
+    JobFailed,
+    PullChanged,
+    RegistryMoved,
+)
 
 RELEASE = Feature(
     FEATURE,
@@ -23,6 +29,7 @@ RELEASE = Feature(
         "issue_comment": events.on_comment_edited,
     },
     listeners={
+        CandidatesDismissed: events.on_candidates_dismissed,
         CiChanged: events.on_ci_changed,
         JobFailed: events.on_job_failed,
         PullChanged: events.on_pull_changed,

@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from backline.buildkite.client import Buildkite
 from backline.errors import InputError
+from backline.features.candidates.checklist import check_follow_ups
 from backline.features.ci.config import CiConfig
 from backline.features.ci.queries import ci_status, is_control_under_way, watch
 from backline.features.ci.stored_attempts import open_buildkite
@@ -65,7 +66,8 @@ def static_checks(
     location = OnGitHub(repo.context.settings.github_url, repo.row.full_name, repo.row.private)
     items = candidate.check(location)
     method_items = [] if row.tag else check_registration_method(repo, method)
-    return [*items, *method_items, *_check_other_branches(repo, row)]
+    follow_ups = check_follow_ups(repo, row.branch)
+    return [*items, *method_items, *follow_ups, *_check_other_branches(repo, row)]
 
 
 def needs_polling(repo: Repo, row: ReleaseRow, static: list[Item], gate: Gate) -> bool:

@@ -4,16 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache
 
+from backline.caching import cached_property
 from backline.git.commits import Commit
 from backline.git.diffs import Hunk, hunks_between_each, paths_between_each
 from backline.git.merge import Merge, Merger
 from backline.git.sandbox import Sandbox
 from backline.planning.backport.changes import change_of
+from backline.planning.backport.line import Line
 from backline.planning.backport.patches import is_bookkeeping, substantive
 from backline.planning.backport.presence import History
-from backline.planning.backport.reconcile import reconcile
 from backline.planning.backport.results import Outcome, Size
 from backline.planning.candidates.files import Kind, kind_of
 from backline.planning.candidates.mainline import Entry
@@ -44,6 +45,7 @@ class Code:
 
 @dataclass(frozen=True)
 class Examination:
+    #: git's own, so never `reconciled`.
     outcome: Outcome
     size: Size
     #: With git's letter for what happened to each.
@@ -57,6 +59,12 @@ class Examination:
     reverses: str | None = None
     #: The line lacks one of its files, or keeps it under another name.
     misses_a_file: bool = False
+    #: The picker's outcome, once it has been asked.
+    picked: Outcome | None = None
+
+    @property
+    def may_be_reconciled(self) -> bool:
+        return self.outcome is Outcome.CONFLICT or any(map(is_bookkeeping, self.paths))
 
 
 @dataclass(frozen=True)
@@ -86,13 +94,15 @@ class Examiner:
     def __init__(self, sandbox: Sandbox, line: LineState) -> None:
         self._sandbox, self._line, self._merger = sandbox, line, Merger(sandbox)
         self._lines_of = cache(self._read_lines)
+        self._picker = Line(sandbox, self._merger, line.tip)
         self._taken: dict[str, _Patch] = {}
 
     def examine(
         self, entries: Sequence[Entry], known: Mapping[str, Examination]
     ) -> dict[str, Examination]:
         """Every entry's examination. `entries` are oldest first; the `known` are not repeated."""
-        found, fresh = dict(known), [entry for entry in entries if entry.sha not in known]
+        found = {entry.sha: known[entry.sha] for entry in entries if entry.sha in known}
+        fresh = [entry for entry in entries if entry.sha not in known]
         for start in range(0, len(fresh), _BATCH):
             batch = fresh[start : start + _BATCH]
             trees = [entry.trees(self._sandbox) for entry in batch]
@@ -108,13 +118,17 @@ class Examiner:
                     found[entry.sha] = self._with_overlaps(each, patch, taken)
         return found
 
+    def pick(self, entry: Entry) -> Outcome:
+        """With the picker's rules, which take several times as long as git's merge."""
+        return self._picker.apply([entry.change])[0].pick.outcome
+
     def _examine(
         self, entry: Entry, patch: _Patch, merge: Merge, paths: dict[str, str]
     ) -> Examination:
         backport = self._backport(entry, patch, merge)
         edited = (path for path, letter in paths.items() if letter != "A")
         return Examination(
-            Outcome.ALREADY if backport else self._outcome(entry, merge, paths),
+            Outcome.ALREADY if backport else self._outcome(entry, merge),
             patch.size,
             paths,
             self._code(patch),
@@ -149,17 +163,14 @@ class Examiner:
         """Whether it may have come under another title, and been edited since."""
         return len(patch.added & self._unexplained_lines) * 2 > len(patch.added)
 
-    def _outcome(self, entry: Entry, merge: Merge, paths: Collection[str]) -> Outcome:
+    def _outcome(self, entry: Entry, merge: Merge) -> Outcome:
         ours = self._line.tip.tree
-        if merge.is_clean and merge.tree == ours:
-            return Outcome.ALREADY
-        if merge.is_clean and not any(map(is_bookkeeping, paths)):
-            return Outcome.CLEAN
-        trees = entry.change.trees(self._sandbox, ours)
-        settled = reconcile(self._sandbox, self._merger, trees, merge)
-        if merge.is_clean:
-            return Outcome.CLEAN if settled.tree in (merge.tree, ours) else Outcome.RECONCILED
-        return Outcome.CONFLICT if settled.left or settled.tree == ours else Outcome.RECONCILED
+        if merge.has_union and merge.tree == ours:
+            # `merge=union` drops a change that only removes lines.
+            merge = self._merger.merge(entry.change.trees(self._sandbox, ours), union=False)
+        if not merge.is_clean:
+            return Outcome.CONFLICT
+        return Outcome.ALREADY if merge.tree == ours else Outcome.CLEAN
 
     def _code(self, patch: _Patch) -> Code:
         mended = _source_first(patch.mended)

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
+from backline.caching import cached_property
 from backline.git.commits import Commit, read_commit, read_log
 from backline.git.repository import Identity
 from backline.git.sandbox import Sandbox

@@ -1,7 +1,7 @@
 """The default branch's changes that a line lacks, best first."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from backline.errors import InputError
@@ -22,6 +22,8 @@ from backline.planning.lines.branches import LineRules
 
 #: Of a line that is further behind, only the newest changes are ranked unless all are asked for.
 MAX_CHANGES = 1000
+#: The picker's rules are tried on the best this many that may need them. The rest keep git's word.
+MAX_RECONCILED = 30
 APPLIES: dict[str, str] = {
     Outcome.CLEAN: "applies",
     Outcome.RECONCILED: "applies once reconciled",
@@ -61,7 +63,7 @@ class Candidate:
 
     @property
     def is_likely(self) -> bool:
-        return bool(self.follows) or self.score >= scoring.LIKELY
+        return bool(self.follows) or self.score > scoring.ORDINARY
 
 
 @dataclass(frozen=True)
@@ -124,12 +126,31 @@ def rank(repository: Repository, question: Question, memory: Memory | None = Non
         if fork is None or (chain and chain[-1] in repository.shallow_commits()):
             raise InputError(question.branch, f"shares no history with {question.default_branch}")
         entries = [_numbered(e, question) for e in read_entries(sandbox, chain[: question.limit])]
-        found = _examine(sandbox, entries, (tip, fork), memory)
+        landed = read_log(sandbox, f"--max-count={MAX_HISTORY}", tip.sha, f"^{fork}")
+        line = _line_state(tip, fork, landed, Index(entries))
+        examiner = Examiner(sandbox, line)
+        found = examiner.examine(entries, _still_valid(sandbox, memory, line, landed))
         lines = question.nearby_tips
         habits = memory.habits if memory.habits.lines == lines else learn(sandbox, source, lines)
-    newest_first = _candidates(question, entries, found, habits)
-    candidates = sorted(newest_first, key=lambda each: (each.tier, -each.score))
-    return Ranking(tuple(candidates), tuple(chain), Memory(tip.sha, fork, found, habits))
+        by_git = _best_first(_candidates(question, entries, found, habits))
+        doubtful = [each.commit for each in by_git if found[each.commit].may_be_reconciled]
+        tried = set(doubtful[:MAX_RECONCILED])
+        for entry in entries:
+            if entry.sha in tried and found[entry.sha].picked is None:
+                found[entry.sha] = replace(found[entry.sha], picked=examiner.pick(entry))
+    picked = (_with_outcome(c, found[c.commit].picked) if c.commit in tried else c for c in by_git)
+    lacked = _best_first(each for each in picked if each.outcome is not Outcome.ALREADY)
+    return Ranking(lacked, tuple(chain), Memory(tip.sha, fork, found, habits))
+
+
+def _best_first(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:
+    return tuple(sorted(candidates, key=lambda each: (each.tier, -each.score)))
+
+
+def _with_outcome(candidate: Candidate, picked: Outcome | None) -> Candidate:
+    outcome = picked or candidate.outcome
+    gain = scoring.weight_of(outcome) - scoring.weight_of(candidate.outcome)
+    return replace(candidate, outcome=outcome, score=round(candidate.score + gain, 3))
 
 
 def _numbered(entry: Entry, question: Question) -> Entry:
@@ -137,12 +158,7 @@ def _numbered(entry: Entry, question: Question) -> Entry:
     return replace(entry, change=replace(entry.change, pull=known.number)) if known else entry
 
 
-def _examine(
-    sandbox: Sandbox, entries: Sequence[Entry], line: tuple[Commit, str], memory: Memory
-) -> dict[str, Examination]:
-    tip, fork = line
-    landed = read_log(sandbox, f"--max-count={MAX_HISTORY}", tip.sha, f"^{fork}")
-    index = Index(entries)
+def _line_state(tip: Commit, fork: str, landed: Sequence[Commit], index: Index) -> LineState:
     picked = {
         entry.sha: commit.sha
         for commit in landed
@@ -153,17 +169,16 @@ def _examine(
     sources = {commit: index.likely_sources(commit) for commit in landed if len(commit.parents) < 2}
     resembled = {entry.sha for each in sources.values() for entry in each}
     unexplained = [commit for commit, each in sources.items() if not each]
-    known = {}
-    if memory.fork == fork and memory.tip in {fork, *(commit.sha for commit in landed)}:
-        known = _still_valid(sandbox, memory, tip)
-    known = {entry.sha: known[entry.sha] for entry in entries if entry.sha in known}
-    state = LineState(tip, fork, picked, resembled, unexplained)
-    return Examiner(sandbox, state).examine(entries, known)
+    return LineState(tip, fork, picked, resembled, unexplained)
 
 
-def _still_valid(sandbox: Sandbox, memory: Memory, tip: Commit) -> dict[str, Examination]:
+def _still_valid(
+    sandbox: Sandbox, memory: Memory, line: LineState, landed: Sequence[Commit]
+) -> dict[str, Examination]:
     """The examinations of changes whose files the line has not touched since."""
-    touched = set(changed_paths(sandbox, read_commit(sandbox, memory.tip).tree, tip.tree))
+    if memory.fork != line.fork or memory.tip not in {line.fork, *(each.sha for each in landed)}:
+        return {}
+    touched = set(changed_paths(sandbox, read_commit(sandbox, memory.tip).tree, line.tip.tree))
     return {
         sha: found
         for sha, found in memory.examinations.items()

@@ -12,8 +12,8 @@ from backline.planning.candidates.habits import Habits, line_order
 from backline.planning.candidates.links import Link, Relation
 from backline.planning.candidates.traits import describe, is_cue
 
-#: Over half of the changes that score this much were backported: see docs/benchmarks.md.
-LIKELY = 0.5
+#: What a small change to the line's own code scores if nothing else speaks for it.
+ORDINARY = 1.0
 _SMALL_LINES, _LARGE_LINES = 30, 200
 _WORTH_SAYING = 0.15
 #: Times the usual rate of backporting.
@@ -45,8 +45,8 @@ def explain(factors: Sequence[Factor]) -> list[str]:
     telling.sort(key=lambda each: (-abs(each.weight), each.reason))
     in_favour = [each.reason for each in telling if each.weight > 0][:_MOST_FOR]
     against = [each.reason for each in telling if each.weight < 0][:_MOST_AGAINST]
-    if in_favour and against:
-        against[0] = f"but {against[0]}"
+    if against:
+        against[0] = f"{'but' if in_favour else 'against it:'} {against[0]}"
     return in_favour + against or ["nothing speaks for or against it"]
 
 
@@ -71,15 +71,18 @@ def of_examination(found: Examination) -> Iterator[Factor]:
     elif code.absent * 2 > code.total:
         yield Factor(-0.8, "most of the code that it changes was not found on the line")
     elif code.backported > code.old:
-        yield Factor(0.8, "it changes code that the line gained after the fork")
+        yield Factor(0.3, "it changes code that the line gained after the fork")
     elif code.old:
         yield Factor(0.3, "the code that it changes is on the line, from before the fork")
-    if found.outcome is Outcome.CONFLICT:
-        yield Factor(-0.7)
+    yield Factor(weight_of(found.outcome))
     if found.size.lines <= _SMALL_LINES:
         yield Factor(0.3)
     elif found.size.lines > _LARGE_LINES:
         yield Factor(-0.6, "it is large")
+
+
+def weight_of(outcome: Outcome) -> float:
+    return -0.7 if outcome is Outcome.CONFLICT else 0.0
 
 
 def of_other_lines(branch: str, taken_by: Sequence[str]) -> Iterator[Factor]:

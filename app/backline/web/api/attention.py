@@ -23,7 +23,7 @@ from backline.store.tables.core import RepositoryRow
 from backline.store.tables.release import ReleaseRow
 from backline.web import next_steps, urls
 from backline.web.access import View
-from backline.web.api import backport, compat, core, pulls, release
+from backline.web.api import backport, candidates, compat, core, pulls, release
 from backline.web.next_steps import NextStep
 from backline.web.open_items import Topic, open_items
 from backline.web.paging import Listing, Page
@@ -34,7 +34,7 @@ router = APIRouter()
 class OpenItem(BaseModel):
     topic: Topic
     about: str
-    """`repository`, `line`, `job`, `finding`, `backport`, `pull` or `release`."""
+    """`repository`, `line`, `job`, `finding`, `backport`, `candidate`, `pull` or `release`."""
     status: str
     repository: str | None
     branch: str | None
@@ -63,7 +63,15 @@ class Group:
 
 
 # A stranded line comes first: its users cannot upgrade.
-_RANKS = {"needed": 0, "conflict": 1, "failed": 1, "blocked": 2, "drafted": 2, "failing": 3}
+_RANKS = {
+    "needed": 0,
+    "conflict": 1,
+    "failed": 1,
+    "follow-up": 1,
+    "blocked": 2,
+    "drafted": 2,
+    "failing": 3,
+}
 
 
 def _rank(rows: Subquery) -> ColumnElement[int]:
@@ -144,8 +152,12 @@ def _next_steps(view: View, rows: Sequence[Any]) -> list[NextStep | None]:
     releases = view.session.execute(release.releases(view).where(ReleaseRow.id.in_(ids)))
     by_release = {each.id: release.next_step(view, each, owner) for each, owner in releases}
     advised = pulls.advice(view, numbers)
+    commits = {row.key for row in rows if row.about == "candidate"}
+    by_commit = candidates.next_steps(view, commits) if commits else {}
 
     def step_of(row: Any) -> NextStep | None:
+        if row.about == "candidate":
+            return by_commit.get((row.repository_id, row.branch, row.key))
         if row.about == "job" and row.repository_id is not None:
             return next_steps.for_failed_job(row.thread)
         place = (row.repository_id, row.branch, row.number)
@@ -172,6 +184,8 @@ def _open_item(
         about |= {"page": "/activity", "detail": detail}
     elif row.number:
         about["page"] = urls.pull(repository, row.number)
+    elif row.about == "candidate":
+        about["page"] = f"{urls.line(repository, row.branch)}#candidates"
     elif row.branch:
         about["page"] = urls.line(repository, row.branch)
     else:

@@ -1,11 +1,13 @@
-"""One line: its findings, backports, unreleased commits, support and releases."""
+"""One line: its findings, backports, candidates, unreleased commits, support and releases."""
 
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
+from backline.features.candidates.queries import of_line, shortlist
 from backline.features.compat.load import LIVE
 from backline.planning.backport.facts import UNFINISHED
 from backline.store.tables.backport import BackportRow
+from backline.store.tables.candidates import RankingRow
 from backline.store.tables.ci import SupportRow
 from backline.store.tables.compat import LineRow, ProposalRow
 from backline.store.tables.core import PullRow
@@ -37,8 +39,9 @@ def line(request: Request, named: urls.RequestedRepository, branch: str) -> Resp
     open_pulls = session.execute(pulls.pulls(view).where(*is_open).limit(SHOWN)).all()
     held = select(ProposalRow.problem).filter_by(repository_id=repository.id, line=branch)
     problem = session.scalar(held.where(ProposalRow.state.in_(LIVE)))
+    ranking = session.get(RankingRow, key)
     # Backports and releases may be for a branch that is no line.
-    if not (row or backports or releases or open_pulls or problem):
+    if not (row or backports or releases or open_pulls or problem or ranking):
         raise urls.not_found("line")
     return render(
         request,
@@ -55,6 +58,9 @@ def line(request: Request, named: urls.RequestedRepository, branch: str) -> Resp
         pulls=[
             each for each in open_pulls if each[0].number not in {b.pull_number for b in backports}
         ],
+        ranking=ranking,
+        shortlist=shortlist(of_line(session, *key) if ranking else []),
+        shown=SHOWN,
         releases=releases,
         unreleased=session.get(UnreleasedRow, key),
         support=session.get(SupportRow, key),
