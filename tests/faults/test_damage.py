@@ -1,5 +1,7 @@
 """Whichever object of a mirror is damaged, the answer is the right one or a cause for repair."""
 
+from dataclasses import replace
+
 import pytest
 
 from backline.git.command import GitError, Remote
@@ -52,7 +54,8 @@ def pick(mirror, _catalog):
 
 
 def release(mirror, catalog):
-    return repr(plan_release(survey(mirror, "main"), catalog, LINE))
+    plan = plan_release(survey(mirror, "main"), catalog, LINE)
+    return replace(plan, waves=()), [(p.name, p.version, p.reason) for p in plan.packages]
 
 
 @pytest.mark.parametrize("remains", [None, b""], ids=["lost", "emptied"])

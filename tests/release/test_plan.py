@@ -212,6 +212,7 @@ def plan_cuda(tmp_path, branch):
     return repo, result.json
 
 
+@pytest.mark.full
 def test_cuda_6_2(tmp_path):
     repo, plan = plan_cuda(tmp_path, "release-6.2")
     assert set(plan["versions"].values()) == {"6.2.3"}
@@ -220,6 +221,7 @@ def test_cuda_6_2(tmp_path):
     assert "14 files changed, 39 insertions" in repo.git("diff", "--shortstat", "main", "next")
 
 
+@pytest.mark.full
 def test_cuda_4_0(tmp_path):
     _, plan = plan_cuda(tmp_path, "release-4.0")
     assert (plan["versions"], plan["files"]) == ({"CUDA": "4.0.2"}, [])

@@ -66,9 +66,10 @@ class CheckRun:
         previous, now = self.state, seconds(at) or self.github.now()
         finished = state not in UNFINISHED
         self.status, self.conclusion = ("completed", state) if finished else (state, None)
-        self.started_at = min(self.started_at, now)
+        is_new = self not in self.repo.check_runs
+        self.started_at = now if is_new else min(self.started_at, now)
         self.completed_at = now if finished else None
-        if self not in self.repo.check_runs:
+        if is_new:
             self.repo.check_runs.append(self)
             self.announce("created")
         if finished and state != previous:
