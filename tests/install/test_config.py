@@ -56,6 +56,7 @@ def test_a_missing_file_is_not_called_valid(tmp_path):
 
 
 @on_sqlite_alone
+@pytest.mark.full
 def test_the_organisation_gives_defaults_key_by_key(world):
     text = '[compat]\nautomatic = false\nlabels = ["theirs"]\n'
     defaults = world.github.create_repository("acme/.github", {"backline.toml": text}, private=True)

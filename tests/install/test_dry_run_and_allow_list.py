@@ -1,5 +1,7 @@
 """The dry run and the allow-list."""
 
+import pytest
+
 from tests.service.world import CONFIG, LINE, widget
 
 
@@ -27,6 +29,7 @@ def test_a_dry_run_writes_nothing_says_what_it_would_and_leaves_the_work_to_do(w
     assert f"backport-1-to-{LINE}" in [pull.head for pull in world.repo.open_pulls]
 
 
+@pytest.mark.full
 def test_only_listed_organisations_are_served(world):
     github = world.github
     theirs = github.create_repository("other/Gadget.jl", widget())

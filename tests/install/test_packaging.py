@@ -11,6 +11,7 @@ from contextlib import suppress
 from zipfile import ZipFile
 
 import httpx
+import pytest
 
 from tests.install.processes import ROOT, do_the_main_job, environment, running
 from tests.support.gitrepo import GitRepo
@@ -53,6 +54,7 @@ def set_up(link, organisation):
         httpx.post(action, data={"manifest": manifest}, follow_redirects=True, timeout=60)
 
 
+@pytest.mark.full
 def test_a_wheel_and_a_git_address_install_the_same_files_which_do_the_main_job(
     bare_world, tmp_path
 ):

@@ -27,6 +27,7 @@ def create_app(world, folder, **settings):
 
 
 @pytest.mark.parametrize("settings", [{}, {"webhook_secret": "the operator's"}])
+@pytest.mark.full
 def test_a_secret_that_github_lacks_is_set_on_the_app(bare_world, tmp_path, settings):
     github = bare_world.github
     registration(github).gives_secret = bool(settings)
@@ -35,6 +36,7 @@ def test_a_secret_that_github_lacks_is_set_on_the_app(bare_world, tmp_path, sett
     assert github.app.webhook_secret == stored == settings.get("webhook_secret", stored)
 
 
+@pytest.mark.full
 def test_the_operator_is_told_if_it_cannot_be_set(bare_world, tmp_path):
     registration(bare_world.github).gives_secret = False
     with bare_world.github.faults.fail("PATCH", "/app/hook/config", 502):

@@ -1,5 +1,7 @@
 """Explaining CI on GitHub Actions, and what is done about it."""
 
+import pytest
+
 from backline.features.ci import logs
 from backline.features.ci.apply import RETRY_SECONDS
 from backline.features.ci.feature import CI
@@ -72,6 +74,7 @@ def test_a_persons_pull_request_gets_a_check_and_a_comment_only_when_asked(world
     service.failures()
 
 
+@pytest.mark.full
 def test_flaky_jobs_are_rerun_once_within_the_budget_when_their_run_has_ended(world):
     repo, pull = world.repo, propose(world)
     run = repo.start_workflow(pull.head_sha, jobs=["a", "b", "c", "slow"])
@@ -161,6 +164,7 @@ def test_what_does_not_resolve_is_explained_and_rerun_once_it_does(world):
     assert verdict(service, pull.head_sha)["sentence"] == "2 checks passed"
 
 
+@pytest.mark.full
 def test_what_is_stuck_missing_or_switched_off_is_never_green(world):
     repo = world.repo
     repo.commit("CI", {".github/workflows/ci.yml": "on: push\n"}, branch=LINE)
@@ -199,6 +203,7 @@ def test_what_is_stuck_missing_or_switched_off_is_never_green(world):
 
 
 @interrupted("github")
+@pytest.mark.full
 def test_a_lines_head_is_compared_with_its_last_release_and_nothing_later(world, monkeypatch):
     # Each interruption would use up one of a log's tries.
     monkeypatch.setattr(logs, "MAX_TRIES", 600)
@@ -242,6 +247,7 @@ def test_a_lines_head_is_compared_with_its_last_release_and_nothing_later(world,
     assert standing_on(service, repo, head).is_acceptable
 
 
+@pytest.mark.full
 def test_an_automatic_control_run_starts_once_and_always_cleans_up(world):
     repo, faults = world.repo, world.github.faults
     repo.report_job(LINE, "test", at=world.github.now() - 30 * 86_400)
@@ -292,6 +298,7 @@ def test_a_control_runs_branch_stays_while_a_persons_pull_request_needs_it(world
     assert control.head in repo.branches
 
 
+@pytest.mark.full
 def test_a_dry_run_reruns_nothing_until_it_ends(world):
     pull = propose(world)
     world.repo.report_job(pull.head_sha, "a", "failure", log=CRASH)

@@ -54,6 +54,7 @@ def test_jobs_with_statuses_of_their_own_are_compared_and_retried(world, buildki
     assert len(buildkite.requests) == asked
 
 
+@pytest.mark.full
 def test_the_token_serves_only_this_repositorys_builds_at_the_configured_address(world, buildkite):
     repo, other = world.repo, world.github.create_repository("other/Secret.jl", {"a": "1"})
     secret = buildkite.create_pipeline("other/secret", other).start("main")

@@ -3,6 +3,8 @@
 import os
 import random
 
+import pytest
+
 from tests.service.ci import failing, own_checks, verdict
 from tests.service.interruptions import uninterrupted
 from tests.service.world import LINE
@@ -32,6 +34,7 @@ def gist(service, repo, pull):
     return found["state"], found["sentence"], checks, found["passed"], check.state, check.title
 
 
+@pytest.mark.full
 def test_any_order_repetition_or_loss_ends_in_the_same_verdict_after_a_sweep(world):
     repo, webhooks = world.repo, world.github.webhooks
     repo.report_job(LINE, "job a", "failure", log=failing("old"))
@@ -73,6 +76,7 @@ def test_any_order_repetition_or_loss_ends_in_the_same_verdict_after_a_sweep(wor
 
 
 @uninterrupted
+@pytest.mark.full
 def test_a_thousand_events_cost_at_most_twenty_requests(world):
     github, repo = world.github, world.repo
     service = world.install('[ci]\ncomment = "all"\n', ci_delay_seconds=600)

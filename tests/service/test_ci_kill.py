@@ -2,6 +2,8 @@
 
 from contextlib import ExitStack
 
+import pytest
+
 from tests.service.ci import CRASH, explanations, failing, own_checks
 from tests.service.harness import QUICK, wait_until
 from tests.service.processes import Process, backline
@@ -17,6 +19,7 @@ WRITES = (
 )
 
 
+@pytest.mark.full
 def test_nothing_is_done_twice_or_left_behind(world, github, databases, tmp_path):
     repo = world.repo
     repo.commit("Configure", {CONFIG: '[ci]\nbaseline = true\ncomment = "all"\n'})

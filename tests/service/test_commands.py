@@ -1,3 +1,5 @@
+import pytest
+
 from tests.service.world import LINE
 
 
@@ -26,6 +28,7 @@ def test_who_may_ask_and_what_they_are_told(world):
     assert 'Compiler = "2"' in world.compat_pulls[0].read("Project.toml")
 
 
+@pytest.mark.full
 def test_a_command_that_keeps_failing_says_so_and_can_be_retried(world):
     service, thread = world.install(), world.thread()
     with world.github.faults.fail("POST", "/repos/*/pulls", times=None):

@@ -1,5 +1,6 @@
 """Compat pull requests: opened once, kept in step, closed with a reason, never forced on anyone."""
 
+import pytest
 from sqlalchemy import delete, select, update
 
 from backline.features.compat.feature import COMPAT
@@ -37,6 +38,7 @@ def test_it_follows_registrations_and_its_base_until_its_target_is_yanked(world)
 
 
 @uninterrupted
+@pytest.mark.full
 def test_a_closed_one_waits_for_a_command_and_closes_when_a_person_does_the_same(world):
     manifest = 'julia_version = "1.10.4"\nmanifest_format = "2.0"\nproject_hash = "0"\n'
     world.repo.commit("Lock", {"Manifest.toml": manifest}, branch=LINE)
@@ -69,6 +71,7 @@ def test_one_that_a_person_reopens_stays_open_and_keeps_its_branch(world):
     assert pull.state == "open" and HEAD in world.repo.branches
 
 
+@pytest.mark.full
 def test_a_dry_run_goes_on_after_a_person_closes_what_it_would_have_closed(world):
     service = world.install()
     [pull] = world.strand()
@@ -178,6 +181,7 @@ def test_one_that_a_person_added_to_and_closed_before_it_was_recorded_stays_clos
     assert world.strand() == [] and len(world.repo.pulls) == 1
 
 
+@pytest.mark.full
 def test_a_command_that_runs_late_does_not_undo_a_later_one(world):
     world.registry.register("Compiler", "3.0.0", {"Backend": "1"})
     service, thread = world.install(), world.thread()

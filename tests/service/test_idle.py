@@ -96,6 +96,7 @@ def test_each_kind_of_lost_event_is_found_in_an_idle_repository(github, idle):
 
 
 @on_sqlite_alone
+@pytest.mark.full
 def test_a_failed_job_is_swept_up_though_a_newer_one_failed_first(idle):
     service = idle.service
     # No sweep runs these again, which would clear the failures.
@@ -109,6 +110,7 @@ def test_a_failed_job_is_swept_up_though_a_newer_one_failed_first(idle):
 
 
 @on_sqlite_alone
+@pytest.mark.full
 def test_a_quiet_commit_is_checked_every_six_hours_and_everything_daily(github, idle):
     service = idle.service
     service.advance(24 * HOUR + 600)
@@ -121,6 +123,7 @@ def test_a_quiet_commit_is_checked_every_six_hours_and_everything_daily(github, 
 
 
 @on_sqlite_alone
+@pytest.mark.full
 def test_a_sweep_that_takes_turns_reaches_every_repository_past_one_that_fails(
     github, service, monkeypatch
 ):
@@ -139,6 +142,7 @@ def test_a_sweep_that_takes_turns_reaches_every_repository_past_one_that_fails(
 
 
 @on_sqlite_alone
+@pytest.mark.full
 def test_a_watched_repository_is_read_again_only_when_a_ref_moves(github, world, start_service):
     service = start_service(app=False, watch=[world.repo.clone_url])
     begin_a_day(github, service)

@@ -74,6 +74,7 @@ def machines(postgres, tmp_path, stack):
     return Machines(tmp_path, postgres.prepared(), stack)
 
 
+@pytest.mark.full
 def test_workers_migrate_together_share_the_work_and_never_overlap(databases, tmp_path, stack):
     machines = Machines(tmp_path, databases.blank(), stack)
     workers = [machines.start(name, "ticking", heartbeat_seconds=10) for name in "abc"]
@@ -97,6 +98,7 @@ def test_workers_migrate_together_share_the_work_and_never_overlap(databases, tm
     assert [worker.end(signal.SIGTERM) for worker in workers] == [0, 0, 0]
 
 
+@pytest.mark.full
 def test_periodic_jobs_go_on_after_a_fast_clock_is_corrected(tmp_path, stack):
     machines = Machines(tmp_path, SqliteFiles(tmp_path).prepared(), stack)
     worker = machines.start("a", "ticking", probes.worker_with_a_fast_clock)
@@ -174,6 +176,7 @@ def test_a_database_restart_costs_no_job_and_no_worker(machines, postgres, tmp_p
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+@pytest.mark.full
 def test_a_full_disk_under_sqlite_costs_no_job(tmp_path, stack):
     machines, gate = Machines(tmp_path, SqliteFiles(tmp_path).prepared(), stack), tmp_path / "gate"
     machines.context.enqueue(step(1, name="first", gate=str(gate)), step(1, name="second"))

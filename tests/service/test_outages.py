@@ -3,6 +3,8 @@
 import shutil
 from datetime import timedelta
 
+import pytest
+
 from backline.features.backport.feature import BACKPORT
 from backline.features.compat.feature import COMPAT
 from backline.git.mirror import Mirror
@@ -104,6 +106,7 @@ def test_a_failure_is_told_once_github_is_back(world, github):
     assert told.body.startswith("@maintainer") and "has stopped trying" in told.body
 
 
+@pytest.mark.full
 def test_a_missing_permission_is_named(world, github):
     service, thread = world.install(), world.thread()
     world.installation.set_permissions(contents="read")
@@ -116,6 +119,7 @@ def test_a_missing_permission_is_named(world, github):
 
 
 @uninterrupted
+@pytest.mark.full
 def test_writes_are_paced_and_a_flood_of_commands_gets_one_answer(world, github, monkeypatch):
     service = world.install(write_interval_seconds=0.2, commands_per_minute=2)
     thread = world.thread()
@@ -151,6 +155,7 @@ def test_a_command_past_a_comments_limit_does_not_count_for_the_minute(world):
     assert "10 commands from one comment" in service.ask(thread, eleven, by="outsider")
 
 
+@pytest.mark.full
 def test_damaged_and_evicted_mirrors_are_fetched_afresh(world, github):
     service = world.install("[compat]\n", mirror_cache_megabytes=1)
     folder, thread = mirror_folder(service.context.settings, world.repo.id), world.thread()
@@ -215,6 +220,7 @@ def test_a_full_disk_costs_no_attempt_and_a_start_makes_room(world, github, monk
     assert service.rows(JobRow, JobRow.error == "The service's disk is full.")
 
 
+@pytest.mark.full
 def test_a_registration_is_seen_through_a_force_push_and_a_damaged_cache(world, github, tmp_path):
     work = GitRepo(tmp_path / "registry")
     first = work.commit("The registry")

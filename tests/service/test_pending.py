@@ -90,6 +90,7 @@ def test_a_version_that_is_pending_is_not_said_to_install_today(world, registry)
 
 
 @uninterrupted
+@pytest.mark.full
 def test_what_a_command_opened_is_closed_for_the_true_reason(world, registry):
     # Only the named version is believed, so the emptied file changes nothing.
     emptied = {"B/Backend/Versions.toml": ""}
@@ -114,6 +115,7 @@ def test_what_a_command_opened_is_closed_for_the_true_reason(world, registry):
 
 
 @uninterrupted
+@pytest.mark.full
 def test_it_outlives_a_failed_fetch_and_a_merge_in_the_middle_of_a_plan(
     world, registry, monkeypatch
 ):

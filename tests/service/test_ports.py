@@ -3,6 +3,8 @@
 import re
 import subprocess
 
+import pytest
+
 from backline.features.compat.feature import COMPAT
 from tests.service.features import running
 from tests.service.world import LINE, widget
@@ -46,6 +48,7 @@ def test_the_body_has_follow_ups_and_gains_the_port_when_the_default_branch_make
     assert "porter" in world.repo.git.run("log", "--format=%an", f"{LINE}..{pull.head}")
 
 
+@pytest.mark.full
 def test_a_port_that_conflicts_makes_a_draft_until_it_applies(world):
     share_code(world)
     commit = port(world)

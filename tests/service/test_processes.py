@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import pytest
 
 
 @contextmanager
@@ -38,6 +39,7 @@ def test_the_demo_plays_the_story_and_leaves_the_page_up():
         assert "2.0.4" in line.text
 
 
+@pytest.mark.full
 def test_serve_and_worker_share_a_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("BACKLINE_DATA_DIR", str(tmp_path))
     monkeypatch.setenv("BACKLINE_REGISTRIES", str(tmp_path / "registry"))

@@ -1,5 +1,7 @@
 """The share of GitHub's hourly quota that is kept for people."""
 
+import pytest
+
 from backline.store.tables.ci import HeadRow
 from tests.service.fixtures import on_sqlite_alone
 from tests.service.interruptions import uninterrupted
@@ -12,6 +14,7 @@ def leave(github, world, remaining):
     github.quotas[world.installation][0] = github.hourly_limit - remaining
 
 
+@pytest.mark.full
 def test_background_work_slows_and_then_waits_while_commands_go_on(github, world):
     repo = world.repo
     fixes = [repo.propose(f"Fix {name}", {name: "1\n"}) for name in "ab"]
@@ -50,6 +53,7 @@ def test_background_work_slows_and_then_waits_while_commands_go_on(github, world
 
 
 @on_sqlite_alone
+@pytest.mark.full
 def test_a_command_without_a_webhook_is_found_while_the_sweep_is_paused(github, world):
     fix = world.repo.propose("Fix it", {"a.txt": "2\n"})
     fix.merge()
@@ -74,6 +78,7 @@ def test_a_command_without_a_webhook_is_found_while_the_sweep_is_paused(github, 
 
 
 @on_sqlite_alone
+@pytest.mark.full
 def test_a_command_survives_a_token_that_github_is_slow_to_learn_of(github, world):
     fix = world.repo.propose("Fix it", {"a.txt": "2\n"})
     fix.merge()

@@ -10,6 +10,7 @@ POSTERS = {"by-hand": "maintainer", "relay": "github-actions[bot]"}
 
 
 @pytest.mark.parametrize("way", POSTERS)
+@pytest.mark.full
 def test_fourteen_packages_are_registered_wave_by_wave(github, start_service, tmp_path, way):
     scene = Releasing(github, tmp_path / "registry", FOURTEEN, way)
     scene.fix(version=None if way == "by-hand" else "1.2.1")

@@ -1,5 +1,7 @@
 """Each way in which a registration goes wrong stops it, and only a maintainer sets it going."""
 
+import pytest
+
 from backline.features.release.apply import sweep_releases
 from tests.service.interruptions import interrupted, uninterrupted
 from tests.service.releasing import ALONE, LINE, MACHINE_USER, PAIR, Releasing, handed_over
@@ -23,6 +25,7 @@ def stopped_for(scene, cause):
 
 
 @uninterrupted
+@pytest.mark.full
 def test_every_failure_stops_it_and_a_retry_resumes_it(github, start_service, tmp_path):
     scene = Releasing(github, tmp_path / "registry", ALONE, "machine-user").install(start_service)
     julia = scene.julia
@@ -89,6 +92,7 @@ def test_every_failure_stops_it_and_a_retry_resumes_it(github, start_service, tm
 
 
 @uninterrupted
+@pytest.mark.full
 def test_a_dry_run_a_lost_answer_and_cancelling_add_no_command(
     github, start_service, tmp_path, caplog
 ):
@@ -136,6 +140,7 @@ def test_a_dry_run_a_lost_answer_and_cancelling_add_no_command(
 
 
 @uninterrupted
+@pytest.mark.full
 def test_a_dead_relay_can_be_replaced_and_a_wrong_tree_is_final(github, start_service, tmp_path):
     scene = Releasing(github, tmp_path / "registry", ALONE, "relay").install(start_service)
     scene.julia.relay.enabled = False
@@ -160,6 +165,7 @@ def test_a_dead_relay_can_be_replaced_and_a_wrong_tree_is_final(github, start_se
 
 
 @interrupted("death")
+@pytest.mark.full
 def test_a_pull_request_counts_even_if_it_ended_before_it_was_recorded(
     github, start_service, tmp_path
 ):
@@ -182,6 +188,7 @@ def test_a_pull_request_counts_even_if_it_ended_before_it_was_recorded(
     assert handed_over(scene.repo.pulls[-1])
 
 
+@pytest.mark.full
 def test_a_command_that_runs_late_yields_to_a_later_one(github, start_service, tmp_path):
     scene = Releasing(github, tmp_path / "registry", ALONE).install(start_service)
     scene.fix(version="1.2.1")

@@ -1,5 +1,7 @@
 """What must hold before anything is registered, and what is only ever offered."""
 
+import pytest
+
 from tests.service.ci import failing
 from tests.service.releasing import ALONE, LINE, NEEDED, Releasing, handed_over
 from tests.standin.buildkite import Buildkite
@@ -71,6 +73,7 @@ def test_ci_pipelines_and_ticks_must_all_hold_for_one_commit(github, start_servi
     assert gate_check(repo, second).state == "success"
 
 
+@pytest.mark.full
 def test_only_what_was_asked_for_goes_through(github, start_service, tmp_path):
     scene = Releasing(github, tmp_path / "registry", ALONE).install(start_service)
     repo, service = scene.repo, scene.service
@@ -124,6 +127,7 @@ def test_only_what_was_asked_for_goes_through(github, start_service, tmp_path):
     assert (scene.release["state"], scene.release["commit"]) == ("registering", unasked)
 
 
+@pytest.mark.full
 def test_a_failure_that_the_last_release_has_too_lets_the_release_through(
     github, start_service, tmp_path
 ):
@@ -197,6 +201,7 @@ def test_without_a_julia_package_a_github_release_is_drafted(github, start_servi
     assert repo.latest_checks(unchecked) == []
 
 
+@pytest.mark.full
 def test_a_renamed_repository_fails_before_its_version_is_bumped(github, start_service, tmp_path):
     scene = Releasing(github, tmp_path / "registry", ALONE).install(start_service)
     registered_at = scene.repo.clone_url

@@ -31,6 +31,7 @@ class Server(Process):
 
 
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.full
 def test_nothing_is_asked_for_twice(github, databases, tmp_path, way):
     scene = Releasing(github, tmp_path / "registry", FOURTEEN, way)
     scene.repo.report_check(scene.fix(version="1.2.1"), "test")

@@ -2,12 +2,15 @@
 
 import logging
 
+import pytest
+
 from tests.service.databases import dbos_client
 from tests.service.world import CONFIG, LINE, widget
 from tests.support.effort import Effort, effort
 from tests.support.gitrepo import GitRepo
 
 
+@pytest.mark.full
 def test_renamed_suspended_and_removed(world):
     service = world.install()
     world.repo.rename("Gadget.jl")
@@ -43,6 +46,7 @@ def test_a_registration_touches_only_the_lines_it_concerns_and_downtime_hides_no
     assert [pull.base for pull in world.compat_pulls] == [LINE]
 
 
+@pytest.mark.full
 def test_a_private_registry_triggers_by_push_and_no_token_is_kept(world, caplog):
     caplog.set_level(logging.DEBUG, "backline")
     clone = GitRepo(world.registry.path)
@@ -78,6 +82,7 @@ def test_bad_input_stops_only_its_line_or_repository(world):
     assert "Held up" in service.page() and service.api("findings", state="needed")
 
 
+@pytest.mark.full
 def test_ci_is_read_from_both_kinds_in_any_order(world):
     service = world.install()
     [pull] = world.strand()

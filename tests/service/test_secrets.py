@@ -87,6 +87,7 @@ def test_no_secret_is_logged_shown_said_stored_or_passed(world, github, git_argu
     assert {"commands.accept", "commands.run"} <= kinds
 
 
+@pytest.mark.full
 def test_names_that_look_like_options_or_paths_are_only_names(world, github, tmp_path):
     trap = tmp_path / "trap"
     names = [f"--output={trap}", "-f", f"--upload-pack=touch${{IFS}}{trap}"]

@@ -30,6 +30,7 @@ def badge_of(get, path):
     return ElementTree.fromstring(svg).get("aria-label").partition(": ")[2], GREEN in svg
 
 
+@pytest.mark.full
 def test_old_addresses_follow_a_rename_for_those_who_may_see_it(world, github):
     service = world.install(operator_token=OPERATOR_TOKEN)
     get = service.http.get

@@ -3,6 +3,7 @@
 from contextlib import closing
 
 import httpx
+import pytest
 from sqlalchemy import update
 
 from backline.store.tables.core import JobRow, RepositoryRow
@@ -78,6 +79,7 @@ def test_a_job_of_the_whole_service_keeps_its_error_for_the_operator(site):
     assert site.visitor().get("/api/v1/jobs").json()["total"] == 1
 
 
+@pytest.mark.full
 def test_a_repository_that_turns_private_is_at_once_for_its_readers_alone(world, github):
     service = world.install(**on_a_known_port(github))
     [pull] = world.strand()

@@ -34,6 +34,7 @@ def steps_of(service, pull):
     return {step["title"]: step for step in service.http.get(path).json()}
 
 
+@pytest.mark.full
 def test_whoever_merged_or_closed_is_named_even_if_the_webhook_is_lost(project):
     fix = project.merged("Fix it", {"a.txt": text(l3="fixed")})
     service = project.install(features=WITH_CI)
@@ -136,6 +137,7 @@ def test_a_failure_with_nothing_to_compare_offers_the_comments_control_run(proje
 
 
 @on_sqlite_alone
+@pytest.mark.full
 def test_ci_that_will_never_finish_needs_a_person(project):
     fix = project.merged("Fix it", {"a.txt": text(l3="fixed")})
     service = project.install(features=WITH_CI)

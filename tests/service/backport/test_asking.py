@@ -1,3 +1,5 @@
+import pytest
+
 from backline.features.backport.sweep import sweep
 from backline.features.catalog import FEATURES
 from tests.service.backport.project import NEW, OLD, WITH_CI, subjects, text, three
@@ -43,6 +45,7 @@ def test_a_comment_opens_a_pull_request_for_each_target_within_15_requests(proje
 
 
 @interrupted("death")
+@pytest.mark.full
 def test_what_cannot_be_done_is_explained_and_the_rest_goes_ahead(project):
     repo = project.repo
     for tag in ("v0.9.2", "v0.9.10", "v0.9.11-rc1"):
@@ -134,6 +137,7 @@ def test_labels_ask_wait_for_the_merge_and_cancel(project):
     assert len(fix.app_comments) == 1
 
 
+@pytest.mark.full
 def test_the_sweep_makes_up_for_lost_webhooks_but_not_for_the_past(project, github):
     github.advance(-60)
     ancient = project.merged("Ancient", {"b.txt": text(l1="ancient")})

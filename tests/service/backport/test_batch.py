@@ -1,3 +1,5 @@
+import pytest
+
 from tests.service.backport.project import NEW, subjects, text
 
 
@@ -5,6 +7,7 @@ def checklist(pull):
     return [line.partition(":")[0] for line in pull.body.splitlines() if line.startswith("- [")]
 
 
+@pytest.mark.full
 def test_one_rolling_pull_request_keeps_merge_order_and_peoples_commits(project):
     repo = project.repo
     repo.commit("Diverge", {"b.txt": text(l3="old")}, branch=NEW)

@@ -1,3 +1,5 @@
+import pytest
+
 from backline.features.backport.feature import BACKPORT
 from backline.features.compat.feature import COMPAT
 from tests.service.backport.project import WITH_CI
@@ -8,6 +10,7 @@ from tests.support.packages import project_toml
 LINE = "release-1.0"
 
 
+@pytest.mark.full
 def test_the_description_says_what_the_backport_does_to_the_line(github, start_service, server):
     registry = server.register("127.0.0.1", "/.git")
     files = {

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 
 import httpx
+import pytest
 
 from backline.features.backport.pull_request import CHECK
 from tests.service.backport.project import NEW, OLD, text
@@ -20,6 +21,7 @@ MOMENTS = (
 )
 
 
+@pytest.mark.full
 def test_nothing_is_opened_or_said_twice(project, github, databases, tmp_path):
     """A real `backline serve` is killed once mid-pick, and between each write and its answer."""
     project.repo.commit("Diverge", {"a.txt": text(l3="old")}, branch=OLD)
@@ -63,6 +65,7 @@ def test_nothing_is_opened_or_said_twice(project, github, databases, tmp_path):
 
 
 @interrupted("death")
+@pytest.mark.full
 def test_a_batch_and_a_draft_survive_an_error_after_each_write(project, github):
     project.repo.commit("Diverge", {"a.txt": text(l3="old")}, branch=OLD)
     fix = project.merged("Fix", {"a.txt": text(l3="fixed")})

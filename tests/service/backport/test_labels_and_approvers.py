@@ -1,5 +1,7 @@
 """Labels that give a backport's outcome on its source, and asking the source's approvers."""
 
+import pytest
+
 from tests.service.backport.project import NEW, OLD, text
 from tests.service.world import CONFIG
 
@@ -33,6 +35,7 @@ def test_labels_follow_each_outcome_and_ask_for_nothing(project, github):
     assert fix.labels == ["bug", "backport conflict/1.0", f"backport {OLD}-done"]
 
 
+@pytest.mark.full
 def test_an_open_backport_is_labelled_only_while_it_conflicts(project):
     project.repo.commit("Diverge", {"a.txt": text(l3="old")}, branch=OLD)
     fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
@@ -51,6 +54,7 @@ def test_an_open_backport_is_labelled_only_while_it_conflicts(project):
     assert "now conflicts" not in project.status(fix) and fix.labels == []
 
 
+@pytest.mark.full
 def test_a_refused_label_stops_nothing_and_a_renamed_one_is_replaced(project, github):
     project.repo.commit("Diverge", {"a.txt": text(l3="old")}, branch=OLD)
     fix = project.merged("Fix", {"a.txt": text(l3="fixed")})

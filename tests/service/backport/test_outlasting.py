@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from backline.features.backport.feature import BACKPORT
 from backline.features.setup.feature import SETUP
 from backline.store.tables.backport import SweepRow
@@ -12,6 +14,7 @@ from tests.service.harness import wait_until
 from tests.service.world import CONFIG
 
 
+@pytest.mark.full
 def test_a_request_is_told_of_the_failure_and_carried_out_afterwards(project, github):
     labelled = project.merged("Labelled", {"a.txt": text(l3="fixed")})
     waiting = project.repo.propose("Waiting", {"b.txt": text(l3="fixed")})
@@ -41,6 +44,7 @@ def test_a_request_is_told_of_the_failure_and_carried_out_afterwards(project, gi
     assert not service.rows(JobRow, JobRow.state == "failed")
 
 
+@pytest.mark.full
 def test_what_an_outage_hides_for_longer_than_a_sweep_looks_back(project, github):
     source = project.merged("Labelled", {"a.txt": text(l3="fixed")})
     service = project.install(features=only(BACKPORT, SETUP))

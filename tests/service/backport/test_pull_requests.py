@@ -1,6 +1,8 @@
 import re
 import subprocess
 
+import pytest
+
 from backline.service.signals import LineReleased
 from tests.service.backport.project import NEW, OLD, WITH_CI, subjects, text
 from tests.service.interruptions import interrupted
@@ -18,6 +20,7 @@ copy_milestone = true
 
 
 @interrupted("death")
+@pytest.mark.full
 def test_options_shape_the_pull_request_and_copied_text_stays_text(project):
     repo = project.repo
     for login in ("ann", "bob"):

@@ -1,5 +1,7 @@
 """The kinds of fault that users have reported against other backport bots."""
 
+import pytest
+
 from backline.features.backport.pull_request import CHECK
 from tests.service.backport.project import NEW, OLD, WITH_CI, changed, subjects, text, three
 from tests.service.interruptions import interrupted, uninterrupted
@@ -50,6 +52,7 @@ def test_merges_of_the_base_inside_a_pull_request_bring_nothing_along(project, t
 
 
 @interrupted("death")
+@pytest.mark.full
 def test_what_the_line_has_is_not_a_conflict_and_a_persons_pick_shows_as_done(project):
     repo = project.repo
     repo.commit("Same change", {"b.txt": text(l2="both")}, branch=NEW)
@@ -74,6 +77,7 @@ def test_what_the_line_has_is_not_a_conflict_and_a_persons_pick_shows_as_done(pr
     assert ours.state == "closed"
 
 
+@pytest.mark.full
 def test_a_draft_cannot_be_merged_while_a_marker_remains(project):
     repo = project.repo
     repo.commit("Diverge", {"a.txt": text(l3="old"), "b.txt": text(l3="old")}, branch=NEW)
@@ -145,6 +149,7 @@ def test_line_endings_quotations_and_branch_names(project):
     assert f"did you mean {OLD}" in project.ask(fix, "/backport relaese-1.0")
 
 
+@pytest.mark.full
 def test_closing_keeps_the_branch_and_blocks_no_second_try(project):
     fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
     repo, service = project.repo, project.install()
@@ -183,6 +188,7 @@ def test_a_backport_is_never_backported(project):
     assert len(project.repo.pulls) == 2
 
 
+@pytest.mark.full
 def test_auto_merge_needs_real_green_at_the_tested_commit(project, github):
     repo = project.repo
     repo.commit("Diverge", {"b.txt": text(l4="old")}, branch=NEW)
@@ -215,6 +221,7 @@ def test_auto_merge_needs_real_green_at_the_tested_commit(project, github):
 
 
 @uninterrupted
+@pytest.mark.full
 def test_more_commits_than_github_lists(project, github):
     repo = project.repo
     pulls = []

@@ -3,6 +3,7 @@
 import threading
 from datetime import timedelta
 
+import pytest
 from sqlalchemy import update
 
 from backline.store.tables.backport import SweepRow
@@ -45,6 +46,7 @@ def label_and_command_without_webhooks(project):
         project.service.settle()
 
 
+@pytest.mark.full
 def test_a_repository_added_under_a_fast_clock_is_served_once_it_is_corrected(project, github):
     service = project.install()
     service.skip_quietly(EIGHT_HOURS.total_seconds())
@@ -63,6 +65,7 @@ def test_a_repository_added_under_a_fast_clock_is_served_once_it_is_corrected(pr
     assert len(project.backports()) == 2
 
 
+@pytest.mark.full
 def test_times_that_an_earlier_version_stored_under_a_fast_clock_hide_nothing(project):
     service = project.install()
     ahead = service.now() + EIGHT_HOURS
