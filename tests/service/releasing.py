@@ -60,9 +60,12 @@ def handed_over(thread):
 
 
 class Releasing:
-    """1.2.0 is registered from `LINE`. `config` is more for the `[release]` table."""
+    """1.2.0 is registered from `LINE`. `config` is more for the `[release]` table.
 
-    def __init__(self, github, folder, packages=PAIR, way="by-hand", config=""):
+    `files` are there before the line forks.
+    """
+
+    def __init__(self, github, folder, packages=PAIR, way="by-hand", config="", *, files=None):
         self.github, self.packages = github, packages
         contents = {
             posixpath.join(folder_of(name), file): text
@@ -73,6 +76,7 @@ class Releasing:
             "acme/Top.jl",
             project_files(packages, "1.3.0")
             | contents
+            | (files or {})
             | {CONFIG: f'[release]\nway = "{way}"\n{config}'}
             | ({".github/workflows/backline-register.yml": RELAY} if way == "relay" else {}),
         )

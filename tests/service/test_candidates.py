@@ -21,10 +21,7 @@ def code(name, body="compute(input)"):
 @pytest.fixture
 def scene(github, tmp_path):
     """The line and the default branch share `parse` and `show`."""
-    scene = Releasing(github, tmp_path / "registry", ALONE)
-    for branch in ("main", LINE):
-        scene.repo.commit("Write the code", code("parse") | code("show"), branch=branch)
-    return scene
+    return Releasing(github, tmp_path / "registry", ALONE, files=code("parse") | code("show"))
 
 
 def merged(scene, title, files, method="squash", **options):

@@ -34,7 +34,9 @@ def test_the_demo_plays_the_story_and_leaves_the_page_up():
         assert "release-2.0: KernelCompiler 1.7.1 is blocked by DeviceArrays." in said
         assert "#1 [release-2.0] Allow Codegen 10, for KernelCompiler 1.7.1" in said
         assert "comment `/release release-2.0`" in said
-        assert "v2.0.4 of `release-2.0` is released" in said.splitlines()[-3]
+        assert "v2.0.4 of `release-2.0` is released" in said
+        assert re.search(r"1\. \*\*Follow-up:\*\* #\d+ Fix a launch with no threads", said)
+        assert re.search(r"/backport release-2.0 #\d+ #\d+\n", said)
         line = httpx.get(f"{address(said)}/repositories/orbital/Orbit.jl/lines/release-2.0")
         assert "2.0.4" in line.text
 

@@ -82,8 +82,34 @@ class _Repository:
         for number in range(1, PULLS + 1):
             self.pull(number)
             self.history(number)
+        self.candidates()
         self.releases()
         self.rollout()
+
+    def candidates(self):
+        """A likely one, an unlikely one and a dismissed one."""
+        line = {"branch": BRANCHES[1]}
+        counts = {"backported": 1, "unranked": 0, "learnt_from": 12}
+        self.add("candidate_rankings", **line, **counts, inputs="", source=self.sha(), memory={})
+        for place, title in enumerate(TITLES[:3]):
+            change = line | {"commit": self.sha("candidate", place), "pull": 2000 + place}
+            self.add(
+                "candidates",
+                **change,
+                name=f"#{change['pull']}",
+                title=self.text(title),
+                outcome="clean",
+                files=2,
+                lines=14,
+                reasons=[self.text("it is labelled “bug”")],
+                follows=[],
+                likely=place == 0,
+                tier=4,
+                score=2.0 - place,
+                sequence=place,
+                since=self.ago(3),
+            )
+        self.add("candidate_dismissals", **change, by=self.text("maintainer"), comment_id=1)
 
     def rollout(self):
         """Each repository follows a version of its own, and waits for a third party."""
@@ -144,6 +170,7 @@ class _Repository:
         for key, finding in self.findings(position):
             columns = {name: finding[name] for name in ("kind", "state", "upstream", "version")}
             about = {"key": key, "details": finding, "since": self.ago(5), "is_news": False}
+            about["score"] = 1.0 if key == STRANDED and finding["edits"] else None
             self.rows["findings"].append({"line_id": line_id} | columns | about)
         commits = [
             {

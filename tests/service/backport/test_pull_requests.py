@@ -19,6 +19,10 @@ copy_milestone = true
 """
 
 
+def printed_commands(status):
+    return status.partition("To finish by hand:\n\n```text\n")[2].partition("```")[0]
+
+
 @interrupted("death")
 @pytest.mark.full
 def test_options_shape_the_pull_request_and_copied_text_stays_text(project):
@@ -68,7 +72,7 @@ def test_a_conflict_names_files_prerequisites_and_commands_that_work(project, tm
 
     local = GitRepo(tmp_path / "local")
     local.git("remote", "add", "origin", repo.git.path)
-    script = status.split("```text\n")[1].partition("```")[0]
+    script = printed_commands(status)
     identity = ["git config user.name A", "git config user.email a@example.org"]
     subprocess.run(["sh", "-c", "\n".join([*identity, script])], cwd=local.path, check=False)
     assert local.git("status", "--porcelain") == "UU a.txt"
@@ -147,7 +151,7 @@ def test_the_printed_commands_finish_a_conflict_in_a_clone_of_one_branch(project
     fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
     project.install()
     status = project.ask(fix, f"/backport {NEW} --with #{extra.number}")
-    script = status.split("```")[1].partition("\n")[2]
+    script = printed_commands(status)
     clone = tmp_path / "clone"
     subprocess.run(["git", "clone", "-q", "--single-branch", project.repo.clone_url, clone])
     going_on = script.partition("edit the files, then: ")[2].partition("\n")[0]
