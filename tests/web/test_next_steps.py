@@ -1,14 +1,16 @@
 """The page renders the bot's templates, so each must work with whatever may be stored."""
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from backline.planning.backport.facts import BackportState
 from backline.planning.ci.diagnosis import Cause, Diagnosis
 from backline.planning.ci.verdict import headline
+from backline.planning.compat.findings import Finding, Kind, LinePlan, State
 from backline.service import markdown
 from backline.store.tables.backport import BackportRow
 from backline.store.tables.ci import HeadRow
+from backline.store.tables.compat import FindingRow, LineRow
 from backline.store.tables.core import AdviceRow, CommandRow, JobRow, PullRow
 from backline.store.tables.release import ReleaseRow
 from backline.web.markdown import as_html
@@ -29,6 +31,20 @@ def test_what_an_earlier_version_stored_is_shown_without_guesses(stored, tmp_pat
         for pull in merged:
             shown = text_of(get(f"{own}/pulls/{pull['number']}"), "timeline")
             assert "By whom is not known" in shown and "Status not known" in shown
+
+
+@pytest.mark.parametrize("stored", ["1", "2"])
+def test_old_lines_and_findings_are_read_with_every_key_that_is_stored_today(stored, tmp_path):
+    line = LinePlan("release-1.0", "0" * 40, None, None, True, "").as_json().keys() - {"findings"}
+    finding = Finding(Kind.BEHIND, State.OPTIONAL, "").as_json().keys()
+    url = restore(RELEASED / stored, tmp_path / "old.db")
+    with (
+        open_site(tmp_path / "data", database_url=url) as site,
+        site.context.database.read() as session,
+    ):
+        for column, keys in ((LineRow.details, line), (FindingRow.details, finding)):
+            rows = session.scalars(select(column)).all()
+            assert rows and [key for key in keys for row in rows if key not in row] == []
 
 
 @on_sqlite_alone

@@ -76,6 +76,20 @@ class TypedJson(TypeDecorator[Any]):
         return None if value is None else _adapter(self.shape).validate_python(value)
 
 
+class FilledJson(TypeDecorator[Json]):
+    """A JSON object. A key that an older version did not store is read as its default."""
+
+    impl = JSON
+    cache_ok = True
+
+    def __init__(self, defaults: Callable[[], Json]) -> None:
+        super().__init__()
+        self.defaults = defaults
+
+    def process_result_value(self, value: Json | None, dialect: Dialect) -> Json | None:
+        return None if value is None else self.defaults() | value
+
+
 @cache
 def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)

@@ -159,10 +159,13 @@ def find_target(work: Work, source: SourceRow, word: str) -> str:
 
 def _find_line(work: Work, word: str, no_branch: NoSuchBranchError) -> str:
     """A line whose branch has an unusual name. This costs a survey, so it is tried last."""
+    found = survey_lines(work.repo)
     try:
-        line = survey_lines(work.repo).find(word)
+        line = found.find(word)
     except NoSuchBranchError:
-        raise no_branch from None
+        if (tagged := found.at_tag(word)) is None:
+            raise no_branch from None
+        line = tagged
     if line.tag:
         raise NoBranchYetError(word, line)
     if line.branch not in work.possible_targets():

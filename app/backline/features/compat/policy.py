@@ -146,7 +146,7 @@ class StoredFinding(NamedTuple):
 
 def predates_package_findings(stored_line: Json | None) -> bool:
     """Whether it was stored when all of a line's packages were judged together."""
-    return stored_line is not None and "packages" not in stored_line
+    return stored_line is not None and stored_line["packages"] is None
 
 
 def new_after_upgrade(

@@ -51,7 +51,7 @@ def _start_for_breaking_releases(tx: Transaction, changes: Sequence[Change]) -> 
     direct = {
         (uuid, line.repository_id)
         for uuid, line in rows
-        if breaking[uuid].name in line.details.get("upstreams", ())
+        if breaking[uuid].name in line.details["upstreams"]
     }
     for uuid, repository_id in sorted(direct):
         start(tx, uuid, breaking[uuid], RolloutOriginRow(repository_id=repository_id, projects=[]))

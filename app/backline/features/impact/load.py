@@ -50,14 +50,14 @@ def load_organisation(context: Context) -> Organisation:
         lines = session.scalars(every_line.order_by(*order, LineRow.position.desc())).all()
     return Organisation(
         {row.full_name.lower(): row.id for row in repositories},
-        {name: row.repository_id for row in lines for name in row.details.get("packages") or ()},
+        {name: row.repository_id for row in lines for name in row.details["packages"] or ()},
         [
             ActiveLine(
                 row.repository_id,
                 row.branch,
                 row.package,
                 parse_version(row.version),
-                row.details.get("upstreams", ()),
+                row.details["upstreams"],
             )
             for row in lines
             if row.active and row.package and row.version

@@ -93,7 +93,7 @@ class Survey:
                 return line
         if branch in self.branches:
             return _read_line(self.reader, self.branches[branch], LineRules())
-        if line := self._tag_only_line_named(branch):
+        if (named := self._branchless_named(branch)) and (line := self.tag_only_line(*named)):
             return line
         raise NoSuchBranchError(
             branch, f"there is no such branch{did_you_mean(branch, self.branches)}"
@@ -126,9 +126,14 @@ class Survey:
                 is_its_tag = line.release is not None and line.release.ref.name == word
                 if is_its_tag or (is_root_line and is_line_number(word)):
                     return line
-            if found := self._tag_only_line_named(word):
+            if (named := self._branchless_named(word)) and (found := self.tag_only_line(*named)):
                 return found
             raise
+
+    def at_tag(self, word: str) -> Line | None:
+        """A line that has only a tag, whatever its project file says: enough to pick onto."""
+        named = self._branchless_named(word)
+        return self._line_at(*named) if named else None
 
     @cached_property
     def branchless(self) -> list[ReleaseTag]:
@@ -137,9 +142,7 @@ class Survey:
 
     def tag_only_line(self, tag: ReleaseTag, branch: str | None = None) -> Line | None:
         """The line of a `branchless` tag. None if the tagged commit says that it is another."""
-        ref = replace(tag.ref, name=branch or self.new_branch_name(tag))
-        line = _read_line(self.reader, ref, self.rules)
-        line = replace(line, release=tag, tag=tag.ref.name)
+        line = self._line_at(tag, branch)
         narrowed = line.of_subpackage(tag.package) if tag.package else line
         return narrowed if narrowed and narrowed.number == tag.line else None
 
@@ -157,15 +160,20 @@ class Survey:
             if is_usual and number_in(line.branch) == line.number and len(line.number) == width:
                 yield line.branch
 
-    def _tag_only_line_named(self, word: str) -> Line | None:
+    def _line_at(self, tag: ReleaseTag, branch: str | None) -> Line:
+        ref = replace(tag.ref, name=branch or self.new_branch_name(tag))
+        return replace(_read_line(self.reader, ref, self.rules), release=tag, tag=tag.ref.name)
+
+    def _branchless_named(self, word: str) -> tuple[ReleaseTag, str | None] | None:
+        """The tag that is meant and, if `word` is a name for its branch, that name."""
         is_number = is_line_number(word)
         is_name = not is_number and LineRules().precedence(word) is not None
         for tag in self.branchless:
             is_meant = tag.package is None and tag.line == number_in(word)
             if is_meant and is_name:
-                return self.tag_only_line(tag, word)
+                return tag, word
             if (is_meant and is_number) or word in (tag.ref.name, self.new_branch_name(tag)):
-                return self.tag_only_line(tag)
+                return tag, None
         return None
 
 

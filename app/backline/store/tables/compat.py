@@ -6,7 +6,15 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from backline.store.base import Base, Json, RepositoryId, Serial
+from backline.store.base import Base, FilledJson, Json, RepositoryId, Serial
+
+
+def _added_to_lines() -> Json:
+    return {"tag": None, "dormant": False, "maintained": False, "dependents": 0, "packages": None}
+
+
+def _added_to_findings() -> Json:
+    return {"package": None, "also": [], "impact": [], "priority": None}
 
 
 class PlanRow(Base):
@@ -37,7 +45,7 @@ class LineRow(Base):
     tag: Mapped[str | None]
     """Set if the line has only this tag. `branch` is then the one that would be created."""
     error: Mapped[str | None]
-    details: Mapped[Json]
+    details: Mapped[Json] = mapped_column(FilledJson(_added_to_lines))
     """The line as `backline plan --json` gives it, without its findings."""
     stale: Mapped[bool] = mapped_column(default=False)
     """A registry entry that it depends on has changed since it was planned."""
@@ -70,7 +78,7 @@ class FindingRow(Base):
     state: Mapped[str] = mapped_column(index=True)
     upstream: Mapped[str | None]
     version: Mapped[str | None]
-    details: Mapped[Json]
+    details: Mapped[Json] = mapped_column(FilledJson(_added_to_findings))
     """The finding as `backline plan --json` gives it."""
     since: Mapped[datetime]
     """When it entered this state."""
