@@ -108,7 +108,7 @@ class World:
         self.now += timedelta(**span)
 
     def retry(self):
-        self.attempt = new_attempt(self.now, self.comments)
+        self.attempt = new_attempt(self.now, self.comments, "a retry")
 
 
 @pytest.mark.parametrize("way", RegistrationMethod)

@@ -206,3 +206,33 @@ def test_a_command_that_runs_late_yields_to_a_later_one(github, start_service, t
     assert any("a later command" in comment.body for comment in scene.thread.app_comments)
     assert overtake(f"/release {LINE}", "/release 1.2 --cancel", by="stranger") == ["checking"]
     assert overtake(f"/release {LINE} --cancel", "/release 1.2") == ["checking"]
+
+
+@pytest.mark.full
+@uninterrupted
+def test_a_lost_database_repeats_no_hand_over_and_no_notice(
+    github, start_service, databases, tmp_path
+):
+    scene = Releasing(github, tmp_path / "registry", ALONE).install(start_service)
+
+    def stop_and_count():
+        scene.julia.registrator.errors["Top"] = "the moon is wrong"
+        scene.repo.comment_on_commit(scene.release["commit"], handed_over(scene.thread)[-1])
+        scene.julia.registrator.answer()
+        scene.wait(60)
+        assert stopped_for(scene, "the moon is wrong")
+        notices = [c for c in scene.thread.app_comments if c.body.startswith("@maintainer, the")]
+        return len(handed_over(scene.thread)), len(notices)
+
+    scene.start()
+    assert stop_and_count() == (1, 1)
+
+    scene.service.stop()
+    scene.service.start(database_url=databases.prepared())
+    github.webhooks.repeat(*github.webhooks.sent("issue_comment"))
+    scene.service.settle()
+    scene.pass_ci()
+    assert stop_and_count() == (1, 1)
+
+    scene.ask("/backline retry")
+    assert stop_and_count() == (2, 2)

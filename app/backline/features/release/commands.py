@@ -191,7 +191,7 @@ def retry(request: Request) -> str:
         if row.thread != request.number and not _was_asked_here(request, row):
             elsewhere += [row] if row.state == ReleaseState.STOPPED else []
         elif row.state == ReleaseState.STOPPED:
-            publishing.resume_registration(repo, row)
+            publishing.resume_registration(repo, row, request.reply_key)
             resumed.append(row)
         elif row.state == ReleaseState.CHECKING:
             mark_failed_for_restart(row)

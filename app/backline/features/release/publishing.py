@@ -49,15 +49,15 @@ def start_registration(
 ) -> None:
     """Freeze what is to be registered. From here on the branch is not read again."""
     release = prepare_release(candidate.plan, candidate.survey.tags)
-    _start_attempt(repo, row, method)
+    _start_attempt(repo, row, method, key=row.commit)
     row.agreed = AGREED.dump_python(release, mode="json")
     save(repo, row, f"The gate opened on {row.commit[:9]}.")
 
 
-def resume_registration(repo: Repo, row: ReleaseRow) -> None:
+def resume_registration(repo: Repo, row: ReleaseRow, command_key: str) -> None:
     """Start a new attempt. `release.way` is read again, as changing it may be the fix."""
     repo.read_config()
-    _start_attempt(repo, row, RegistrationMethod(repo.config(ReleaseConfig).way))
+    _start_attempt(repo, row, RegistrationMethod(repo.config(ReleaseConfig).way), command_key)
     save(repo, row, "Resumed.")
 
 
@@ -72,8 +72,8 @@ def register(repo: Repo, row: ReleaseRow) -> None:
     _store(repo, row, decision)
 
 
-def _start_attempt(repo: Repo, row: ReleaseRow, method: RegistrationMethod) -> None:
-    set_attempt(row, new_attempt(repo.context.clock(), read_comments(repo, row.commit)))
+def _start_attempt(repo: Repo, row: ReleaseRow, method: RegistrationMethod, key: str) -> None:
+    set_attempt(row, new_attempt(repo.context.clock(), read_comments(repo, row.commit), key))
     row.state, row.way, row.problem, row.problem_url = ReleaseState.REGISTERING, method, None, None
     for package in row.waves:
         package.pop("sent_at", None)

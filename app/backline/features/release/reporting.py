@@ -10,6 +10,7 @@ from sqlalchemy import delete, update
 
 from backline.features.release.records import FEATURE, attempt_of, name_of
 from backline.github.installations import may_write
+from backline.planning.release.facts import Attempt
 from backline.planning.release.gate import Gate, Item, ItemState
 from backline.planning.release.machine import HandOver, TagState
 from backline.service import check_runs, markdown
@@ -63,7 +64,7 @@ def report(repo: Repo, row: ReleaseRow) -> None:
     if row.gate and any(item["key"] == "ci" for item in row.gate):
         publish_gate(repo, row, row.commit)
     if row.state == ReleaseState.STOPPED:
-        notify(repo, row, f"stop {attempt_of(row).started_at}", "stopped.md")
+        notify(repo, row, _stop_key(attempt_of(row)), "stopped.md")
     elif has_wrong_tags(row):
         notify(repo, row, "tags", "tags.md")
     elif waits_for_a_person(row) and repo.context.clock() - row.requested_at > NOTIFY_AFTER:
@@ -107,12 +108,20 @@ def retire_gate(repo: Repo, row: ReleaseRow) -> None:
 def hand_over(repo: Repo, row: ReleaseRow, due: HandOver) -> None:
     """Post the commands for a person to paste. A refusal is raised, and stops the release."""
     url = f"{repo.context.settings.github_url}/{repo.row.full_name}/commit/{due.commit}"
+    attempt = attempt_of(row)
     for part, blocks in enumerate(_parts(due)):
         content = render(
             "release/hand_over.md", release=row, wave=due.wave, blocks=blocks, url=url, part=part
         )
-        key = _comment_key(repo, row, f"wave {due.wave} {attempt_of(row).started_at} {part}")
+        key = _comment_key(repo, row, f"wave {due.wave} {attempt.key or attempt.started_at} {part}")
         say(repo, row.thread, key, content)
+
+
+def _stop_key(attempt: Attempt) -> str:
+    """An attempt that is made again after a lost database may stop for another reason."""
+    if attempt.key is None or attempt.stop is None:
+        return f"stop {attempt.started_at}"
+    return f"stop {attempt.key} {attempt.stop.cause} {attempt.stop.package}"
 
 
 def _comment_key(repo: Repo, row: ReleaseRow, name: str) -> str:

@@ -90,6 +90,11 @@ class Attempt:
     cancelled: bool = False
     registered_at: datetime | None = None
     """When `Announce` was carried out."""
+    key: str | None = None
+    """Identifies it even if the database is lost: the commit, or the command that retried.
+
+    None if an earlier version started it.
+    """
 
 
 @dataclass(frozen=True)
@@ -164,9 +169,9 @@ def prepare_release(plan: ReleasePlan, tags: Mapping[str, Ref]) -> Release:
     return Release(plan.commit, tuple(tuple(map(registration, wave)) for wave in plan.waves))
 
 
-def new_attempt(now: datetime, comments: Sequence[Comment]) -> Attempt:
+def new_attempt(now: datetime, comments: Sequence[Comment], key: str) -> Attempt:
     """To start, and to retry."""
-    return Attempt(now, max((comment.id for comment in comments), default=0))
+    return Attempt(now, max((comment.id for comment in comments), default=0), key=key)
 
 
 def registered_in(catalog: Catalog, release: Release) -> dict[str, Entry]:
