@@ -31,7 +31,8 @@ from backline.web.paging import Listing, Page
 router = APIRouter()
 
 
-class OpenItem(BaseModel):
+# An open item. Clients that are generated from /openapi.json know it by this name.
+class Matter(BaseModel):
     topic: Topic
     about: str
     """`repository`, `line`, `job`, `finding`, `backport`, `candidate`, `pull` or `release`."""
@@ -51,7 +52,7 @@ class OpenItem(BaseModel):
 
 @dataclass(frozen=True)
 class Entry:
-    item: OpenItem
+    item: Matter
     repository: RepositoryRow | None
     shown: compat.DisplayedFinding | None
 
@@ -173,7 +174,7 @@ def _open_item(
     repository: RepositoryRow | None,
     shown: compat.DisplayedFinding | None,
     step: NextStep | None,
-) -> OpenItem:
+) -> Matter:
     about = row._asdict() | {"repository": repository and repository.full_name}
     about |= next_steps.fields_of(step)
     if shown:
@@ -190,12 +191,12 @@ def _open_item(
         about["page"] = urls.line(repository, row.branch)
     else:
         about["page"] = urls.repository(repository)
-    return OpenItem(**about)
+    return Matter(**about)
 
 
 @router.get("/attention", summary="What has stopped, needs a person, waits or is expected")
-def list_attention(listing: Listing, topic: Topic | None = None) -> Page[OpenItem]:
-    def items(rows: Sequence[Any]) -> list[OpenItem]:
+def list_attention(listing: Listing, topic: Topic | None = None) -> Page[Matter]:
+    def items(rows: Sequence[Any]) -> list[Matter]:
         return [entry.item for entry in entries(listing.view, rows)]
 
     return listing.paginate_batch(listed(listing.view, topic), items)

@@ -33,7 +33,7 @@ class Progress(StrEnum):
     BLOCKED = "blocked"
 
 
-class Step(BaseModel):
+class RolloutStep(BaseModel):
     id: str
     """`NAME@VERSION`."""
     name: str
@@ -55,6 +55,10 @@ class Step(BaseModel):
     """The registry's open pull request for a new version of it."""
 
 
+# Only an alias: in /openapi.json that name belongs to the timeline's steps.
+Step = RolloutStep
+
+
 class Rollout(BaseModel):
     upstream: str
     version: str
@@ -62,14 +66,14 @@ class Rollout(BaseModel):
     problem: str | None
     started_at: datetime
     page: str
-    waves: list[list[Step]]
+    waves: list[list[RolloutStep]]
     """The first can release now. Each of the others waits for an earlier one."""
-    ready: list[Step]
-    beyond_help: list[Step]
+    ready: list[RolloutStep]
+    beyond_help: list[RolloutStep]
     """Nobody's wider bounds would let these install it."""
 
     @property
-    def own_steps(self) -> list[Step]:
+    def own_steps(self) -> list[RolloutStep]:
         steps = (*self.ready, *self.beyond_help, *(step for wave in self.waves for step in wave))
         return [step for step in steps if step.repository]
 
@@ -129,9 +133,9 @@ def _step(
     pending: Sequence[PendingRow],
     row: RolloutStepRow,
     repository: RepositoryRow | None,
-) -> Step:
+) -> RolloutStep:
     blockers = sorted({each.partition("@")[0] for each in row.blockers})
-    step = Step(
+    step = RolloutStep(
         id=f"{row.name}@{row.version}",
         name=row.name,
         version=row.version,
@@ -160,7 +164,7 @@ def _continues(pending: PendingRow, step: RolloutStepRow) -> bool:
     return pending.uuid == step.uuid and new > old and (step.is_newest or new.line == old.line)
 
 
-def _rollout(row: RolloutRow, started_at: datetime, steps: Sequence[Step]) -> Rollout:
+def _rollout(row: RolloutRow, started_at: datetime, steps: Sequence[RolloutStep]) -> Rollout:
     awaited = {each for step in steps for each in step.waits_for}
     ready = [s for s in steps if s.state is Readiness.READY and s.id not in awaited]
     beyond_help = [s for s in steps if s.state is Readiness.BLOCKED and not s.waits_for]
