@@ -1,5 +1,6 @@
 """Compat bumps: one pull request for each line whose bounds must change.
 
-A registration reaches `events`, which enqueues `apply.review`. That plans the lines (`load`), works
-out what each pull request should hold (`proposals`), and does what `policy` decides.
+A registration reaches `events`, which enqueues `apply.review`. That plans the lines (`load`) and
+works out what each pull request should hold (`proposals`). `pull_request` then does what `policy`
+decides.
 """

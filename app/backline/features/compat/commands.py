@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from backline.errors import InputError
-from backline.features.compat.apply import Reconciler, describe, load_and_plan
+from backline.features.compat.apply import describe, load_and_plan
 from backline.features.compat.forecast import CompatRequest, Forecast
 from backline.features.compat.load import RepositoryPlan
 from backline.features.compat.pending import read_pending
 from backline.features.compat.proposals import FEATURE
+from backline.features.compat.pull_request import Reconciler
 from backline.julia.target import Target
 from backline.julia.version import dotted
 from backline.planning.compat import wording
