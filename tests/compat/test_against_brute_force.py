@@ -131,7 +131,7 @@ def check(seed):
         assert all(parse_compat(e.new).floor == parse_compat(e.old).floor for e in remedy.edits)
         return "repaired"
     assert fewest is None, "blocked, though an edit would help"
-    if not remedy.holdups:
+    if not remedy.blocking_bounds:
         assert fewest_edits(installations(packages, required, target, NAMES), entries) is None
         return "hopeless"
     assert target[0] not in remedy.blockers

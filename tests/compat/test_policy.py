@@ -45,8 +45,8 @@ class TestStranded:
         world.strand().register("Timers", "1.0.0").register("Timers", "2.0.0")
         world.register("Arrays", "1.0.0", {"Kernel": "1", "Timers": "1"})
         world.line("release-1.0", "1.0.0", {"Compiler": "1", "Kernel": "1", "Arrays": "1"})
-        [holdup] = world.findings("release-1.0")[0].holdups
-        assert (holdup.name, holdup.dependency) == ("Arrays", "Kernel")
+        [blocking] = world.findings("release-1.0")[0].blocking_bounds
+        assert (blocking.name, blocking.dependency) == ("Arrays", "Kernel")
 
     def test_blames_a_package_whose_needed_version_is_not_registered(self, world):
         world.strand().registry.yank("Kernel", "2.0.0")

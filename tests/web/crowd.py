@@ -8,7 +8,7 @@ from sqlalchemy import insert
 
 from backline.features.compat.load import PENDING_PREFIX
 from backline.julia.bounds import VersionSet
-from backline.julia.resolver.holdups import Holdup
+from backline.julia.resolver.blockers import BlockingBound
 from backline.julia.resolver.proof import Proof, Step
 from backline.julia.version import parse_version
 from backline.planning.ci import support_table
@@ -236,7 +236,7 @@ class _Repository:
             ),
             Step(self.text("Project.toml"), "", "Codegen", "9", True, self.text("The line has 9.")),
         )
-        holdup = Holdup(
+        blocking = BlockingBound(
             "DeviceArrays",
             parse_version("5.0.0"),
             "Codegen",
@@ -255,7 +255,7 @@ class _Repository:
             julias=("1.10", "1.11"),
             edits=() if is_blocked else (Edit("Project.toml", "Codegen", "9", "9, 10"),),
             blockers=("DeviceArrays",) * is_blocked,
-            holdups=(holdup,) * is_blocked,
+            blocking_bounds=(blocking,) * is_blocked,
             proof=Proof(steps, "So no version of Codegen fits.", "Codegen"),
             port=None if is_blocked else Port((commit,), applying=1),
             waiting=(self.text("Autodiff 0.14.0"), "Plasma 2.1.0"),

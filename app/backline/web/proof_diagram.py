@@ -182,12 +182,12 @@ def _links(finding: Mapping[str, Any]) -> Iterator[_Link]:
         mark = "clash" if proof["clash"] in (source, target) else ""
         if source != target:
             yield _Link(source, target, Box("bound", _allowed(step["allowed"]), note, mark))
-    for holdup in finding.get("holdups", ()):
+    for blocking in finding.get("holdups", ()):
         bound = Box(
-            "bound", _allowed(holdup["allowed"]), f"shuts out {holdup['needed']}", "blocker"
+            "bound", _allowed(blocking["allowed"]), f"shuts out {blocking['needed']}", "blocker"
         )
-        if holdup["name"] != holdup["dependency"]:
-            yield _Link(holdup["name"], holdup["dependency"], bound)
+        if blocking["name"] != blocking["dependency"]:
+            yield _Link(blocking["name"], blocking["dependency"], bound)
 
 
 def _allowed(bound: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from backline.julia.resolver.holdups import Holdup
+from backline.julia.resolver.blockers import BlockingBound
 from backline.julia.resolver.proof import Proof
 from backline.julia.version import Version
 from backline.planning.compat.port import Port
@@ -73,7 +73,7 @@ class Finding:
     edits: tuple[Edit, ...] = ()
     wants: tuple[Want, ...] = ()
     blockers: tuple[str, ...] = ()
-    holdups: tuple[Holdup, ...] = ()
+    blocking_bounds: tuple[BlockingBound, ...] = ()
     """The bounds by which the blockers block."""
     proof: Proof | None = None
     """Why the line, as it stands, cannot do it."""
@@ -131,7 +131,8 @@ class Finding:
             "version": str(self.version) if self.version else None,
             "blockers": list(self.blockers),
             "holdups": [
-                {key: str(value) for key, value in each._asdict().items()} for each in self.holdups
+                {key: str(value) for key, value in each._asdict().items()}
+                for each in self.blocking_bounds
             ],
             "edits": [edit.as_json() for edit in self.edits],
             "julia": list(self.julias),

@@ -16,8 +16,8 @@ from backline.julia.project import Bound, Project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.overlay import planned_from, planned_like_newest
 from backline.julia.registry.package import JULIA, Package
+from backline.julia.resolver.blockers import fewest_blockers
 from backline.julia.resolver.explain import explain
-from backline.julia.resolver.holdups import fewest_blockers
 from backline.julia.resolver.problem import Pin, Problem, Requirement, Sibling
 from backline.julia.resolver.repair import fewest_to_widen
 from backline.julia.resolver.resolver import Question, Resolver
@@ -308,12 +308,14 @@ class _Judge:
         if (own := fewest_to_widen(question, full_leeway, loosened.assumptions())) is not None:
             state = Readiness.CAPPED if own else Readiness.READY
             return replace(blocked, state=state, bounds=_names(own))
-        blockade = fewest_blockers(question, full_leeway)
+        blocker_set = fewest_blockers(question, full_leeway)
         # The version's own bounds are given, so they are no blocker.
-        if blockade is None or self._upstream.uuid in blockade.blockers:
+        if blocker_set is None or self._upstream.uuid in blocker_set.blockers:
             return replace(blocked, cause=" ".join(explain(loosened).sentences))
-        own = fewest_to_widen(question, full_leeway, blockade.assumptions) or ()
-        chosen = question.newest_of(dict.fromkeys(blockade.blockers, ANY), blockade.assumptions)
+        own = fewest_to_widen(question, full_leeway, blocker_set.assumptions) or ()
+        chosen = question.newest_of(
+            dict.fromkeys(blocker_set.blockers, ANY), blocker_set.assumptions
+        )
         blockers = (self._newest_in_series(uuid, each.version) for uuid, each in chosen.items())
         # An exact pin on a blocker would shut out the very release that is awaited.
         awaited = {uuid: each.version.next_patch() for uuid, each in chosen.items()}

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from backline.julia.bounds import VersionSet
 from backline.julia.project import Bound, Project
+from backline.julia.resolver.blockers import BlockingBound, find_blocking_bounds
 from backline.julia.resolver.explain import explain
-from backline.julia.resolver.holdups import Holdup, find_holdups
 from backline.julia.resolver.problem import (
     Pin,
     Problem,
@@ -37,7 +37,7 @@ class Remedy:
     wants: tuple[Want, ...] = ()
     edits: tuple[Edit, ...] = ()
     installs: tuple[Want, ...] = ()
-    holdups: tuple[Holdup, ...] = ()
+    blocking_bounds: tuple[BlockingBound, ...] = ()
     blockers: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     old_series: tuple[tuple[str, str], ...] = ()
@@ -49,7 +49,7 @@ class Remedy:
         if self.edits:
             return []
         return wording.obstacles(
-            self.holdups, self.blockers, dict(self.old_series), self.beyond_edits
+            self.blocking_bounds, self.blockers, dict(self.old_series), self.beyond_edits
         )
 
     def as_finding(
@@ -63,7 +63,7 @@ class Remedy:
             edits=self.edits,
             wants=self.wants,
             blockers=self.blockers,
-            holdups=self.holdups,
+            blocking_bounds=self.blocking_bounds,
             proof=self.proof,
             notes=(*self.notes, *self.obstacles(), *notes),
             installs=tuple((each.name, str(each.version)) for each in self.installs),
@@ -247,16 +247,18 @@ def _chosen(repair: Repair, uuids: Iterable[str]) -> tuple[Want, ...]:
 
 def _obstructed(questions: Sequence[Question], julias: Sequence[Julia]) -> Remedy:
     """The fewest third parties whose releases would help, on whichever Julia that is."""
-    question, holdups = find_holdups(questions, full_leeway)
+    question, blocking_bounds = find_blocking_bounds(questions, full_leeway)
     remedy = Remedy(tuple(julias), explain(question))
     pinned = {pin.name for pin in question.pins}
-    if own := tuple(holdup for holdup in holdups if holdup.name in pinned):
+    if own := tuple(each for each in blocking_bounds if each.name in pinned):
         # A registered version keeps its bounds, so nobody's release can help.
-        return replace(remedy, holdups=own)
-    if holdups:
-        blockers = tuple(dict.fromkeys(holdup.name for holdup in holdups))
-        old_series = _old_series(question, holdups)
-        return replace(remedy, holdups=holdups, blockers=blockers, old_series=old_series)
+        return replace(remedy, blocking_bounds=own)
+    if blocking_bounds:
+        blockers = tuple(dict.fromkeys(each.name for each in blocking_bounds))
+        old_series = _old_series(question, blocking_bounds)
+        return replace(
+            remedy, blocking_bounds=blocking_bounds, blockers=blockers, old_series=old_series
+        )
     if question.fault:
         return remedy
     widened = explain(question.loosened(full_leeway), caps=False)
@@ -269,12 +271,14 @@ def _obstructed(questions: Sequence[Question], julias: Sequence[Julia]) -> Remed
     )
 
 
-def _old_series(question: Question, holdups: Sequence[Holdup]) -> tuple[tuple[str, str], ...]:
+def _old_series(
+    question: Question, blocking_bounds: Sequence[BlockingBound]
+) -> tuple[tuple[str, str], ...]:
     nodes = map(question.formula.universe.node, question.reach.uuids)
     newest = {node.name: node.versions[-1].series for node in nodes if node.versions}
     return tuple(
         (each.name, dotted(each.version.series))
-        for each in holdups
+        for each in blocking_bounds
         if each.version.series != newest[each.name]
     )
 

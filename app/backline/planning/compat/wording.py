@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from backline.julia.bounds import VersionSet
-from backline.julia.resolver.holdups import Holdup
+from backline.julia.resolver.blockers import BlockingBound
 from backline.julia.version import Version, dotted
 from backline.phrases import listed
 from backline.planning.compat.findings import Asked, Kind, Want
@@ -75,7 +75,7 @@ def needs_other_julia(target: Want, supported: VersionSet, julias: Sequence[str]
 
 
 def obstacles(
-    holdups: Sequence[Holdup],
+    blocking_bounds: Sequence[BlockingBound],
     blockers: Sequence[str],
     old_series: Mapping[str, str],
     beyond_edits: Sequence[str],
@@ -85,7 +85,7 @@ def obstacles(
         f"{name} {version} admits only "
         + "; ".join(f"{each.dependency} {each.allowed}, not {each.needed}" for each in own)
         + "."
-        for (name, version), own in groupby(holdups, lambda each: (each.name, each.version))
+        for (name, version), own in groupby(blocking_bounds, lambda each: (each.name, each.version))
     ]
     if beyond_edits:
         sentences.append(f"With wider bounds it would still fail. {' '.join(beyond_edits)}")

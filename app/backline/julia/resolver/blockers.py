@@ -11,7 +11,7 @@ from backline.julia.resolver.search import best_in_turn, fewest_to_drop
 from backline.julia.version import Version
 
 
-class Holdup(NamedTuple):
+class BlockingBound(NamedTuple):
     """A third party's version admits only `allowed` of a dependency, and `needed` is wanted."""
 
     name: str
@@ -21,7 +21,7 @@ class Holdup(NamedTuple):
     needed: Version
 
 
-class Blockade(NamedTuple):
+class BlockerSet(NamedTuple):
     """With these third parties' ceilings lifted, as in `assumptions`, some edit mends it."""
 
     question: Question
@@ -34,9 +34,9 @@ class Blockade(NamedTuple):
         return any(pin.uuid in self.blockers for pin in self.question.pins), len(self.blockers)
 
 
-def find_holdups(
+def find_blocking_bounds(
     questions: Sequence[Question], leeway: Leeway
-) -> tuple[Question, tuple[Holdup, ...]]:
+) -> tuple[Question, tuple[BlockingBound, ...]]:
     """The fewest third parties that, by raising their ceilings, let some edit mend a question.
 
     None of them if no such releases would help, as when a version that is needed does not exist.
@@ -50,10 +50,10 @@ def find_holdups(
             break
     if best is None:
         return questions[0], ()
-    return best.question, _holdups(best)
+    return best.question, _blocking_bounds(best)
 
 
-def fewest_blockers(question: Question, leeway: Leeway) -> Blockade | None:
+def fewest_blockers(question: Question, leeway: Leeway) -> BlockerSet | None:
     if question.fault:
         return None
     formula = question.formula
@@ -67,7 +67,7 @@ def fewest_blockers(question: Question, leeway: Leeway) -> Blockade | None:
         if dropped is not None:
             held = [literal for literal in soft if literal not in dropped]
             blockers = [uuid for uuid, literal in caps.items() if literal in dropped]
-            return Blockade(question, blockers, [*hard, *kept, *held])
+            return BlockerSet(question, blockers, [*hard, *kept, *held])
     return None
 
 
@@ -79,9 +79,9 @@ def _suspects(question: Question) -> list[str]:
     return [uuid for *_, uuid in sorted(ranked)]
 
 
-def _holdups(blockade: Blockade) -> tuple[Holdup, ...]:
+def _blocking_bounds(blocker_set: BlockerSet) -> tuple[BlockingBound, ...]:
     """With each blocker at its newest, breaking none of their bounds without need."""
-    question, blockers, assumptions = blockade
+    question, blockers, assumptions = blocker_set
     formula, fixed = question.formula, list(assumptions)
     chosen, bounds = question.newest_of(dict.fromkeys(blockers, ANY), assumptions), []
     for node in map(formula.universe.node, blockers):
@@ -105,7 +105,7 @@ def _holdups(blockade: Blockade) -> tuple[Holdup, ...]:
         **question.newest_of(beyond, fixed),
     }
     found = (
-        Holdup(*blocker, needed[uuid][0], allowed, needed[uuid][1])
+        BlockingBound(*blocker, needed[uuid][0], allowed, needed[uuid][1])
         for blocker, uuid, allowed in bounds
         if uuid in needed and not allowed.admits(needed[uuid][1])
     )
