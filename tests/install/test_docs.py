@@ -116,3 +116,11 @@ def test_every_link_leads_to_a_file_and_a_heading():
             target = (path.parent / file).resolve() if file else path
             assert target.exists(), f"{path.name}: {file}"
             assert not anchor or anchor in anchors(target.read_text()), f"{path.name}: #{anchor}"
+
+
+def test_every_source_file_that_contributors_are_sent_to_exists():
+    files = [
+        f"/{path.relative_to(ROOT)}" for f in ("app", "tests") for path in (ROOT / f).rglob("*.py")
+    ]
+    named = re.findall(r"`([a-z_/]+\.py)`", page("architecture.md") + page("contributing.md"))
+    assert named and [n for n in named if not any(f.endswith(f"/{n}") for f in files)] == []

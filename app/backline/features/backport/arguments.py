@@ -1,8 +1,14 @@
 """What the words after `/backport` ask for. No I/O here.
 
-To add an option, give it a row in `OPTIONS` and a field in `BackportOptions`, which is stored with
-the request and writes it back into the commands that we suggest. `load._pick` hands it to the
-picker. An option that matters only while the command runs, like `--create`, goes in `Arguments`.
+To add an option:
+
+1. Give it a row in `OPTIONS`, and describe it in `docs/commands.md`.
+2. Give it a field in `BackportOptions`, in `planning/backport/facts.py`, which is stored with the
+   request. Add it to that class's `command`, or the commands that we suggest will drop it.
+3. Read it as `row.options`. `_pick`, in `load.py`, does so for those that change the pick.
+
+An option that matters only while the command runs, like `--create`, is a field of `Arguments`
+instead, which `commands.py` reads.
 """
 
 import re

@@ -1,6 +1,8 @@
 """The gate: everything that must hold before a commit is released.
 
-Checks that need only git and the registries are in `planning.release`. Those here also need GitHub.
+Checks that need only git and the registries are in `planning/release/checks.py`. Those here also
+need GitHub or the database. To add one, return its `Item` from `static_checks`; or from
+`check_commit`, if it waits for CI or a person. Describe it in `docs/releasing.md`.
 """
 
 from datetime import datetime, timedelta

@@ -5,7 +5,8 @@ To add one, add a line to `CHECKS`. Most are a rule about one package: a functio
 line, the status comment and the page all show the new item, and a failure holds the release back.
 Test it in `tests/release/test_gate.py`, and describe it in `docs/releasing.md`.
 
-The gate's other items (CI, pipelines and checkboxes) need GitHub: see `features/release`.
+The gate's other items (CI, pipelines and checkboxes) need GitHub, and are collected in
+`features/release/gate.py`.
 """
 
 from collections.abc import Callable, Iterable, Iterator

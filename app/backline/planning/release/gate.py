@@ -1,4 +1,7 @@
-"""The checklist that must be clear before anything is registered, and its items from outside."""
+"""The checklist that must be clear before anything is registered, and its items from outside.
+
+To add a check, see `checks.py`.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
