@@ -4,6 +4,7 @@ from backline.features.backport.feature import BACKPORT
 from backline.features.candidates.feature import CANDIDATES
 from backline.features.ci.feature import CI
 from backline.features.compat.feature import COMPAT
+from backline.features.dashboard.feature import DASHBOARD
 from backline.features.impact.feature import IMPACT
 from backline.features.release.feature import RELEASE
 from backline.features.setup.feature import SETUP
@@ -19,6 +20,7 @@ FEATURES = Features(
     CANDIDATES,
     CI,
     RELEASE,
+    DASHBOARD,
     SETUP,
     COMMANDS,
 )

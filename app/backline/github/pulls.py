@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from backline.github.client import Api
 from backline.github.errors import RefusedError
+from backline.github.graphql import graphql
 from backline.github.models import Account, Model
 
 _MUTATION = "mutation($id: ID!) {{ {}(input: {{pullRequestId: $id}}) {{ clientMutationId }} }}"
@@ -155,12 +156,7 @@ def set_draft(repository: Api, api_url: str, number: int, draft: bool) -> None:
     if bool(pull.get("draft")) == draft:
         return
     name = "convertPullRequestToDraft" if draft else "markPullRequestReadyForReview"
-    request = {"query": _MUTATION.format(name), "variables": {"id": pull["node_id"]}}
-    # On Enterprise Server it lies beside the REST API's /v3, not below it.
-    address = f"{api_url.removesuffix('/v3')}/graphql"
-    answer = Api(repository.send).write("POST", address, **request)
-    if errors := answer.get("errors"):
-        raise RefusedError(name, 422, "; ".join(str(each.get("message")) for each in errors))
+    graphql(repository, api_url, name, _MUTATION.format(name), id=pull["node_id"])
 
 
 class Page(NamedTuple):

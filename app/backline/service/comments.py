@@ -33,7 +33,7 @@ def could_be_ours(repo: Repo, author: Account) -> bool:
 
 def find(repo: Repo, number: int, key: str) -> Comment | None:
     """Our comment `key` on pull request `number`, judged from GitHub alone."""
-    found = [c for c in comments.list_comments(repo.api, number) if _is_ours(repo, c, key)]
+    found = [c for c in comments.list_comments(repo.api, number) if is_ours(repo, c, key)]
     return min(found, key=lambda each: each.author.login != repo.app.login, default=None)
 
 
@@ -73,11 +73,11 @@ def say_if_allowed(repo: Repo, number: int, key: str, content: Markdown) -> bool
 
 def say_on_commit(repo: Repo, sha: str, key: str, content: Markdown) -> None:
     """Posted once, and never edited."""
-    if not any(_is_ours(repo, each, key) for each in comments.list_commit_comments(repo.api, sha)):
+    if not any(is_ours(repo, each, key) for each in comments.list_commit_comments(repo.api, sha)):
         comments.comment_on_commit(repo.api, sha, markdown.body(content, marker_for(key)))
 
 
-def _is_ours(repo: Repo, comment: Comment, key: str) -> bool:
+def is_ours(repo: Repo, comment: Comment, key: str) -> bool:
     """The marker must be the whole last line: a quotation of our comment holds it too."""
     last_line = (comment.body or "").rstrip().rpartition("\n")[2]
     return last_line == marker_for(key) and could_be_ours(repo, comment.author)

@@ -26,6 +26,7 @@ _ACTIONS = (
     (r"PATCH .*/pulls/(\d+)$", r"edit #\1"),
     (r"PUT .*/pulls/(\d+)/merge$", r"merge #\1"),
     (r"POST .*/pulls/(\d+)/requested_reviewers$", r"request a review of #\1"),
+    (r"POST .*/issues$", "open the dashboard issue"),
     (r"POST .*/issues/(\d+)/comments$", r"comment on #\1"),
     (r"\w+ .*/issues/(\d+)/labels\b.*", r"change the labels of #\1"),
     (r"POST .*/issues/(\d+)/assignees$", r"assign #\1"),

@@ -74,6 +74,14 @@ class AccessLost:
 
 
 @dataclass(frozen=True)
+class JobEnded:
+    """An attempt at a repository's job is over, however it went."""
+
+    repository_id: int
+    kind: str
+
+
+@dataclass(frozen=True)
 class JobFailed:
     job_id: str
     comment_id: int | None

@@ -91,7 +91,7 @@ def react_to(context: Context, session: Session, events: Sequence[Event]) -> lis
 
 def _priority(event: Event) -> Priority:
     """People also give commands with a label, a checkbox, or a merge that a request waits for."""
-    is_a_request = event.name == "issue_comment" or (
+    is_a_request = event.name in ("issue_comment", "issues") or (
         event.name == "pull_request" and event.action in ("labeled", "unlabeled", "closed")
     )
     is_a_person = event.text("sender", "type") != "Bot"

@@ -12,10 +12,20 @@ from sqlalchemy import Connection, MetaData
 from backline.errors import InputError
 from backline.store.base import Base
 from backline.store.database import Database
-from backline.store.tables import backport, candidates, ci, compat, core, impact, release, signin
+from backline.store.tables import (
+    backport,
+    candidates,
+    ci,
+    compat,
+    core,
+    dashboard,
+    impact,
+    release,
+    signin,
+)
 
 # Importing a module adds its tables to the schema.
-TABLE_MODULES = (backport, candidates, ci, compat, core, impact, release, signin)
+TABLE_MODULES = (backport, candidates, ci, compat, core, dashboard, impact, release, signin)
 # A wheel has the migrations beside this file, and a checkout has them at its top level.
 _PACKAGED = Path(__file__).with_name("migrations")
 MIGRATIONS = _PACKAGED if (_PACKAGED / "env.py").exists() else _PACKAGED.parents[3] / "migrations"

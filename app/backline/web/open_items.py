@@ -42,6 +42,7 @@ from backline.store.tables.core import (
     RepositoryRow,
     RepositoryState,
 )
+from backline.store.tables.dashboard import DashboardRow
 from backline.store.tables.release import FOLLOWED, ReleaseRow, ReleaseState
 from backline.web.access import View
 from backline.web.api import compat, core, pulls
@@ -97,6 +98,10 @@ def _bad_input() -> Iterator[Select[Any]]:
     )
     yield _rows(stop, "line", "stopped", LineRow.repository_id, title, **about).where(
         LineRow.error.is_not(None)
+    )
+    title, about = "The dashboard issue is not kept up to date", {"detail": DashboardRow.problem}
+    yield _rows(stop, "repository", "held up", DashboardRow.repository_id, title, **about).where(
+        DashboardRow.problem.is_not(None)
     )
     title = "Held up: the compat pull request"
     about = {"branch": ProposalRow.line, "detail": ProposalRow.problem}

@@ -1,4 +1,4 @@
-"""The four mutations that REST lacks. As on GitHub, a failure is a 200 that holds `errors`."""
+"""Four mutations, and an issue's edit history. A failure is a 200 that holds `errors`."""
 
 import json
 import re
@@ -11,6 +11,10 @@ from tests.standin.world.pulls import AutoMerge
 
 routes = Routes()
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\$?\w+|[{}():]')
+EDIT_HISTORY = re.compile(
+    r"query \( .*? \) \{ node \( id : \$id \) \{ on Issue \{ userContentEdits"
+    r" \( first : (?P<first>\d+) after : \$after \) \{ (?P<selection>.* \}) \} \} \}"
+)
 COMMON_INPUT = frozenset({"pullRequestId", "clientMutationId"})
 AUTO_MERGE_INPUT = frozenset({"mergeMethod", "expectedHeadOid", "commitHeadline", "commitBody"})
 
@@ -70,10 +74,12 @@ MUTATIONS = {
 @routes.post("/graphql", "token")
 def graphql(call):
     try:
-        name, given, selection = _parse(
-            call.body.get("query", ""), call.body.get("variables") or {}
-        )
+        document, variables = call.body.get("query", ""), call.body.get("variables") or {}
         try:
+            if document.lstrip().startswith("query"):
+                name = "node"
+                return {"data": {name: _edit_history(call, document, variables)}}
+            name, given, selection = _parse(document, variables)
             return {"data": {name: _select(_mutate(call, name, given), selection)}}
         except Refused as refusal:
             kind = {403: "FORBIDDEN", 404: "NOT_FOUND"}.get(refusal.status, "UNPROCESSABLE")
@@ -113,9 +119,45 @@ def _mutate(call, name, given):
     }
 
 
+def _edit_history(call, document, variables):
+    """Newest first, unlike GitHub's other connections. `diff` is the whole text."""
+    asked = EDIT_HISTORY.fullmatch(" ".join(TOKEN.findall(document)))
+    if not asked or not 0 < int(asked["first"]) <= 100:
+        raise Malformed(f"the stand-in cannot read {document!r}")
+    visible = [repo for repo in call.github.repositories if auth.can_see(call.token, repo)]
+    issue = {f"I_{i.id}": i for repo in visible for i in repo.issues}.get(variables["id"])
+    if issue is None or issue.is_deleted:
+        raise Refused(404, f"Could not resolve to a node with the global id of '{variables['id']}'")
+    call.repo = issue.repo
+    call.require("issues:read")
+    if not issue.repo.shows_edit_history:
+        raise Refused(403, "Resource not accessible by integration")
+    start = int(variables.get("after") or 0)
+    end = start + int(asked["first"])
+    page = {
+        "totalCount": len(issue.revisions),
+        "pageInfo": {"hasNextPage": end < len(issue.revisions), "endCursor": str(end)},
+        "nodes": list(map(_revision, issue.revisions[::-1][start:end])),
+    }
+    return {"userContentEdits": _select(page, _selection(asked["selection"].split()))}
+
+
+def _revision(revision):
+    user = revision.editor
+    return {
+        "id": f"UCE_{revision.id}",
+        "editedAt": stamp(revision.at),
+        "deletedAt": stamp(revision.at) if revision.body is None else None,
+        "diff": revision.body,
+        "editor": user and {"__typename": user.type, "login": user.login.removesuffix("[bot]")},
+    }
+
+
 def _select(value, selection):
     if value is None or selection is None:
         return value
+    if isinstance(value, list):
+        return [_select(item, selection) for item in value]
     if unknown := selection.keys() - value.keys():
         raise Malformed(f"the stand-in has no field {sorted(unknown)}")
     return {name: _select(value[name], inner) for name, inner in selection.items()}

@@ -1,6 +1,6 @@
 """Issues, and a pull request's side as one: labels, assignees, milestone, events."""
 
-from tests.standin.errors import found, invalid
+from tests.standin.errors import Refused, found, invalid
 from tests.standin.payloads import issues
 from tests.standin.routing import REPO, Routes, created
 from tests.standin.world.base import seconds
@@ -17,6 +17,8 @@ def check_writable(call, issue):
 
 def issue_of(call):
     issue = call.repo.issue(call["issue_number"])
+    if issue.is_deleted:
+        raise Refused(410, "This issue was deleted")
     check_writable(call, issue)
     return issue
 
@@ -37,6 +39,7 @@ def list_issues(call):
         issue
         for issue in since(call, call.repo.issues)
         if query.get("state", "open") in ("all", issue.state)
+        and not issue.is_deleted
         and query.get("creator") in (None, issue.author)
         and labels <= {name.lower() for name in issue.labels}
     ]
@@ -47,6 +50,8 @@ def list_issues(call):
 
 @routes.post(REPO + "/issues", "issues:write")
 def create_issue(call):
+    if not call.repo.has_issues:
+        raise Refused(410, "Issues has been disabled in this repository.")
     issue = call.repo.open_issue(call.body["title"], call.body.get("body"), call.user)
     _update_triage(call, issue)
     return created(issues.issue(issue))

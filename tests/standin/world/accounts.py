@@ -21,7 +21,7 @@ PERMISSIONS = MappingProxyType(
 )
 EVENTS = (
     *("check_run", "check_suite", "commit_comment", "create", "delete", "issue_comment"),
-    *("pull_request", "push", "repository", "status", "workflow_run"),
+    *("issues", "pull_request", "push", "repository", "status", "workflow_run"),
 )
 
 

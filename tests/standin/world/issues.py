@@ -7,6 +7,8 @@ from tests.standin.payloads import accounts
 from tests.standin.payloads import issues as payloads
 from tests.standin.world.base import atomic
 
+KEPT_REVISIONS = 100
+
 
 @dataclass(eq=False)
 class Reaction:
@@ -24,6 +26,16 @@ class Event:
     actor: object
     created_at: int
     details: dict
+
+
+@dataclass(eq=False)
+class Revision:
+    """Set `body` to None to delete it from the history, and `editor` to delete the account."""
+
+    id: int
+    editor: object
+    at: int
+    body: str | None
 
 
 class Reactable:
@@ -97,6 +109,7 @@ def _check_comment(body):
 
 class Issue(Reactable):
     is_pull = False
+    is_deleted = False
 
     def __init__(self, repo, title, body, by):
         _check_text(title, body)
@@ -111,6 +124,7 @@ class Issue(Reactable):
         self.milestone = None
         self.comments = []
         self.events = []
+        self.revisions = []
 
     def __repr__(self):
         return f"<#{self.number} {self.state} {self.title!r}>"
@@ -139,10 +153,36 @@ class Issue(Reactable):
         changes = {key: {"from": getattr(self, key) or ""} for key in changed}
         for key in changed:
             setattr(self, key, texts[key] or None)
+        if "body" in changes:
+            self._keep_revision(changes["body"]["from"], by)
         if "title" in changes:
             self.record("renamed", by, rename=changes["title"] | {"to": self.title})
         if changes:
             self.announce("edited", by, changes=changes)
+
+    def _keep_revision(self, old_body, by):
+        """The original enters the history with the first edit, and is never dropped."""
+        github = self.github
+        if not self.revisions:
+            self.revisions.append(Revision(github.next_id(), self.user, self.created_at, old_body))
+        revision = Revision(github.next_id(), github.user(by), github.now(), self.body or "")
+        self.revisions.append(revision)
+        del self.revisions[1 : -(KEPT_REVISIONS - 1)]
+
+    @atomic
+    def tick(self, text, by="maintainer"):
+        """Click the one box whose line holds `text`: tick it, or clear it."""
+        lines = self.body.split("\n")
+        [at] = [
+            n for n, line in enumerate(lines) if line[:5] in ("- [ ]", "- [x]") and text in line
+        ]
+        lines[at] = f"- [{'x' if lines[at][3] == ' ' else ' '}]{lines[at][5:]}"
+        self.edit(by, body="\n".join(lines))
+
+    @atomic
+    def delete(self, by="maintainer"):
+        self.announce("deleted", by)
+        self.is_deleted = True
 
     @atomic
     def label(self, *names, by="maintainer"):

@@ -41,6 +41,7 @@ class Release:
 class Tracker:
     def __init__(self):
         self.issues = []
+        self.has_issues = self.shows_edit_history = True
         self.labels = {}
         self.milestones = []
         self.commit_comments = []

@@ -22,26 +22,26 @@ def status(request: Request) -> str:
         proposals = session.scalars(select(ProposalRow).filter_by(**own)).all()
         stored = select(FindingRow).where(FindingRow.line_id.in_([line.id for line in lines]))
         findings = session.scalars(stored.order_by(FindingRow.key)).all()
-    urgent = {line.id: [f for f in findings if _is_urgent(f, line)] for line in lines}
+    urgent = {line.id: [f for f in findings if is_urgent(f, line)] for line in lines}
     listed = [x for x in lines if x.error or urgent[x.id] or (x.active and not x.tag)]
     return render(
         "compat/status.md",
         plan=plan,
-        steps=_steps(lines, findings, proposals)[:STEPS_SHOWN],
+        steps=ranked_steps(lines, findings, proposals)[:STEPS_SHOWN],
         lines=[(line, urgent[line.id]) for line in listed],
         folded=_folded([line for line in lines if line not in listed]),
         proposals=[each for each in proposals if each.state in LIVE],
     )
 
 
-def _is_urgent(finding: FindingRow, line: LineRow) -> bool:
+def is_urgent(finding: FindingRow, line: LineRow) -> bool:
     if finding.line_id != line.id or line.tag:
         return False
     is_contradiction = finding.kind == Kind.INCONSISTENT and line.active
     return finding.state == State.NEEDED or finding.kind == Kind.STRANDED or is_contradiction
 
 
-def _steps(
+def ranked_steps(
     lines: Sequence[LineRow], findings: Sequence[FindingRow], proposals: Sequence[ProposalRow]
 ) -> list[tuple[LineRow, FindingRow]]:
     """What a comment can start, best first. An open or declined pull request has settled it."""

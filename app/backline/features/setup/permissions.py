@@ -55,8 +55,12 @@ PERMISSIONS = (
 # Setup does not ask for these: few need them, and Members reaches beyond the repositories.
 OPTIONAL_PERMISSIONS = (
     AppPermission("members", "read", "Members", "ask teams for reviews", False),
-    AppPermission("issues", "write", "Issues", "answer commands in issues", False),
+    AppPermission(
+        "issues", "write", "Issues", "keep a dashboard issue and answer commands in issues", False
+    ),
 )
+# Only the dashboard needs it, and an App from before the dashboard is not subscribed.
+OPTIONAL_EVENT = "issues"
 
 
 def events(features: Features) -> list[str]:

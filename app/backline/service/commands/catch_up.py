@@ -35,12 +35,12 @@ def _cursor(repo: Repo) -> str:
     return f"comments {repo.id}"
 
 
-def _oldest(repo: Repo) -> datetime:
+def oldest_command(repo: Repo) -> datetime:
     return max(repo.row.added_at, repo.context.clock() - OLDEST_COMMAND)
 
 
 def _read_until(repo: Repo) -> datetime:
-    oldest = _oldest(repo)
+    oldest = oldest_command(repo)
     return max(oldest, cursors.read(repo.context, _cursor(repo), first=oldest))
 
 
@@ -53,7 +53,7 @@ def _resumed_kinds(repo: Repo) -> list[str]:
 def catch_up(repo: Repo) -> None:
     if repo.is_watched:
         return
-    context, oldest = repo.context, _oldest(repo)
+    context, oldest = repo.context, oldest_command(repo)
     since = max(oldest, _read_until(repo) - OVERLAP)
     try:
         recent = list(comments.list_recent_comments(repo.api, since))

@@ -1,6 +1,6 @@
 """From a comment to its commands' handlers. Permission is checked here and nowhere else."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
@@ -89,23 +89,34 @@ def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: dateti
         if author.is_bot
         else find_calls(comment.body or "", _command_names(features_of(tx.context)))
     )
-    if not calls:
-        return
+    if calls:
+        take_on(tx, thread, comment.id, author.login, calls, written_at)
+
+
+def take_on(
+    tx: Transaction,
+    thread: Thread,
+    comment_id: int,
+    author: str,
+    calls: Sequence[Call],
+    written_at: datetime,
+) -> None:
+    """Have `calls` run for `author`, once. `comment_id` is the comment that stands for them."""
     # By when they were written, so that a backlog after downtime is no flood.
-    window = {"author": author.login, "start": written_at - MINUTE, "end": written_at}
+    window = {"author": author, "start": written_at - MINUTE, "end": written_at}
     lately = [*tx.session.connection().scalars(_CALLS_BY_AUTHOR, window), calls]
     throttled = sum(map(_count, lately)) > tx.context.settings.commands_per_minute
     if insert_new(
         tx.session,
         CommandRow,
-        comment_id=comment.id,
+        comment_id=comment_id,
         **asdict(thread),
-        author=author.login,
+        author=author,
         calls=[asdict(call) for call in calls],
         throttled=throttled,
         received_at=written_at,
     ):
-        tx.enqueue(_for_comment(refuse if throttled else accept, thread.repository_id, comment.id))
+        tx.enqueue(_for_comment(refuse if throttled else accept, thread.repository_id, comment_id))
 
 
 @repository_job("commands.refuse", lane="commands")

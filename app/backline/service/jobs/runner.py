@@ -30,7 +30,7 @@ from backline.service.jobs.failures import (
 from backline.service.jobs.model import HeldError, Job
 from backline.service.jobs.ticker import log_failure
 from backline.service.logs import bound
-from backline.service.signals import AccessLost, JobFailed
+from backline.service.signals import AccessLost, JobEnded, JobFailed
 from backline.store.database import outage
 from backline.store.tables.core import JobRow, JobState
 
@@ -186,7 +186,10 @@ def fail(tx: Transaction, row: JobRow, reason: str) -> None:
 def _finish(tx: Transaction, row: JobRow, state: JobState, error: str | None) -> bool:
     """False if it has ended already: a job has one outcome, whoever records it first."""
     values = {"job": row.id, "state": state, "error": error, "finished_at": tx.now}
-    return tx.session.connection().execute(_CHANGE_UNFINISHED, values).rowcount == 1
+    is_first = tx.session.connection().execute(_CHANGE_UNFINISHED, values).rowcount == 1
+    if is_first and row.repository_id is not None:
+        tx.announce(JobEnded(row.repository_id, row.kind))
+    return is_first
 
 
 def _supersede_earlier_failures(tx: Transaction, row: JobRow) -> None:

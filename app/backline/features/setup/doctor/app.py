@@ -8,6 +8,7 @@ from backline.credentials import APP_FILE
 from backline.features.setup.doctor.results import Result, failed, warning
 from backline.features.setup.manifest import NO_WEBHOOK_PATH
 from backline.features.setup.permissions import (
+    OPTIONAL_EVENT,
     OPTIONAL_PERMISSIONS,
     AppPermission,
     events,
@@ -82,8 +83,13 @@ def _with_purposes(needs: Sequence[AppPermission]) -> str:
 def _events(app: apps.App, features: Features) -> Result:
     # Writing checks subscribes an App to these.
     implied = ("check_run", "check_suite") if app.permissions.get("checks") == "write" else ()
-    if missing := [name for name in events(features) if name not in (*app.events, *implied)]:
-        return failed("events", f"lacks {listed(missing)}", f"{_PERMISSIONS}, subscribe to them.")
+    missing = [name for name in events(features) if name not in (*app.events, *implied)]
+    remedy = f"{_PERMISSIONS}, subscribe to them."
+    if set(missing) - {OPTIONAL_EVENT}:
+        return failed("events", f"lacks {listed(missing)}", remedy)
+    if missing and app.permissions.get("issues") == "write":
+        found = f"lacks {OPTIONAL_EVENT}, so a box ticked on a dashboard waits for the next sweep"
+        return warning("events", found, remedy)
     return Result("events", "is subscribed to all that it needs")
 
 
