@@ -67,6 +67,14 @@ def test_each_fault_comes_with_its_remedy_and_nothing_is_changed(world, doctor, 
     assert github.writes == [] and not (tmp_path / "data").exists()
 
 
+def test_the_dashboards_permission_and_event_are_optional(world, doctor):
+    app = world.github.app
+    app.events.remove("issues")
+    assert "events" not in doctor()
+    app.permissions["issues"] = "write"
+    assert doctor()["events"].startswith("warning: lacks issues, so a box ticked on a dashboard")
+
+
 def test_faults_of_the_key_the_database_and_the_settings(world, doctor, tmp_path, monkeypatch):
     assert "clock" in doctor(app_id=1)["App"]
     with world.github.faults.fail("GET", "/app", 502):

@@ -44,6 +44,7 @@ def test_events_need_a_subscription_and_a_permission(github, repo):
 
 
 def test_holding_reordering_and_repeating(github, repo):
+    github.app.events.remove("issues")
     issue = repo.open_issue("Talk")
     with github.webhooks.held(reverse=True):
         issue.comment("1")
