@@ -1,8 +1,10 @@
 """A `/backport` that changes nothing, or that GitHub refuses in part, is not met with silence."""
 
 from tests.service.backport.project import NEW, text
+from tests.service.interruptions import interrupted
 
 
+@interrupted("death")
 def test_a_command_that_leaves_the_status_comment_as_it_was_gets_a_reply(project, github):
     fix = project.merged("Fix", {"a.txt": text(l3="fixed")})
     service = project.install()

@@ -14,6 +14,7 @@ from backline.planning.backport.facts import LANDED, NEEDS_A_PERSON, BackportSta
 from backline.planning.lines.branch_lookup import newest_lines
 from backline.service.commands.request import OVERTAKEN, Request
 from backline.service.comments import say_if_allowed
+from backline.service.digests import digest
 from backline.service.feature import Command, CommandResult, Permission
 from backline.service.pushing import needs_remaking
 from backline.service.templates import render
@@ -41,7 +42,8 @@ def _backport_this(work: Work, request: Request, arguments: Arguments) -> Comman
     """The pull request that was commented on. Its status comment is the answer."""
     source = work.sources.read(request.number)
     requests.refuse_own_backport(work, source)
-    earlier_status = _status_before(work, source, request)
+    shown = status.wording(source, work.records.backports(source.number))
+    earlier_status = request.as_at_first_attempt(digest(shown))
     remarks = _record(work, source, request, arguments)
     _keep_remarks(work, source, request, arguments, remarks)
     rows = work.records.backports(source.number)
@@ -50,7 +52,7 @@ def _backport_this(work: Work, request: Request, arguments: Arguments) -> Comman
     named, new_status = _rows_meant(work, source, arguments), status.wording(source, rows)
     if not say_if_allowed(work.repo, source.number, status.KEY, new_status):
         request.reply_elsewhere(new_status)
-    elif new_status == earlier_status or request.was_reply_interrupted():
+    elif digest(new_status) == earlier_status:
         # The status comment has not changed, so it would look as if nobody had listened.
         about = {"arguments": arguments, "rows": named, "remarks": remarks}
         request.reply(render("backport/unchanged.md", **about))
@@ -96,13 +98,6 @@ def _result(rows: list[BackportRow], remarks: list[Remark]) -> CommandResult:
     if states <= {*LANDED, BackportState.ELSEWHERE, BackportState.ABANDONED}:
         return CommandResult(CommandStatus.NOTHING, text)
     return CommandResult(CommandStatus.DONE, text)
-
-
-def _status_before(work: Work, source: SourceRow, request: Request) -> str | None:
-    """The status comment's text. None if an earlier attempt at this comment has changed it."""
-    rows = work.records.backports(source.number)
-    comments = [*(row.asked_in for row in rows), *(each.comment for each in source.remarks)]
-    return None if request.comment_id in comments else status.wording(source, rows)
 
 
 def _record(work: Work, source: SourceRow, request: Request, arguments: Arguments) -> list[Remark]:

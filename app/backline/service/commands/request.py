@@ -19,7 +19,7 @@ from backline.service.lines_config import LinesConfig
 from backline.service.markdown import Markdown
 from backline.service.repo import Repo
 from backline.service.templates import render
-from backline.store.tables.core import CommandRow, CommentRow
+from backline.store.tables.core import CommandRow
 
 OVERTAKEN = "a later command has settled this"
 
@@ -77,11 +77,14 @@ class Request:
         """A repeat edits the same comment. False if GitHub refuses, as it does in most issues."""
         return say_if_allowed(self.repo, self.number, self.reply_key, content)
 
-    def was_reply_interrupted(self) -> bool:
-        """An earlier attempt began to reply, and may not have finished."""
-        with self.repo.context.database.read() as session:
-            row = session.get(CommentRow, (self.repo.id, self.number, self.reply_key))
-        return row is not None and row.digest is None
+    def as_at_first_attempt(self, value: str) -> str:
+        """What the first attempt at this command passed. A retry finds its work partly done."""
+        with self.repo.context.database.write() as session:
+            row = session.get_one(CommandRow, self.comment_id)
+            calls = [dict(call) for call in row.calls]
+            first = calls[row.handled].setdefault("at_first_attempt", value)
+            row.calls = calls
+        return str(first)
 
     def overtaken_by(self, name: str, *, anywhere: bool = False) -> list[Call]:
         """Maintainers' later calls of that command which have run already, here or `anywhere`.
