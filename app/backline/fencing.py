@@ -1,7 +1,7 @@
 """Keeping a job from writing once another process has taken it over.
 
 A process that was only paused or cut off wakes up believing that its jobs are still its own.
-Whatever writes, to the database, to GitHub or to a branch, calls `confirm` first.
+A write to the database calls `confirm` first, and one to the outside calls `confirm_outside`.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _is_owner: ContextVar[Callable[[], bool] | None] = ContextVar("is_owner", default=None)
+_renew_lease: ContextVar[Callable[[], None] | None] = ContextVar("renew_lease", default=None)
 
 
 class TakenOverError(Exception):
@@ -28,3 +29,21 @@ def confirm() -> None:
     """Does nothing outside a job."""
     if (is_owner := _is_owner.get()) is not None and not is_owner():
         raise TakenOverError
+
+
+@contextmanager
+def leased(renew: Callable[[], None] | None) -> Iterator[None]:
+    """For processes that share no database. `renew` raises `TakenOverError` if it is too late."""
+    token = _renew_lease.set(renew)
+    try:
+        yield
+    finally:
+        _renew_lease.reset(token)
+
+
+def confirm_outside() -> None:
+    confirm()
+    if (renew := _renew_lease.get()) is not None:
+        # Renewing is a write too.
+        with leased(None):
+            renew()

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 CONFIG_FILE = ".github/backline.toml"
+WORKFLOW_FILE = ".github/workflows/backline.yml"
 UPSTREAM_CLONES = "clones/upstreams"
 """In the data folder."""
 

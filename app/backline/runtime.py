@@ -1,4 +1,4 @@
-"""Putting the service together, for `serve` and `worker` alike."""
+"""Putting the service together, for `serve`, `worker` and `run` alike."""
 
 import logging
 import os
@@ -7,12 +7,14 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext
 
 from backline.clock import SYSTEM_CLOCK, Clock
 from backline.features.catalog import FEATURES
-from backline.github.client import GitHubApp, read_private_key
+from backline.github.client import Client, GitHubApp, read_private_key
+from backline.github.token_client import TokenClient
 from backline.service import logs
 from backline.service.context import Context
 from backline.service.feature import Features
 from backline.service.jobs import periodic
 from backline.service.jobs.engine import Engine
+from backline.service.jobs.in_turn import NoEngine
 from backline.service.jobs.queue import JobQueue
 from backline.service.jobs.ticker import every
 from backline.service.jobs.worker import running_jobs
@@ -30,7 +32,11 @@ TRIM_SECONDS = 120
 
 @contextmanager
 def open_context(
-    settings: Settings, *, clock: Clock = SYSTEM_CLOCK, features: Features = FEATURES
+    settings: Settings,
+    *,
+    clock: Clock = SYSTEM_CLOCK,
+    features: Features = FEATURES,
+    as_workflow: TokenClient | None = None,
 ) -> Iterator[Context]:
     """A migrated database and the clients. Contacts nobody else and runs no job.
 
@@ -48,9 +54,11 @@ def open_context(
         make_room(settings)
     with ExitStack() as opened:
         database = opened.enter_context(closing(Database(settings.database)))
-        github = None
-        if settings.app_id and settings.private_key_file:
-            pacer = Pacer(database, settings.write_interval_seconds, clock)
+        pacer = Pacer(database, settings.write_interval_seconds, clock)
+        github: Client | None = as_workflow
+        if as_workflow:
+            as_workflow.pace = pacer.reserve
+        elif settings.app_id and settings.private_key_file:
             github = GitHubApp(
                 settings.app_id,
                 read_private_key(settings.private_key_file),
@@ -64,7 +72,7 @@ def open_context(
         with database.schema_lock():
             migrate(database)
         registries = opened.enter_context(closing(Registries(settings, database, github)))
-        queue = JobQueue(Engine(database), clock)
+        queue = JobQueue(NoEngine(database) if as_workflow else Engine(database), clock)
         yield Context(settings, database, github, registries, queue, features, clock)
 
 

@@ -102,17 +102,19 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls, **overrides: Any) -> Self:
-        """Read the environment, and unless it names an App, the one that setup stored.
+        """Read the environment, and unless it names an App, the one that setup stored."""
+        settings = cls.from_environment(**overrides)
+        if settings.app_id is None and (stored := credentials.load(settings.data_dir)):
+            unset = stored.model_dump(exclude=settings.model_fields_set, exclude_none=True)
+            unset["private_key_file"] = settings.data_dir / credentials.KEY_FILE
+            return cls.from_environment(**unset | overrides)
+        return settings
 
-        A bad value is named but never echoed: it may be a secret.
-        """
+    @classmethod
+    def from_environment(cls, **overrides: Any) -> Self:
+        """A bad value is named but never echoed: it may be a secret."""
         try:
-            settings = cls(**overrides)
-            if settings.app_id is None and (stored := credentials.load(settings.data_dir)):
-                unset = stored.model_dump(exclude=settings.model_fields_set, exclude_none=True)
-                unset["private_key_file"] = settings.data_dir / credentials.KEY_FILE
-                return cls(**unset | overrides)
-            return settings
+            return cls(**overrides)
         except ValidationError as error:
             first = error.errors()[0]
             source = PREFIX + str(first["loc"][0]).upper() if first["loc"] else "settings"

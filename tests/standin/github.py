@@ -16,6 +16,10 @@ from tests.standin.world.accounts import Account, App, Installation
 from tests.standin.world.repository import Repository
 
 
+def _is_query(request):
+    return request.path == "/graphql" and request.body["query"].lstrip().startswith("query")
+
+
 class GitHub:
     """Serves from the moment it is made, and keeps its repositories in `folder`."""
 
@@ -142,5 +146,5 @@ class GitHub:
     @property
     def writes(self):
         """API requests that may change something, except those for tokens."""
-        changing = (request for request in self.requested() if request.method != "GET")
+        changing = (r for r in self.requested() if r.method != "GET" and not _is_query(r))
         return [request for request in changing if not request.path.endswith("/access_tokens")]

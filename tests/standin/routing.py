@@ -108,17 +108,17 @@ class Call:
     def require(self, needs):
         choices = [choice.split(":") for choice in needs.split("|")]
         if not any(self.token.may(self.repo, *choice) for choice in choices):
-            holder = "integration" if self.token.installation else "personal access token"
+            holder = "integration" if self.token.app_slug else "personal access token"
             accepted = {"x-accepted-github-permissions": "; ".join(map("=".join, choices))}
             raise Refused(403, f"Resource not accessible by {holder}", headers=accepted)
 
     def quota(self):
         """The caller's [used, reset] for this hour, and its limit."""
         github, token = self.github, self.token
-        holder = token and (token.installation or token.user)
+        holder, limit = token.quota if token else (None, 60)
         if holder not in github.quotas or github.quotas[holder][1] <= github.now():
             github.quotas[holder] = [0, github.now() + 3600]
-        return github.quotas[holder], github.hourly_limit if token else 60
+        return github.quotas[holder], limit
 
     def number(self, name, default):
         text = self.query.get(name, "")

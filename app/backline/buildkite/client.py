@@ -167,7 +167,7 @@ class Buildkite:
         path = f"/v2/organizations/{organisation}/pipelines/{slug}{endpoint}"
         self._admit(method, path, options.get("json"))
         if method != "GET":
-            fencing.confirm()
+            fencing.confirm_outside()
         headers = {"Accept": accept}
         try:
             # No redirect is followed.

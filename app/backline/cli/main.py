@@ -41,6 +41,7 @@ COMMANDS = (
     "plan",
     "release",
     "resolve",
+    "run",
     "serve",
     "triage",
     "worker",

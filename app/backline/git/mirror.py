@@ -217,10 +217,14 @@ class Mirror(Repository):
         self, remote: Remote, commit: str | None, branch: str, *, expected: str | None
     ) -> PushResult:
         """Move (or for None, delete) `branch`, only if it is at `expected`; None means absent."""
-        ref = f"refs/heads/{branch}"
         if _NOT_IN_A_REF.search(branch):
             raise InputError(branch, "is not a valid branch name")
-        fencing.confirm()
+        return self.push_ref(remote, commit, f"refs/heads/{branch}", expected=expected)
+
+    def push_ref(
+        self, remote: Remote, commit: str | None, ref: str, *, expected: str | None
+    ) -> PushResult:
+        fencing.confirm_outside()
         output = self.run(
             "push",
             "--porcelain",

@@ -85,6 +85,11 @@ class AnswerCache:
             while self._bytes > self._max_bytes:
                 self._bytes -= self._answers.popitem(last=False)[1].size
 
+    def items(self) -> list[tuple[str, StoredAnswer]]:
+        """The least recently used first."""
+        with self._lock:
+            return list(self._answers.items())
+
 
 def is_from_cache(response: httpx.Response) -> bool:
     return _FROM_CACHE in response.extensions

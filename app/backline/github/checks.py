@@ -25,6 +25,7 @@ class CheckRun(Model):
     started_at: datetime | None = None
     completed_at: datetime | None = None
     html_url: str | None = None
+    external_id: str | None = None
     app: App | None = None
     check_suite: Suite | None = None
 

@@ -1,7 +1,8 @@
-"""Calling GitHub as the App or as one of its installations."""
+"""Calling GitHub as the App, as one of its installations, or with a given token."""
 
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -26,7 +27,7 @@ from backline.github.errors import (
     UnavailableError,
 )
 from backline.github.quota import RESERVED_SHARE, Quota, ReadThrottle
-from backline.github.tokens import Tokens
+from backline.github.tokens import Tokens, TokenSource
 from backline.github.transport import Transport
 
 LONGEST_GUESS_SECONDS = 3600
@@ -77,15 +78,10 @@ class Api:
 class Installation:
     """One installation's token and rate limit, shared by all of this process's jobs."""
 
-    def __init__(self, app: "GitHubApp", installation_id: int) -> None:
+    def __init__(self, app: "Client", installation_id: int, tokens: TokenSource) -> None:
         self._app = app
         self._id = installation_id
-        path = f"/app/installations/{installation_id}"
-        self.tokens = Tokens(
-            installation_id,
-            mint=lambda: app.api.write("POST", f"{path}/access_tokens"),
-            read_permissions=lambda: (app.api.find(path) or {}).get("permissions", {}),
-        )
+        self.tokens = tokens
         self._write_lock = threading.Lock()
         self._limits_in_a_row = 0
         self._limited_at = self._limited_until = app.clock()
@@ -150,11 +146,11 @@ class Installation:
         return response
 
 
-class GitHubApp:
+class Client(ABC):
+    """Whoever Backline acts as."""
+
     def __init__(
         self,
-        app_id: int,
-        private_key: RSAPrivateKey,
         api_url: str,
         *,
         clock: Callable[[], datetime],
@@ -167,34 +163,70 @@ class GitHubApp:
         `on_low_quota` is told whenever background work is put off, and until when.
         """
         self.on_low_quota = on_low_quota
-        self.id = app_id
         self.pace = pace
         self.throttles_reads = throttles_reads
         self.clock = clock
         self.plain = Transport(UnauthAuthStrategy(), api_url)
-        # Given text, PyJWT would load the key and check its numbers for every signature.
-        self._signed = Transport(AppAuthStrategy(app_id, cast(str, private_key)), api_url)
-        self.api = Api(self._signed.send)
+        self._transports = [self.plain]
         self._installations: dict[int, Installation] = {}
 
     def installation(self, installation_id: int) -> Installation:
         return self._installations.get(installation_id) or self._installations.setdefault(
-            installation_id, Installation(self, installation_id)
+            installation_id, Installation(self, installation_id, self._tokens(installation_id))
         )
 
     def now(self) -> datetime:
         """GitHub's time where our clock is clearly wrong. Ours is more exact when it is not."""
-        ours, theirs = self.clock(), self.plain.server_time() or self._signed.server_time()
+        ours = self.clock()
+        theirs = next(filter(None, (each.server_time() for each in self._transports)), None)
         return theirs if theirs and abs(theirs - ours) > CLOCK_TOLERANCE else ours
 
     @cached_property
     def login(self) -> str:
-        """The name under which the App writes."""
-        return f"{self.api.get('/app')['slug']}[bot]"
+        """The name under which we write. With a personal token, a person shares it."""
+        return self._read_login()
+
+    @property
+    def committer(self) -> str:
+        """The name in our commits, which nobody else uses."""
+        return self.login
+
+    @property
+    def can_publish_checks(self) -> bool:
+        return True
 
     def close(self) -> None:
-        self.plain.close()
-        self._signed.close()
+        for transport in self._transports:
+            transport.close()
+
+    @abstractmethod
+    def _read_login(self) -> str: ...
+
+    @abstractmethod
+    def _tokens(self, installation_id: int) -> TokenSource: ...
+
+
+class GitHubApp(Client):
+    def __init__(
+        self, app_id: int, private_key: RSAPrivateKey, api_url: str, **options: Any
+    ) -> None:
+        super().__init__(api_url, **options)
+        self.id = app_id
+        # Given text, PyJWT would load the key and check its numbers for every signature.
+        signed = Transport(AppAuthStrategy(app_id, cast(str, private_key)), api_url)
+        self._transports.append(signed)
+        self.api = Api(signed.send)
+
+    def _read_login(self) -> str:
+        return f"{self.api.get('/app')['slug']}[bot]"
+
+    def _tokens(self, installation_id: int) -> Tokens:
+        path = f"/app/installations/{installation_id}"
+        return Tokens(
+            installation_id,
+            mint=lambda: self.api.write("POST", f"{path}/access_tokens"),
+            read_permissions=lambda: (self.api.find(path) or {}).get("permissions", {}),
+        )
 
 
 def read_private_key(path: Path) -> RSAPrivateKey:

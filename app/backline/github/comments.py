@@ -44,12 +44,30 @@ class ThreadComment(DatedComment):
         return self.updated_at != self.created_at
 
 
+class Reaction(Model):
+    content: str
+    user: Account | None = None
+
+
 def list_recent_comments(repository: Api, since: datetime) -> Iterator[ThreadComment]:
     """Those written or edited since then, on any thread, oldest first."""
-    items = repository.pages(
-        "/issues/comments", since=f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-    )
+    items = repository.pages("/issues/comments", since=_stamp(since))
     return map(ThreadComment.model_validate, items)
+
+
+def list_latest_comments(repository: Api, since: datetime) -> Iterator[ThreadComment]:
+    """The same, newest first."""
+    order = {"sort": "created", "direction": "desc"}
+    items = repository.pages("/issues/comments", None, since=_stamp(since), **order)
+    return map(ThreadComment.model_validate, items)
+
+
+def _stamp(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def list_thread(repository: Api, number: int) -> Iterator[ThreadComment]:
+    return map(ThreadComment.model_validate, repository.pages(f"/issues/{number}/comments"))
 
 
 def list_comments(repository: Api, number: int) -> Iterator[DatedComment]:
@@ -67,6 +85,11 @@ def edit_comment(repository: Api, comment_id: int, body: str) -> None:
 def react(repository: Api, comment_id: int, reaction: str) -> None:
     """Safe to repeat: GitHub keeps one reaction of a kind per account."""
     repository.write("POST", f"/issues/comments/{comment_id}/reactions", content=reaction)
+
+
+def list_reactions(repository: Api, comment_id: int) -> Iterator[Reaction]:
+    items = repository.pages(f"/issues/comments/{comment_id}/reactions")
+    return map(Reaction.model_validate, items)
 
 
 def list_commit_comments(repository: Api, sha: str) -> Iterator[DatedComment]:

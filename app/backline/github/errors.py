@@ -33,6 +33,7 @@ class RefusedError(GitHubError):
         self, request: str, status: int, reason: str, accepted_permissions: str = ""
     ) -> None:
         super().__init__(f"GitHub answered {status} to {request}: {reason}")
+        self.request = request
         self.status = status
         self.reason = reason
         self.accepted_permissions = accepted_permissions

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from pydantic import Field, SecretStr
 
@@ -29,6 +29,14 @@ class GitRefusedError(RefusedError):
         is_unknown = "Authentication failed" in output or "read Username" in output
         super().__init__("git", 401 if is_unknown else 403, output, needed_permission)
         self.output = output
+
+
+class TokenSource(Protocol):
+    def text(self) -> str: ...
+    def permissions(self) -> dict[str, str]: ...
+    def forget(self) -> None: ...
+    def forget_if_outdated(self, permissions: Mapping[str, str]) -> None: ...
+    def use(self, request: Callable[[str], T]) -> T: ...
 
 
 class Grant(Model):

@@ -56,7 +56,7 @@ class Transport(GitHubCore[BaseAuthStrategy]):
         self._opened = ExitStack()
         self._client = self._opened.enter_context(super().get_sync_client())
         self._latest_date: tuple[str, float] | None = None
-        self._answers = AnswerCache()
+        self.answers = AnswerCache()
 
     @contextmanager
     def get_sync_client(self) -> Iterator[httpx.Client]:
@@ -87,20 +87,20 @@ class Transport(GitHubCore[BaseAuthStrategy]):
             return self._send(method, path, headers=given, **options)
         owner = owner or hashlib.sha256(headers.get("authorization", "").encode()).hexdigest()
         key = f"{owner} {path} {options.get('params')} {headers['accept']}"
-        stored = self._answers.get(key) if conditional else None
+        stored = self.answers.get(key) if conditional else None
         if stored:
             given = given | {"If-None-Match": stored.etag_for(headers)}
         response = self._send(method, path, headers=given, **options)
         if stored and response.status_code == httpx.codes.NOT_MODIFIED:
             return stored.revalidated(response)
         if response.status_code == httpx.codes.OK and "etag" in response.headers:
-            self._answers.put(key, StoredAnswer.of(response))
+            self.answers.put(key, StoredAnswer.of(response))
         return response
 
     def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         request = f"{method} {httpx.URL(path).path}"
-        if method != "GET":
-            fencing.confirm()
+        if method != "GET" and not _is_query(path, options.get("json")):
+            fencing.confirm_outside()
         if options.get("json") is not None:
             options["json"] = _encodable(options["json"])
         try:
@@ -140,6 +140,11 @@ class Transport(GitHubCore[BaseAuthStrategy]):
         if check.is_server_error:
             raise _failure("GET /rate_limit", check)
         return check.status_code == httpx.codes.GONE
+
+
+def _is_query(path: str, body: Any) -> bool:
+    """GraphQL reads with POST."""
+    return path.endswith("/graphql") and body["query"].lstrip().startswith("query")
 
 
 def _encodable(body: object) -> Any:

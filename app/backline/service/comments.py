@@ -23,6 +23,15 @@ def marker_for(*key: object) -> str:
     return f"<!-- backline:{digest(*key)} -->"
 
 
+def last_line(comment: Comment) -> str:
+    """Where a comment of ours has its marker."""
+    return (comment.body or "").rstrip().rpartition("\n")[2]
+
+
+def has_marker(comment: Comment) -> bool:
+    return last_line(comment).startswith("<!-- backline:")
+
+
 def could_be_ours(repo: Repo, author: Account) -> bool:
     """Whether to believe a marker in this author's text. Anybody can copy one.
 
@@ -79,8 +88,7 @@ def say_on_commit(repo: Repo, sha: str, key: str, content: Markdown) -> None:
 
 def is_ours(repo: Repo, comment: Comment, key: str) -> bool:
     """The marker must be the whole last line: a quotation of our comment holds it too."""
-    last_line = (comment.body or "").rstrip().rpartition("\n")[2]
-    return last_line == marker_for(key) and could_be_ours(repo, comment.author)
+    return last_line(comment) == marker_for(key) and could_be_ours(repo, comment.author)
 
 
 def _edit(repo: Repo, comment_id: int, body: str) -> bool:

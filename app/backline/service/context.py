@@ -9,7 +9,8 @@ from typing import Any, Protocol
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from backline.github.client import GitHubApp
+from backline.github.client import Client, GitHubApp
+from backline.github.token_client import TokenClient
 from backline.service.config import Section
 from backline.service.jobs.queue import Job, JobQueue, Kind
 from backline.service.registries import Registries
@@ -34,7 +35,7 @@ class FeatureHooks(Protocol):
 class Context:
     settings: Settings
     database: Database
-    github: GitHubApp | None
+    github: Client | None
     registries: Registries
     queue: JobQueue
     features: FeatureHooks
@@ -43,6 +44,16 @@ class Context:
     """This is `backline run`, and not the App."""
     checked_at: dict[int, datetime] = field(default_factory=dict)
     """When this process's sweep last checked each repository. Not stored, to spare a write."""
+
+    @property
+    def app(self) -> GitHubApp | None:
+        """`github`, for what only an App can ask: its installations and its webhooks."""
+        return self.github if isinstance(self.github, GitHubApp) else None
+
+    @property
+    def is_workflow(self) -> bool:
+        """This is `backline run`: one repository, a given token and no webhooks."""
+        return isinstance(self.github, TokenClient)
 
     @contextmanager
     def transaction(self, delivery_id: str | None = None) -> Iterator["Transaction"]:
@@ -58,7 +69,15 @@ class Context:
     def served(self) -> Select[RepositoryRow]:
         """The repositories that jobs may work on."""
         active = select(RepositoryRow).where(RepositoryRow.state == RepositoryState.ACTIVE)
+        if self.app:
+            return active.where(RepositoryRow.workflow.is_(None))
         return active if self.github else active.where(RepositoryRow.location.is_not(None))
+
+    def serves(self, row: RepositoryRow) -> bool:
+        """Whether it is among those."""
+        if row.state != RepositoryState.ACTIVE or (self.app and row.workflow):
+            return False
+        return bool(self.github or row.location)
 
     def github_time(self) -> datetime:
         """The present, for comparing with GitHub's time stamps. Our own clock may be wrong."""

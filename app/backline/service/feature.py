@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from backline.github.comments import ThreadComment
+from backline.github.pulls import Pull
 from backline.github.webhooks import Event
 from backline.service.commands.request import Request
 from backline.service.config import Section
@@ -40,10 +42,23 @@ class Command:
 
     An `InputError` becomes a reply, and counts as a refusal.
     """
+    restore: Callable[[Request], object] | None = None
+    """Records again what it left standing, after a lost database. It must not write to GitHub."""
 
     @property
     def usage(self) -> str:
         return f"/{self.name} {self.arguments}".strip()
+
+
+@dataclass(frozen=True)
+class History:
+    """What GitHub shows of the time before a database was lost."""
+
+    since: datetime
+    comments: Sequence[ThreadComment]
+    """Those since then and those on open pull requests, oldest first."""
+    own_comments: Sequence[ThreadComment]
+    open_pulls: Sequence[Pull]
 
 
 @dataclass(frozen=True)
@@ -86,6 +101,8 @@ class Feature:
     """Its Markdown for `/backline status`; empty if it has nothing to say."""
     retry: Callable[[Request], str] | None = None
     """What it does on `/backline retry` beyond its sweep; returns Markdown, as `status` does."""
+    restore: Callable[[Repo, History], None] | None = None
+    """Rebuilds what its sweep would not, after the commands' `restore`. It only reads GitHub."""
 
 
 class Features:

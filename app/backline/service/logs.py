@@ -33,6 +33,11 @@ def conceal(settings: Settings) -> None:
     _secrets.update(v for v in values if len(v) >= _SHORTEST_SECRET and v != settings.database)
 
 
+def conceal_text(secret: str) -> None:
+    if len(secret) >= _SHORTEST_SECRET:
+        _secrets.add(secret)
+
+
 def redact(text: str) -> str:
     text = _TOKEN.sub("[redacted]", without_credentials(text))
     for secret in tuple(_secrets):

@@ -21,6 +21,7 @@ from backline.git.command import GitError
 from backline.github import pulls
 from backline.github.errors import RefusedError
 from backline.github.pulls import NewPull, Pull
+from backline.github.token_client import ACTIONS_LOGIN
 from backline.service import markdown, pushing
 from backline.service.activity import record_refusal
 from backline.service.comments import could_be_ours
@@ -30,7 +31,7 @@ from backline.service.digests import digest
 from backline.service.repo import Repo
 
 KEPT_PUSHES = 20
-ACTIONS_LOGIN = "github-actions[bot]"
+_FEATURE = re.compile(r"^<!-- backline:pull (\w+) \w+ -->\r?$", re.MULTILINE)
 
 # The two sentences identify compat and control pull requests from before they had a marker.
 _SIGNATURE = re.compile(
@@ -56,6 +57,12 @@ def is_own(repo: Repo, pull: Pull) -> bool:
     # Only an App's account is ours alone. Other workflows share Actions', and a person has theirs.
     is_our_app = pull.author == repo.app.login != ACTIONS_LOGIN and pull.user.is_bot
     return is_our_app or _SIGNATURE.search(pull.body or "") is not None
+
+
+def feature_of(repo: Repo, pull: Pull) -> str | None:
+    """The feature that opened it, by its marker. None if it is not ours."""
+    found = _FEATURE.findall(pull.body or "")
+    return found[-1] if found and is_own(repo, pull) else None
 
 
 @dataclass

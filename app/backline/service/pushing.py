@@ -21,6 +21,10 @@ _REMEDIES = (
         "Grant the App the permission “Contents: read and write”.",
     ),
 )
+_GIVE_A_TOKEN = (
+    "A workflow's own token can never change workflow files. Give the action a `token` that has"
+    " the permission “Workflows: read and write”."
+)
 
 
 class PushRefusedError(Exception):
@@ -64,7 +68,9 @@ def push(repo: Repo, commit: str | None, branch: str, *, expected: str | None) -
     try:
         result = repo.with_remote(attempt)
     except GitRefusedError as refusal:
-        raise PushRefusedError(branch, refusal.output) from None
+        is_limit = repo.context.is_workflow and "workflow" in refusal.output
+        remedy = _GIVE_A_TOKEN if is_limit else None
+        raise PushRefusedError(branch, refusal.output, remedy) from None
     if result.stale:
         raise GitError("push", f"{branch} moved while it was being worked on")
     if not result.accepted:

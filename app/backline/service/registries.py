@@ -7,7 +7,8 @@ from functools import partial
 from sqlalchemy import func, select
 
 from backline.git.command import Remote
-from backline.github.client import GitHubApp
+from backline.github.client import Client
+from backline.github.token_client import TokenClient
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.source import RegistrySource
 from backline.settings import Settings
@@ -23,7 +24,7 @@ class RegistryUnavailableError(Exception):
 
 
 class Registries:
-    def __init__(self, settings: Settings, database: Database, github: GitHubApp | None) -> None:
+    def __init__(self, settings: Settings, database: Database, github: Client | None) -> None:
         self._settings = settings
         self._database = database
         self._github = github
@@ -67,10 +68,12 @@ class Registries:
         )
 
     def _token(self, location: str) -> str | None:
-        """An installation's token, if the App is installed on the registry."""
+        """A workflow's token, or an installation's if the App is installed on the registry."""
         name = self.repository_name(location)
         if name is None or self._github is None:
             return None
+        if isinstance(self._github, TokenClient):
+            return self._github.token
         installed = select(RepositoryRow.installation_id).where(
             func.lower(RepositoryRow.full_name) == name,
             RepositoryRow.state == RepositoryState.ACTIVE,

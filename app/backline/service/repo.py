@@ -14,9 +14,9 @@ from backline import tomlfile
 from backline.caching import cached_property
 from backline.errors import InputError
 from backline.git.command import GitError, Remote
-from backline.git.mirror import Mirror, is_url
+from backline.git.mirror import BRANCHES_AND_TAGS, Mirror, is_url
 from backline.git.repository import Identity, Ref, Repository
-from backline.github.client import Api, GitHubApp, Installation
+from backline.github.client import Api, Client, Installation
 from backline.github.tokens import GitRefusedError
 from backline.paths import CONFIG_FILE
 from backline.service.config import (
@@ -31,6 +31,7 @@ from backline.service.config import (
 from backline.service.context import Context
 from backline.service.dry_run import DryRun, WithheldError
 from backline.service.mirrors import mirror_folder
+from backline.service.workflows import STATE_REFSPEC, LeftToWorkflowError, find_workflow
 from backline.store.base import Json
 from backline.store.tables.core import RepositoryRow, RepositoryState
 
@@ -52,9 +53,9 @@ class Repo:
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
-        """A job that a dry run has cut short has not failed."""
+        """A job that a dry run or a workflow has cut short has not failed."""
         self._opened.close()
-        return isinstance(error, WithheldError)
+        return isinstance(error, WithheldError | LeftToWorkflowError)
 
     def closing(self, resource: AbstractContextManager[T]) -> T:
         """Keep `resource` open until the job ends."""
@@ -66,7 +67,7 @@ class Repo:
         return self.row.location is not None
 
     @property
-    def app(self) -> GitHubApp:
+    def app(self) -> Client:
         assert self.context.github is not None
         return self.context.github
 
@@ -78,14 +79,14 @@ class Repo:
     def identity(self) -> Identity:
         """The committer of all our commits.
 
-        Its name is always the App's, whatever the address. We recognise our commits by that name,
+        Its name is always our own, whatever the address. We recognise our commits by that name,
         and our sign-off cannot pass for a person's.
         """
-        settings, name = self.context.settings, self.app.login
-        default_email = f"{name}@users.noreply.{urlsplit(settings.github_url).hostname}"
+        settings, login = self.context.settings, self.app.login
+        default_email = f"{login}@users.noreply.{urlsplit(settings.github_url).hostname}"
         self.read_config_once()
         return Identity(
-            name,
+            self.app.committer,
             settings.committer_email or default_email,
             signing_key=settings.signing_key,
             signs_off=CommitsConfig.stored_in(self.row).sign_off,
@@ -145,7 +146,8 @@ class Repo:
         folder = mirror_folder(settings, self.id)
         self.closing(Mirror(folder).in_use())
         mirror = self.closing(Mirror.at(folder, timeout=settings.git_timeout_seconds))
-        self.with_remote(mirror.fetch)
+        refspecs = (*BRANCHES_AND_TAGS, *([STATE_REFSPEC] if self._could_yield else []))
+        self.with_remote(lambda remote: mirror.fetch(remote, refspecs))
         if self.is_watched:
             mirror.follow_default_branch(self.remote)
         return mirror
@@ -175,6 +177,31 @@ class Repo:
 
     def read_config(self) -> None:
         """Fetch the repository and store its configuration, or what is wrong with it."""
+        self._read_config()
+        if self._could_yield and self.look_for_workflow():
+            raise LeftToWorkflowError
+
+    def look_for_workflow(self) -> bool:
+        """Store whether a workflow runs Backline here. The App takes over only what follows it."""
+        tip, now = self.branches.get(self.default_branch or ""), self.context.github_time()
+        found = find_workflow(self.git, tip.commit, now) if tip else None
+        if found != self.row.workflow:
+            with self.context.transaction() as tx:
+                row = tx.session.get_one(RepositoryRow, self.id)
+                row.workflow = self.row.workflow = found
+                if found:
+                    tx.record(self.id, "workflow", f"{found} runs Backline", "The App stands by.")
+                else:
+                    row.added_at = min(tx.now, now)
+                    tx.record(self.id, "workflow", "The workflow has gone", "The App takes over.")
+                    tx.sweep(self.id)
+        return found is not None
+
+    @property
+    def _could_yield(self) -> bool:
+        return self.context.app is not None and not self.is_watched
+
+    def _read_config(self) -> None:
         config, error = self.row.config, None
         sections = self.context.features.config
         try:
@@ -232,6 +259,4 @@ def open_repo(context: Context, repository_id: int | None) -> Repo | None:
     """None unless it is among `context.served()`."""
     with context.database.read() as session:
         row = session.scalar(_BY_ID, {"id": repository_id})
-    if row is None or row.state != RepositoryState.ACTIVE:
-        return None
-    return Repo(context, row) if context.github or row.location else None
+    return Repo(context, row) if row and context.serves(row) else None

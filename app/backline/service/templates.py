@@ -22,7 +22,7 @@ def render(name: str, /, **values: object) -> Markdown:
 def _source(name: str) -> str:
     """`ci/report.md` is `features/ci/templates/report.md`."""
     feature, _, file = name.partition("/")
-    layer = "service" if feature == "commands" else "features"
+    layer = {"commands": "service", "workflow": ""}.get(feature, "features")
     return (_PACKAGE / layer / feature / "templates" / file).read_text(encoding="utf-8")
 
 

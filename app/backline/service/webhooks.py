@@ -36,7 +36,7 @@ from backline.service.jobs.runner import resume
 from backline.service.logs import bound
 from backline.store.base import insert_new
 from backline.store.database import outage
-from backline.store.tables.core import DeliveryRow, InboxRow, RepositoryRow, RepositoryState
+from backline.store.tables.core import DeliveryRow, InboxRow, RepositoryRow
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +104,7 @@ def _react(tx: Transaction, event: Event) -> None:
     if event.name in INSTALLATION_EVENTS:
         tx.enqueue(sync_installation(installation_id=event.installation_id))
     repository = notice_repository(tx, event)
-    if repository is not None and repository.state == RepositoryState.ACTIVE:
+    if repository is not None and tx.context.serves(repository):
         for feature in features_of(tx.context).all:
             if reaction := feature.reactions.get(event.name):
                 reaction(tx, event, repository)
@@ -166,10 +166,10 @@ def _react_or_drop(context: Context, row: InboxRow) -> None:
 
 @service_job("deliveries.recover", lane="deliveries")
 def recover_deliveries(context: Context) -> None:
-    if context.github is None:
+    if context.app is None:
         return
     since = cursors.read(context, DELIVERIES_CURSOR, first=context.github_time())
-    listed = webhooks.list_attempts(context.github.api)
+    listed = webhooks.list_attempts(context.app.api)
     recent = list(takewhile(lambda attempt: attempt.delivered_at >= since - OVERLAP, listed))
     arrived = {attempt.guid for attempt in recent if attempt.arrived}
     lost = {a.guid: a for a in recent if a.guid not in arrived and is_wanted(context, a.event)}
@@ -186,7 +186,7 @@ def recover_deliveries(context: Context) -> None:
 
 @service_job("deliveries.replay", lane="deliveries")
 def replay_delivery(context: Context, attempt_id: int) -> None:
-    event = context.github and webhooks.find_event(context.github.api, attempt_id)
+    event = context.app and webhooks.find_event(context.app.api, attempt_id)
     if not event:
         return
     with bound(event=event.name):

@@ -1,24 +1,12 @@
 """Just enough of an Actions runner for the relay: the repository's own copy of it really runs."""
 
 import json
-import secrets
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import yaml
-
-from tests.standin.world.accounts import Token, covers
-
-
-class _JobToken(Token):
-    def reaches(self, repo):
-        return repo in self.repositories
-
-    def may(self, repo, permission, level):
-        held = self.permissions | {"metadata": "read"}
-        return self.reaches(repo) and covers(held.get(permission), level)
 
 
 class Relay:
@@ -40,8 +28,7 @@ class Relay:
                         self._run_job(repo, job, dispatch.payload)
 
     def _run_job(self, repo, job, payload):
-        actor, text = self.github.user("github-actions[bot]"), f"ghs_{secrets.token_hex(18)}"
-        self.github.tokens[text] = _JobToken(text, actor, None, job["permissions"], [repo])
+        text = repo.actions.token(job["permissions"])
         [step] = job["steps"]
         assert (step["shell"], step["env"]) == ("python", {"GITHUB_TOKEN": "${{ github.token }}"})
         assert "${{" not in step["run"], "a runner would paste the value into the script"

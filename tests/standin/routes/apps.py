@@ -114,7 +114,7 @@ def get_user(call):
 
 @routes.get("/user", "token")
 def get_own_user(call):
-    if call.token.installation:
+    if call.token.app_slug:
         raise Refused(403, "Resource not accessible by integration")
     return accounts.profile(call.user)
 

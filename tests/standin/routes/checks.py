@@ -30,8 +30,9 @@ def get_check_run(call):
 
 @routes.post(REPO + "/check-runs", "checks:write")
 def create_check_run(call):
+    _require_an_app(call)
     sha = call.repo.existing_sha(call.body["head_sha"])
-    return created(_write(call, CheckRun(call.repo, sha, call.body["name"], call.github.app.slug)))
+    return created(_write(call, CheckRun(call.repo, sha, call.body["name"], call.token.app_slug)))
 
 
 @routes.patch(REPO + "/check-runs/{check_run_id}", "checks:write")
@@ -39,10 +40,14 @@ def update_check_run(call):
     return _write(call, found(by_id(call.repo.check_runs, call["check_run_id"])))
 
 
-def _write(call, check):
-    if call.token.installation is None:
+def _require_an_app(call):
+    if call.token.app_slug is None:
         raise Refused(403, "You must authenticate via a GitHub App.")
-    if check.app != call.github.app.slug:
+
+
+def _write(call, check):
+    _require_an_app(call)
+    if check.app != call.token.app_slug:
         raise Refused(403, "Invalid app_id: the check run can only be modified by its own App.")
     state = call.body.get("conclusion") or call.body.get("status") or check.state
     if state == "completed":

@@ -15,6 +15,7 @@ EDIT_HISTORY = re.compile(
     r"query \( .*? \) \{ node \( id : \$id \) \{ on Issue \{ userContentEdits"
     r" \( first : (?P<first>\d+) after : \$after \) \{ (?P<selection>.* \}) \} \} \}"
 )
+VIEWER = TOKEN.findall("query { viewer { login } }")
 COMMON_INPUT = frozenset({"pullRequestId", "clientMutationId"})
 AUTO_MERGE_INPUT = frozenset({"mergeMethod", "expectedHeadOid", "commitHeadline", "commitBody"})
 
@@ -73,6 +74,8 @@ MUTATIONS = {
 
 @routes.post("/graphql", "token")
 def graphql(call):
+    if TOKEN.findall(call.body.get("query", "")) == VIEWER:
+        return {"data": {"viewer": {"login": call.user.login}}}
     try:
         document, variables = call.body.get("query", ""), call.body.get("variables") or {}
         try:

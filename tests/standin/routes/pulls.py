@@ -3,6 +3,7 @@
 from tests.standin.errors import Refused
 from tests.standin.payloads import accounts, commits, pulls
 from tests.standin.routing import REPO, Routes, created
+from tests.standin.world.checks import ACTIONS
 
 routes = Routes()
 PULL = REPO + "/pulls/{pull_number}"
@@ -32,6 +33,8 @@ def list_pulls(call):
 
 @routes.post(REPO + "/pulls", WRITE)
 def create_pull(call):
+    if call.token.app_slug == ACTIONS and not call.repo.actions.may_open_pulls:
+        raise Refused(403, "GitHub Actions is not permitted to create or approve pull requests.")
     options = {"title": ""} | call.given("head", "base", "title", "body", "draft")
     return created(pulls.announced(call.repo.open_pull(**options, by=call.user), "opened"))
 
@@ -85,7 +88,7 @@ def request_reviewers(call):
             "Reviews may only be requested from collaborators. One or more of the users or teams"
             f" you specified is not a collaborator of the {call.repo.full_name} repository.",
         )
-    is_app = call.token.installation is not None
+    is_app = call.token.app_slug is not None
     if (
         call.body.get("team_reviewers")
         and is_app

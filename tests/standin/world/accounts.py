@@ -107,6 +107,16 @@ class Token:
     repositories: list | None = None
     expires_at: float = float("inf")
 
+    @property
+    def app_slug(self):
+        """None for a personal token."""
+        return self.user.login.removesuffix("[bot]") if self.installation else None
+
+    @property
+    def quota(self):
+        """Whose hourly quota it uses, and how large that is."""
+        return self.installation or self.user, self.user.github.hourly_limit
+
     def reaches(self, repo):
         if self.installation is None:
             return repo.permission_of(self.user) != "none"

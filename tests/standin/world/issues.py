@@ -136,7 +136,9 @@ class Issue(Reactable):
     @property
     @atomic
     def app_comments(self):
-        return [comment for comment in self.comments if comment.user is self.github.app.bot]
+        """Backline's, as the App or as a workflow."""
+        bots = (self.github.app.bot, *([self.repo.actions.bot] if self.repo.actions.is_on else ()))
+        return [comment for comment in self.comments if comment.user in bots]
 
     @atomic
     def comment(self, body, by="maintainer"):

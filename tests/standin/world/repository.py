@@ -4,6 +4,7 @@ import re
 
 from tests.standin.errors import Refused
 from tests.standin.payloads import accounts, commits
+from tests.standin.world.actions import Actions
 from tests.standin.world.base import atomic, seconds
 from tests.standin.world.checks import Checks
 from tests.standin.world.git import ZERO, Git
@@ -32,6 +33,7 @@ class Repository(Tracker, Checks):
         self.git = Git(github.folder / f"{self.id}.git")
         self.default_branch = self.git.create(default_branch, source)
         self.refs = self.git.refs() if source else {}
+        self.actions = Actions(self)
         Tracker.__init__(self)
         Checks.__init__(self)
 
@@ -169,6 +171,7 @@ class Repository(Tracker, Checks):
 
     def announce(self, event, by, describe):
         """Send a webhook if the App would get it. `describe` runs only then."""
+        self.actions.notice(event, self.github.user(by), describe)
         installation = self.installation
         if installation and self.github.webhooks.wanted(event, installation):
             payload = {

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 from backline.errors import InputError
 from backline.features.backport import apply, events, requests, status
@@ -76,6 +77,21 @@ def _backport_named(work: Work, request: Request, arguments: Arguments) -> Comma
     remarks = list(dict.fromkeys(remarks))
     request.reply(render("backport/named.md", rows=rows, remarks=remarks))
     return _result(rows, remarks)
+
+
+def _restore(request: Request) -> None:
+    work, here = Work(request.repo), request.number if request.on_pull_request else 0
+    arguments = read_arguments(request.words, work.repo.branches, here, work.repo.row.full_name)
+    is_listed = len(arguments.pulls) > 1
+    ask = machine.Ask(request.author, arguments.options, request.comment_id, is_listed=is_listed)
+    for number, word in product(filter(None, arguments.pulls or [here]), arguments.targets):
+        with suppress(InputError):
+            source = work.sources.stored(number)
+            requests.refuse_own_backport(work, source)
+            if arguments.cancel:
+                _cancel(work, source, word)
+            else:
+                requests.record(work, source, requests.find_target(work, source, word), ask)
 
 
 def _rows_meant(work: Work, source: SourceRow, arguments: Arguments) -> list[BackportRow]:
@@ -220,4 +236,5 @@ BACKPORT_COMMAND = Command(
     "Backport this pull request, or those that are named, now or once merged.",
     Permission.WRITE,
     _backport,
+    _restore,
 )

@@ -7,7 +7,7 @@
 5. `status` answers on the source.
 """
 
-from backline.features.backport import commands, events, sweep, upkeep
+from backline.features.backport import commands, events, restore, sweep, upkeep
 from backline.features.backport.config import BackportConfig
 from backline.features.backport.records import FEATURE, BackportEnded
 from backline.service.feature import Feature
@@ -40,4 +40,5 @@ BACKPORT = Feature(
     config=(BackportConfig,),
     status=commands.describe,
     retry=commands.retry,
+    restore=restore.restore,
 )

@@ -11,6 +11,7 @@ from backline.github.pull_details import DetailedPull, recently_updated
 from backline.github.pulls import Pull
 from backline.planning.backport import messages
 from backline.planning.backport.results import Neighbour
+from backline.service.managed_pull import is_own
 from backline.service.repo import Repo
 from backline.store.tables.backport import SourceRow
 
@@ -81,7 +82,7 @@ class OtherPulls:
 
     def _claims(self, pull: Pull, source: SourceRow) -> bool:
         """Our own descriptions quote other people's text, so only our commits are believed."""
-        return pull.author != self._repo.app.login and says_it_backports(pull, source)
+        return not is_own(self._repo, pull) and says_it_backports(pull, source)
 
     def _holds(self, pull: Pull, source: SourceRow) -> bool:
         git = self._repo.git

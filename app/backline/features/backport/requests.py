@@ -114,7 +114,9 @@ def _take_label(work: Work, source: SourceRow, label: str, labelling: Labelling)
     actor, word = (labelling.actor or Account()).login, str(work.config.word_in(label))
     # "backport pending" is a note to people.
     is_a_note = is_prose(word, work.repo.branches)
-    if is_a_note or actor == work.repo.app.login or _predates_install(work, source, labelling):
+    # With a personal token, our name is also a maintainer's.
+    is_ours = actor == work.repo.app.login and (labelling.actor or Account()).is_bot
+    if is_a_note or is_ours or _predates_install(work, source, labelling):
         return []
     try:
         refuse_own_backport(work, source)

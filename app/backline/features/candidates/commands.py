@@ -54,6 +54,13 @@ def _list(request: Request) -> str:
 
 
 def _dismiss(request: Request) -> str:
+    branch, names, is_undo = _record_dismissal(request)
+    request.reply(render("candidates/dismissed.md", branch=branch, names=names, is_undo=is_undo))
+    return f"{'Restored' if is_undo else 'Dismissed'} {listed(names)} for {branch}."
+
+
+def _record_dismissal(request: Request) -> tuple[str, list[str], bool]:
+    """Returns the branch, the changes' names, and whether it was an undo."""
     repo, words = request.repo, _plain(request.words)
     is_undo = _UNDO in words
     typed, *changes = [word for word in words if word != _UNDO] or [""]
@@ -69,8 +76,7 @@ def _dismiss(request: Request) -> str:
             _record(tx, row, None if is_undo else request.author, request.comment_id)
         tx.enqueue(rank_line(repo.id, branch=branch))
         tx.announce(CandidatesDismissed(repo.id, branch))
-    request.reply(render("candidates/dismissed.md", branch=branch, names=names, is_undo=is_undo))
-    return f"{'Restored' if is_undo else 'Dismissed'} {listed(names)} for {branch}."
+    return branch, names, is_undo
 
 
 def _plain(words: Sequence[str]) -> list[str]:
@@ -132,5 +138,6 @@ COMMANDS = (
         "Say that the line does not need those changes, or this pull request.",
         Permission.WRITE,
         _dismiss,
+        _record_dismissal,
     ),
 )

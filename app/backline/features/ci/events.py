@@ -28,7 +28,7 @@ from backline.service.repo import Repo
 from backline.service.signals import PendingChanged, PullChanged, RegistryMoved
 from backline.store.base import insert_new
 from backline.store.tables.ci import ControlRow, ControlState, HeadRow, RegisteredRow, SupportRow
-from backline.store.tables.compat import LineRow
+from backline.store.tables.compat import ClosureRow, LineRow
 from backline.store.tables.core import PullRow, RepositoryRow
 
 REGISTERED_LIFE = timedelta(days=90)
@@ -46,7 +46,8 @@ _UNFINISHED_CONTROL = (
 def on_check(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
     sha = event.text("sha") or event.text(event.name, "head_sha")
     head = tx.session.get(HeadRow, (repository.id, sha))
-    is_ours = event.number(event.name, "app", "id") == tx.context.settings.app_id
+    app_id = tx.context.settings.app_id
+    is_ours = app_id is not None and event.number(event.name, "app", "id") == app_id
     # "Re-run" on our own check asks us to look again.
     if head and (not is_ours or event.action == "rerequested"):
         head.burst_began_at, head.last_event_at = head.burst_began_at or tx.now, tx.now
@@ -87,8 +88,10 @@ def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
 
 def on_registry_moved(tx: Transaction, moved: RegistryMoved) -> None:
     tx.session.execute(delete(RegisteredRow).where(RegisteredRow.at < tx.now - REGISTERED_LIFE))
+    # A workflow's state must stay small, and name no more of a private registry than it uses.
+    used = set(tx.session.scalars(select(ClosureRow.uuid))) if tx.context.is_workflow else None
     for change in moved.changes or ():
-        if change.kind is ChangeKind.REGISTERED:
+        if change.kind is ChangeKind.REGISTERED and (used is None or change.uuid in used):
             about = {"name": change.name, "version": str(change.version), "at": tx.now}
             insert_new(tx.session, RegisteredRow, **about)
     _read_unresolved(tx, moved.changes)

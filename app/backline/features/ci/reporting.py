@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from backline.ci_logs.compare import Origin
 from backline.features.ci.config import CiConfig
-from backline.features.ci.heads import FollowedCommit, cache_get, save_head
+from backline.features.ci.heads import FEATURE, FollowedCommit, cache_get, save_head
 from backline.features.ci.load import REQUIRED
 from backline.planning.ci.diagnosis import Cause
 from backline.planning.ci.situation import OWN_CHECK
@@ -76,7 +76,9 @@ def _wants_comment(repo: Repo, head: HeadRow, pull: PullRow) -> bool:
         if session.scalar(own):
             return True
     whose = CiConfig.stored_in(repo.row).comment
-    if whose == "asked" or (whose == "own" and pull.author != repo.app.login):
+    # A workflow shares its account, so there a pull request is ours if a feature proposed it.
+    is_own = pull.feature != FEATURE if repo.context.is_workflow else pull.author == repo.app.login
+    if whose == "asked" or (whose == "own" and not is_own):
         return False
     # Comment unasked only if a named check blocks the merge.
     return any(

@@ -1,6 +1,6 @@
 """What the compat feature adds to the service."""
 
-from backline.features.compat import bounds_check, commands, events
+from backline.features.compat import bounds_check, commands, events, restore
 from backline.features.compat.apply import review
 from backline.features.compat.config import CompatConfig
 from backline.features.compat.pending import poll_pending
@@ -26,4 +26,5 @@ COMPAT = Feature(
     schedules=(Schedule(poll_pending, lambda settings: settings.pending_seconds),),
     config=(LinesConfig, CompatConfig),
     status=status,
+    restore=restore.restore,
 )

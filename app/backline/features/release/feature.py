@@ -1,6 +1,6 @@
 """What the release feature adds to the service."""
 
-from backline.features.release import apply, commands, events
+from backline.features.release import apply, commands, events, restore
 from backline.features.release.config import ReleaseConfig
 from backline.features.release.records import FEATURE
 from backline.features.release.unreleased import list_unreleased
@@ -43,4 +43,5 @@ RELEASE = Feature(
     config=(ReleaseConfig,),
     status=commands.status,
     retry=commands.retry,
+    restore=restore.restore,
 )

@@ -9,6 +9,7 @@ from itertools import groupby
 from sqlalchemy import delete, update
 
 from backline.features.release.records import FEATURE, attempt_of, name_of
+from backline.features.release.restore import hidden_copy
 from backline.github.installations import may_write
 from backline.planning.release.facts import Attempt
 from backline.planning.release.gate import Gate, Item, ItemState
@@ -60,6 +61,8 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         checklist=_checklist(row, with_boxes=row.state == ReleaseState.CHECKING),
         waves=[list(wave) for _, wave in groupby(row.waves, lambda each: each["wave"])],
     )
+    if repo.context.is_workflow:
+        content = Markdown(f"{content}\n\n{hidden_copy(row)}")
     say_if_allowed(repo, row.thread, row.origin, content)
     if row.gate and any(item["key"] == "ci" for item in row.gate):
         publish_gate(repo, row, row.commit)

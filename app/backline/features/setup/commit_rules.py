@@ -53,7 +53,7 @@ def check_signatures(repo: Repo, number: int) -> None:
     reasons = {
         commit.verification.reason
         for commit in (pull_commits(repo.api, number) if is_required else ())
-        if commit.committer.name == repo.app.login and not commit.verification.verified
+        if commit.committer.name == repo.app.committer and not commit.verification.verified
     }
     if reasons or has_notice:
         settings = repo.context.settings
@@ -74,7 +74,7 @@ def check_sign_off(repo: Repo, number: int) -> None:
     # The check may be failing on a person's commit, which no setting of ours would mend.
     sign_off = repo.identity.sign_off
     is_missing = check is not None and any(
-        commit.committer.name == repo.app.login and sign_off not in commit.message
+        commit.committer.name == repo.app.committer and sign_off not in commit.message
         for commit in pull_commits(repo.api, number)
     )
     if is_missing or has_notice:

@@ -118,7 +118,7 @@ def await_installation(context: Context, looks: int) -> None:
     with context.database.read() as session:
         if session.scalar(installed.limit(1)) is not None:
             return
-    if context.github and installations.list_installations(context.github.api):
+    if context.app and installations.list_installations(context.app.api):
         context.enqueue(list_installations())
     elif looks > 1:
         with context.transaction() as tx:

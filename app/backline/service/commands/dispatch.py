@@ -22,8 +22,8 @@ from backline.service.commands.parser import (
     parse,
 )
 from backline.service.commands.request import Request, calls_of
-from backline.service.comments import say_if_allowed
-from backline.service.context import Transaction
+from backline.service.comments import has_marker, say_if_allowed
+from backline.service.context import Context, Transaction
 from backline.service.feature import Command, CommandResult, Features, Permission, features_of
 from backline.service.jobs.model import Job, JobKind, repository_job
 from backline.service.repo import Repo
@@ -33,6 +33,8 @@ from backline.store.base import insert_new
 from backline.store.tables.core import ActivityRow, CommandRow, CommandStatus, RepositoryRow
 
 FALLBACK = "backline help"
+ACCEPTED, TURNED_DOWN = "eyes", "confused"
+"""Our reactions to a comment that holds commands."""
 MINUTE = timedelta(minutes=1)
 _CALLS_BY_AUTHOR = select(CommandRow.calls).where(
     CommandRow.author == bindparam("author"),
@@ -54,9 +56,10 @@ def on_comment(tx: Transaction, event: Event, repository: RepositoryRow) -> None
         return
     comment = Comment.model_validate(event.get("comment"))
     thread = Thread(repository.id, number, event.get("issue", "pull_request") is not None)
+    is_by_its_author = event.text("sender", "login") == comment.author.login
     if event.action == "created":
         notice(tx, thread, comment, comment.created_at or tx.now)
-    elif event.text("sender", "login") == comment.author.login and not comment.author.is_bot:
+    elif is_by_its_author and _is_a_persons(tx.context, comment):
         _notice_edit(tx, thread, comment, event.text("changes", "body", "from"))
 
 
@@ -81,16 +84,24 @@ def _command_names(features: Features) -> set[str]:
     return {name.split()[0] for name in features.commands}
 
 
+def calls_in(context: Context, comment: Comment) -> list[Call]:
+    return (
+        find_calls(comment.body or "", _command_names(features_of(context)))
+        if _is_a_persons(context, comment)
+        else []
+    )
+
+
+def _is_a_persons(context: Context, comment: Comment) -> bool:
+    """With a personal token our own comments, which name commands, have a person as author."""
+    is_ours = context.is_workflow and has_marker(comment)
+    return not comment.author.is_bot and not is_ours
+
+
 def notice(tx: Transaction, thread: Thread, comment: Comment, written_at: datetime) -> None:
     """Take on the comment's commands, unless that has been done."""
-    author = comment.author
-    calls = (
-        []
-        if author.is_bot
-        else find_calls(comment.body or "", _command_names(features_of(tx.context)))
-    )
-    if calls:
-        take_on(tx, thread, comment.id, author.login, calls, written_at)
+    if calls := calls_in(tx.context, comment):
+        take_on(tx, thread, comment.id, comment.author.login, calls, written_at)
 
 
 def take_on(
@@ -116,7 +127,7 @@ def take_on(
         throttled=throttled,
         received_at=written_at,
     ):
-        tx.enqueue(_for_comment(refuse if throttled else accept, thread.repository_id, comment_id))
+        tx.enqueue(for_comment(refuse if throttled else accept, thread.repository_id, comment_id))
 
 
 @repository_job("commands.refuse", lane="commands")
@@ -135,7 +146,7 @@ def refuse(repo: Repo, comment_id: int) -> None:
     if not is_told:
         about = {"calls": calls_of(row), "limit": limit, "fits": _count(row.calls) <= limit}
         content = render("commands/too_many.md", author=row.author, **about)
-        _request(repo, row, f"reply {comment_id} 0").reply(content)
+        request_for(repo, row, f"reply {comment_id} 0").reply(content)
     with repo.context.transaction() as tx:
         _store(tx, comment_id, handled=len(row.calls))
         _record(tx, row, _refused(f"more than {limit} commands a minute."))
@@ -146,23 +157,23 @@ def accept(repo: Repo, comment_id: int) -> None:
     """In a lane of its own, so that the reaction does not wait behind a long job."""
     row = _load(repo, comment_id)
     runnable = [call for call in calls_of(row) if call.obstacle is None]
-    needs = {_look_up(features_of(repo.context), call)[0].permission for call in runnable}
+    needs = {look_up(features_of(repo.context), call)[0].permission for call in runnable}
     may_write = Permission.WRITE in needs and installations.may_write(repo.api, row.author)
     is_welcome = may_write or Permission.ANYONE in needs
     with suppress(RefusedError):
-        comments.react(repo.api, comment_id, "eyes" if is_welcome else "confused")
+        comments.react(repo.api, comment_id, ACCEPTED if is_welcome else TURNED_DOWN)
     with repo.context.transaction() as tx:
         _store(tx, comment_id, may_write=may_write)
-        tx.enqueue(_for_comment(run, repo.id, comment_id))
+        tx.enqueue(for_comment(run, repo.id, comment_id))
 
 
 @repository_job("commands.run")
 def run(repo: Repo, comment_id: int) -> None:
     row = _load(repo, comment_id)
     for position, call in list(enumerate(calls_of(row)))[row.handled :]:
-        command, words = _look_up(features_of(repo.context), call)
+        command, words = look_up(features_of(repo.context), call)
         key = f"reply {comment_id} {position}"
-        request = replace(_request(repo, row, key), words=words, is_alone=call.is_alone)
+        request = replace(request_for(repo, row, key), words=words, is_alone=call.is_alone)
         if call == UNREAD:
             request.reply(render("commands/unread.md", author=row.author))
             result = _refused("too much Markdown in one comment.")
@@ -174,7 +185,7 @@ def run(repo: Repo, comment_id: int) -> None:
             content = render(
                 "commands/not_run.md", author=row.author, calls=obstructed, meant=meant
             )
-            _request(repo, row, f"not run {comment_id}").reply(content)
+            request_for(repo, row, f"not run {comment_id}").reply(content)
             result = _refused(
                 "there is no such command."
                 if call.obstacle is Obstacle.SPELLING
@@ -202,7 +213,7 @@ def report(repo: Repo, comment_id: int, reason: str) -> None:
     content = render("commands/failed.md", author=row.author, calls=calls_of(row), reason=reason)
     if not say_if_allowed(repo, row.number, _report_key(row), content):
         # Under a key of its own: nothing is edited there, and a retry's answer must get through.
-        _request(repo, row, f"failure {comment_id}").reply_elsewhere(content)
+        request_for(repo, row, f"failure {comment_id}").reply_elsewhere(content)
 
 
 def retract_report(repo: Repo, comment_id: int) -> None:
@@ -241,18 +252,18 @@ def _count(calls: Sized) -> int:
     return min(len(calls), MAX_CALLS)
 
 
-def _request(repo: Repo, row: CommandRow, key: str) -> Request:
+def request_for(repo: Repo, row: CommandRow, key: str) -> Request:
     where = (repo, row.number, row.on_pull_request, row.comment_id)
     return Request(*where, row.author, (), key, row.received_at, is_alone=False)
 
 
-def _look_up(features: Features, call: Call) -> tuple[Command, tuple[str, ...]]:
+def look_up(features: Features, call: Call) -> tuple[Command, tuple[str, ...]]:
     if call.words and (command := features.commands.get(f"{call.name} {call.words[0].lower()}")):
         return command, call.words[1:]
     return features.commands.get(call.name) or features.commands[FALLBACK], call.words
 
 
-def _for_comment(kind: JobKind, repository_id: int, comment_id: int) -> Job:
+def for_comment(kind: JobKind, repository_id: int, comment_id: int) -> Job:
     return Job(kind, repository_id, {"comment_id": comment_id}, comment_id)
 
 

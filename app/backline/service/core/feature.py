@@ -32,6 +32,7 @@ CORE = Feature(
         webhooks.replay_delivery,
         sweep.sweep,
         sweep.check_repositories,
+        sweep.check_workflow,
         sweep.read_repository,
         sweep.housekeeping,
     ),

@@ -46,9 +46,9 @@ def notice_repository(tx: Transaction, event: Event) -> RepositoryRow | None:
 
 @service_job("installations.list", lane="installations")
 def list_installations(context: Context) -> None:
-    if context.github is None:
+    if context.app is None:
         return
-    listed = {found.id for found in installations.list_installations(context.github.api)}
+    listed = {found.id for found in installations.list_installations(context.app.api)}
     with context.transaction() as tx:
         is_kept = RepositoryRow.state != RepositoryState.REMOVED
         known = tx.session.scalars(select(RepositoryRow.installation_id).where(is_kept))
@@ -58,11 +58,11 @@ def list_installations(context: Context) -> None:
 
 @service_job("installations.sync", lane="installations")
 def sync_installation(context: Context, installation_id: int, is_routine: bool = False) -> None:
-    if context.github is None:
+    if context.app is None:
         return
-    found = installations.find_installation(context.github.api, installation_id)
+    found = installations.find_installation(context.app.api, installation_id)
     is_suspended = found is not None and found.suspended_at is not None
-    installation = context.github.installation(installation_id)
+    installation = context.app.installation(installation_id)
     # A token keeps the permissions and repositories that it was made with.
     if is_routine and found and not is_suspended:
         installation.tokens.forget_if_outdated(found.permissions)
@@ -77,7 +77,7 @@ def sync_installation(context: Context, installation_id: int, is_routine: bool =
         own = select(RepositoryRow).where(RepositoryRow.installation_id == installation_id)
         missing = {row.id: row for row in tx.session.scalars(own)}
         for repository in listed:
-            _update(tx, repository, installation_id)
+            update_repository(tx, repository, installation_id)
             missing.pop(repository.id, None)
         for row in missing.values():
             if not is_suspended:
@@ -125,7 +125,7 @@ def _add(tx: Transaction, repository: Repository, installation_id: int) -> Repos
     return tx.session.get_one(RepositoryRow, repository.id)
 
 
-def _update(tx: Transaction, repository: Repository, installation_id: int) -> None:
+def update_repository(tx: Transaction, repository: Repository, installation_id: int) -> None:
     row = tx.session.get(RepositoryRow, repository.id) or _add(tx, repository, installation_id)
     before = _facts(row)
     restore(tx, row)

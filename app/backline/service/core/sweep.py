@@ -30,7 +30,7 @@ from backline.service.context import Context
 from backline.service.core.repositories import list_installations
 from backline.service.digests import digest
 from backline.service.feature import features_of
-from backline.service.jobs.model import MISCONFIGURED, Job, repository_job, service_job
+from backline.service.jobs.model import MAIN, MISCONFIGURED, Job, repository_job, service_job
 from backline.service.jobs.runner import restart
 from backline.service.logs import bound
 from backline.service.repo import Repo, open_repo
@@ -42,6 +42,7 @@ from backline.store.tables.core import (
     JobRow,
     JobState,
     RepositoryRow,
+    RepositoryState,
     WorkerRow,
 )
 
@@ -51,6 +52,9 @@ ACTIVITY_LIFE = timedelta(days=365)
 FINISHED_JOB_LIFE = timedelta(days=1)
 ENDED_WORKFLOW_LIFE = timedelta(hours=1)
 _HELD = select(JobRow.id).filter_by(state=JobState.HELD, repository_id=bindparam("id")).limit(1)
+_LEFT_TO_WORKFLOWS = select(RepositoryRow.id).where(
+    RepositoryRow.state == RepositoryState.ACTIVE, RepositoryRow.workflow.is_not(None)
+)
 # After this long, the remaining repositories go to a new job, so that installations take turns.
 TURN_SECONDS = 30
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -73,15 +77,27 @@ def sweep(context: Context) -> None:
     with context.transaction() as tx:
         if tx.session.scalar(select(InboxRow.id).limit(1)):
             tx.enqueue(empty_inbox())
-        if context.github:
+        if context.app:
             tx.enqueue(recover_deliveries())
             tx.enqueue(list_installations())
+            for each in tx.session.scalars(_LEFT_TO_WORKFLOWS).all():
+                tx.enqueue(check_workflow(each, of=each))
         by_installation = defaultdict(list)
         for row in tx.session.scalars(context.served().order_by(RepositoryRow.id)).all():
             if not tx.turn_away(row):
                 by_installation[row.installation_id].append(row.id)
         for ids in by_installation.values():
             tx.enqueue(check_repositories(ids=ids))
+
+
+@service_job("repository.check_workflow", lane=MAIN)
+def check_workflow(context: Context, of: int) -> None:
+    """Take a repository back once its workflow has gone."""
+    with context.database.read() as session:
+        row = session.scalar(_LEFT_TO_WORKFLOWS.with_only_columns(RepositoryRow).filter_by(id=of))
+    if row is not None and context.app:
+        with Repo(context, row) as repo:
+            repo.look_for_workflow()
 
 
 @repository_job("repository.read")

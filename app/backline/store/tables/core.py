@@ -35,6 +35,8 @@ class RepositoryRow(Base):
     config_error: Mapped[str | None]
     fingerprint: Mapped[str | None]
     """Of its refs, pull requests and comments when the sweep last gave it every feature's jobs."""
+    workflow: Mapped[str | None]
+    """The file, or the ref, of a workflow that runs Backline there. The App then does nothing."""
 
 
 class FormerNameRow(Base):
