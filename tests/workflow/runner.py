@@ -120,7 +120,8 @@ class Runner:
 
     def run(self, event=None, arguments=(), *, status=0):
         result = self.prepare(event, arguments).start().wait()
-        assert (result.status, "Traceback" in result.stderr) == (status, False), result
+        said = result.stdout + result.stderr
+        assert (result.status, "Traceback" in said) == (status, False), said
         return result
 
     def take_events(self):

@@ -110,6 +110,12 @@ def _bad_input() -> Iterator[Select[Any]]:
     )
 
 
+def _left_to_workflows() -> Select[Any]:
+    title, row = "A workflow runs Backline here, so the App stands by", RepositoryRow
+    rows = _rows(Topic.WAITING, "repository", "standing by", row.id, title, detail=row.workflow)
+    return rows.where(row.workflow.is_not(None))
+
+
 def _failed_jobs() -> Select[Any]:
     about: dict[str, Any] = {"detail": JobRow.error, "at": JobRow.finished_at, "key": JobRow.id}
     asked_in = select(CommandRow.number).where(CommandRow.comment_id == JobRow.comment_id)
@@ -257,11 +263,13 @@ def _releases() -> Select[Any]:
 
 _PARTS = (*_bad_input(), _findings(), _backports(), _follow_ups(), _pulls(), _releases())
 _FAILED_JOBS = _failed_jobs()
+_LEFT_TO_WORKFLOWS = _left_to_workflows()
 
 
 def open_items(view: View) -> Subquery:
     live = view.where(RepositoryRow.state != RepositoryState.ARCHIVED)
-    parts = (rows.where(live.sees(rows.selected_columns.repository_id)) for rows in _PARTS)
+    wanted = (*_PARTS, _LEFT_TO_WORKFLOWS) if view.context.app else _PARTS
+    parts = (rows.where(live.sees(rows.selected_columns.repository_id)) for rows in wanted)
     rows = union_all(*parts, _FAILED_JOBS.where(core.sees_job(live))).subquery()
     return _as_intentions(rows) if view.context.settings.dry_run else rows
 

@@ -11,7 +11,7 @@ from backline.service.templates import render
 from backline.store.tables.core import ActivityRow, JobRow, JobState, PullRow, RegistryRow
 from backline.web.access import View
 from backline.web.api import attention
-from backline.web.api.attention import OpenItem
+from backline.web.api.attention import Matter
 from backline.web.open_items import Topic
 from backline.workflow.one_pass import Pass
 
@@ -46,7 +46,7 @@ class Summary(BaseModel):
     overtaken: bool
     opened: list[OpenedPull]
     activity: list[Activity]
-    attention: list[OpenItem]
+    attention: list[Matter]
     errors: list[str]
     """Of this run's jobs that have failed for good, and of registries that cannot be read."""
     postponed: list[str]
@@ -79,7 +79,7 @@ class Summary(BaseModel):
         return {heading: entries for heading, entries in sections.items() if entries}
 
 
-def _entry_for(item: OpenItem, home: str) -> _Entry:
+def _entry_for(item: Matter, home: str) -> _Entry:
     title = f"{item.branch}: {item.title}" if item.branch else item.title
     text = f"{title.rstrip('.')} ({item.status}). {item.detail or ''}".strip()
     # A step may be several blocks, which must stay inside their list item.
