@@ -7,6 +7,7 @@ from typing import TypeVar
 from backline.clock import SYSTEM_CLOCK
 from backline.github.client import Api, Client
 from backline.github.errors import RefusedError, UnavailableError
+from backline.github.graphql import graphql
 from backline.github.tokens import GitRefusedError
 from backline.github.users import own_login
 
@@ -83,11 +84,8 @@ class TokenClient(Client):
         if self.is_personal:
             return own_login(self.api)
         # No REST route tells an installation's token whose it is.
-        address = f"{self._api_url.removesuffix('/v3')}/graphql"
-        answer = self.api.write("POST", address, query="query { viewer { login } }")
-        if answer.get("errors"):
-            raise UnavailableError("GitHub did not say whose token this is")
-        return f"{answer['data']['viewer']['login'].removesuffix('[bot]')}[bot]"
+        found = graphql(self.api, self._api_url, "viewer", "query { viewer { login } }")
+        return f"{found['viewer']['login'].removesuffix('[bot]')}[bot]"
 
     def _tokens(self, installation_id: int) -> GivenToken:
         return GivenToken(self.token)

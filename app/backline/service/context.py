@@ -40,8 +40,6 @@ class Context:
     queue: JobQueue
     features: FeatureHooks
     clock: Callable[[], datetime]
-    is_workflow: bool = False
-    """This is `backline run`, and not the App."""
     checked_at: dict[int, datetime] = field(default_factory=dict)
     """When this process's sweep last checked each repository. Not stored, to spare a write."""
 

@@ -15,6 +15,7 @@ from backline.service.commands import dispatch
 from backline.service.commands.catch_up import OLDEST_COMMAND, oldest_command
 from backline.service.commands.parser import MAX_CALLS, Call
 from backline.service.commands.request import Request
+from backline.service.commands.restore import stands_for
 from backline.service.comments import is_ours, marker_for
 from backline.service.markdown import Markdown
 from backline.service.repo import Repo
@@ -44,15 +45,25 @@ def give(repo: Repo, number: int, ticks: Sequence[Tick]) -> None:
         elif find(refused):
             continue
         elif tick.obstacle is None:
-            _dispatch(repo, number, post(taken, render("dashboard/ticked.md", tick=tick)), tick)
+            _dispatch(repo, number, post(taken, _receipt(tick)), tick)
         elif (refusals := refusals + 1) <= MAX_CALLS:
             post(refused, render("dashboard/not_run.md", tick=tick, days=OLDEST_COMMAND.days))
 
 
+def _call(tick: Tick) -> Call:
+    name, *words = (word.strip("`") for word in tick.command.removeprefix("/").split())
+    return Call(name, tuple(words))
+
+
+def _receipt(tick: Tick) -> Markdown:
+    assert tick.revision.editor is not None
+    hidden = stands_for(tick.revision.editor.login, _call(tick))
+    return Markdown(f"{render('dashboard/ticked.md', tick=tick)}\n\n{hidden}")
+
+
 def _dispatch(repo: Repo, number: int, comment_id: int, tick: Tick) -> None:
     assert tick.revision.editor is not None
-    name, *words = (word.strip("`") for word in tick.command.removeprefix("/").split())
-    thread, calls = dispatch.Thread(repo.id, number, False), [Call(name, tuple(words))]
+    thread, calls = dispatch.Thread(repo.id, number, False), [_call(tick)]
     with repo.context.transaction() as tx:
         dispatch.take_on(
             tx, thread, comment_id, tick.revision.editor.login, calls, tick.revision.at

@@ -5,17 +5,20 @@ answered command left standing, such as a backport that waits for a merge, is re
 without a word. Nothing here writes to GitHub.
 """
 
+import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import timedelta
 from functools import cache, partial
 from itertools import islice
+from urllib.parse import quote, unquote
 
 from backline.errors import InputError
 from backline.github import comments, installations, pulls
 from backline.github.comments import ThreadComment
 from backline.github.errors import RefusedError
+from backline.github.models import Account
 from backline.service.commands import dispatch
 from backline.service.commands.parser import MAX_CALLS, Call
 from backline.service.comments import could_be_ours, has_marker, last_line, marker_for
@@ -27,6 +30,12 @@ REMEMBERED = timedelta(days=90)
 # These keep a rebuild well within the 1,000 requests an hour that a workflow's token has.
 MAX_COMMENTS = 3000
 MAX_OLD_PULLS = 200
+_STANDS_FOR = re.compile(r"(?m)^<!-- backline:for (\S+) (\S+) -->\r?$")
+
+
+def stands_for(author: str, call: Call) -> str:
+    """A hidden line for a comment of ours that gives a command in a person's name."""
+    return f"<!-- backline:for {quote(author)} {quote(' '.join((call.name, *call.words)))} -->"
 
 
 def restore(repo: Repo) -> None:
@@ -36,7 +45,11 @@ def restore(repo: Repo) -> None:
     may_write = cache(partial(installations.may_write, repo.api))
     for comment in history.comments:
         if calls := dispatch.calls_in(repo.context, comment):
-            _restore_comment(repo, comment, calls, markers, may_write)
+            _restore_comment(repo, comment, comment.author.login, calls, markers, may_write)
+        elif (given := _STANDS_FOR.search(comment.body or "")) and _is_by_us(repo, comment.user):
+            name, *words = unquote(given[2]).split(" ")
+            calls = [Call(name, tuple(words))]
+            _restore_comment(repo, comment, unquote(given[1]), calls, markers, may_write)
     for feature in features_of(repo.context).all:
         if feature.restore:
             feature.restore(repo, history)
@@ -58,6 +71,7 @@ def _read_history(repo: Repo) -> History:
 def _restore_comment(
     repo: Repo,
     comment: ThreadComment,
+    author: str,
     calls: list[Call],
     markers: Collection[tuple[int, str]],
     may_write: Callable[[str], bool],
@@ -81,9 +95,9 @@ def _restore_comment(
         repository_id=repo.id,
         number=comment.number,
         on_pull_request=comment.is_on_pull_request,
-        author=comment.author.login,
+        author=author,
         calls=[asdict(call) for call in calls],
-        may_write=dispatch.TURNED_DOWN not in reactions and may_write(comment.author.login),
+        may_write=dispatch.TURNED_DOWN not in reactions and may_write(author),
         handled=handled,
         received_at=comment.created_at,
     )
@@ -101,8 +115,18 @@ def _restore_comment(
                 command.restore(replace(request, words=words, is_alone=call.is_alone))
 
 
+def _is_by_us(repo: Repo, author: Account | None) -> bool:
+    return author is not None and author.login == repo.app.login
+
+
 def _own_reactions(repo: Repo, comment: ThreadComment) -> set[str]:
+    """Another bot's acceptance counts, as it may be the App's. Only our own refusal does."""
     with suppress(RefusedError):
         found = comments.list_reactions(repo.api, comment.id)
-        return {each.content for each in found if each.user and could_be_ours(repo, each.user)}
+        return {
+            each.content
+            for each in found
+            if _is_by_us(repo, each.user)
+            or (each.content == dispatch.ACCEPTED and each.user and each.user.is_bot)
+        }
     return set()
