@@ -7,7 +7,7 @@ from typing import get_origin
 import pytest
 from sqlalchemy import JSON, Boolean, Float, Integer, insert, null, select
 
-from backline.store.base import TypedJson, UtcDateTime
+from backline.store.base import FilledJson, TypedJson, UtcDateTime
 from backline.store.database import Database
 from backline.store.schema import schema
 from backline.store.tables.core import ActivityRow, JobRow, RepositoryRow
@@ -21,6 +21,8 @@ SAMPLES = {UtcDateTime: WHEN, JSON: {"é": [None, 1.5]}, Boolean: True, Float: 0
 
 
 def sample(column):
+    if isinstance(column.type, FilledJson):
+        return SAMPLES[JSON]
     if isinstance(column.type, TypedJson):
         return [] if get_origin(column.type.shape) is list else {}
     return next((v for kind, v in SAMPLES.items() if isinstance(column.type, kind)), "it's\n“é”")
