@@ -1,5 +1,6 @@
 """Finds the subcommand, runs it, and turns bad input into a message and exit status 2."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -63,6 +64,8 @@ def build_app(names: Sequence[str]) -> typer.Typer:
 def collect_garbage_rarely() -> None:
     """A registry is many small, long-lived objects, which the collector would keep scanning."""
     gc.set_threshold(50_000)
+    # Freeing them one by one at exit would take a tenth of a plan's time.
+    atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -153,6 +153,9 @@ class Universe:
         self._nodes = _NODES.setdefault(catalog, {}).setdefault(julia, {})
         self._derived = _DERIVED.setdefault(catalog, {})
         self._reaches: dict[tuple[frozenset[str], frozenset[str]], Reach] = {}
+        self._strong: dict[str, tuple[str, ...]] = {}
+        self._faulty: set[str] = set()
+        self._mentioning: dict[str, list[str]] = defaultdict(list)
 
     def knows(self, uuid: str) -> bool:
         return uuid in self.julia.stdlibs or uuid in self.catalog
@@ -169,20 +172,28 @@ class Universe:
         return self._reaches[key]
 
     def _reach(self, roots: frozenset[str], siblings: frozenset[str]) -> Reach:
-        seen, frontier, faulty = {*siblings}, roots, list[Node]()
-        mentioned, installed = set[str](), set[str]()
+        # A plan asks this thousands of times, so the loop does only set operations.
+        seen, frontier, faulty = set[str](), roots, list[Node]()
+        installed = set[str]()
         while frontier:
             seen |= frontier
-            self.opened |= frontier
-            nodes = [self._nodes.get(uuid) or self.node(uuid) for uuid in sorted(frontier)]
-            faulty += [node for node in nodes if node.unknown or node.stray_compat]
-            mentioned.update(*[node.needs.keys() & siblings for node in nodes])
-            strong = frozenset().union(*[node.strong for node in nodes])
+            for uuid in sorted(frontier.difference(self._strong)):
+                self._index(self.node(uuid))
+            faulty += map(self.node, sorted(frontier & self._faulty))
+            strong = frozenset[str]().union(*map(self._strong.__getitem__, frontier))
             installed |= strong & siblings
-            frontier = strong - seen
+            frontier = strong - seen - siblings
         faults = (fault for node in faulty for fault in self._faults(node, siblings))
-        uuids = frozenset(seen).union(*(node.unknown for node in faulty))
-        return Reach(uuids, next(faults, None), frozenset(mentioned), frozenset(installed))
+        uuids = siblings.union(seen, *(node.unknown for node in faulty))
+        mentioned = frozenset(s for s in siblings if not seen.isdisjoint(self._mentioning[s]))
+        return Reach(uuids, next(faults, None), mentioned, frozenset(installed))
+
+    def _index(self, node: Node) -> None:
+        self._strong[node.uuid] = node.strong
+        if node.unknown or node.stray_compat:
+            self._faulty.add(node.uuid)
+        for uuid in node.needs:
+            self._mentioning[uuid].append(node.uuid)
 
     def dependents_first(self, roots: Sequence[str], siblings: Collection[str]) -> dict[str, int]:
         """A rank for all that can be installed, lower for dependents, as far as cycles allow."""
