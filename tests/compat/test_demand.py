@@ -87,6 +87,65 @@ def test_a_recent_backport_release_puts_its_line_first(lines, date, first):
     assert ("backport release" in priority.reason) == (first == "1.0")
 
 
+def test_an_idle_line_and_a_deliberate_cap_rank_lower_and_say_why(world):
+    world.register("Log", "1.0.0").register("Log", "2.0.0").register("Ours", "4.0.0")
+    for major, bound, year in ((1, "1", 2020), (2, "~1.0", 2026), (3, "1", 2026)):
+        world.register("Ours", f"{major}.0.0")
+        world.line("main", f"{major}.0.0", {"Log": bound}, date=f"{year}-01-01T00:00Z")
+        world.repo.git("branch", f"release-{major}.0")
+    world.line("main", "4.0.0", {"Log": "1, 2"})
+    for name, major in (("A", "1"), ("B", "1"), ("C", "2"), ("D", "2"), ("E", "3")):
+        world.register(name, "1.0.0", {"Ours": major})
+    assert [(branch, why.reason.split("; ")[-1]) for branch, _, why in steps(world)] == [
+        ("release-3.0", "the default branch took it with bounds only."),
+        ("release-2.0", 'Log = "~1.0" in Project.toml is a deliberate cap.'),
+        ("release-1.0", "the line has not changed since 2020."),
+    ]
+
+
+def test_upstreams_that_move_together_are_one_step(lines):
+    lines.register("Log", "3.0.0", {"Math": "3"}).register("Math", "3.0.0", {"Log": "3"})
+    lines.register("Stuck", "1.0.0", {"Ours": "1"})
+    assert len(lines.plan()["release-1.0"].findings) == 2
+    assert [branch for branch, *_ in steps(lines)] == ["release-1.0"]
+
+
+@pytest.mark.parametrize(("following", "expected"), [("1.1.0", []), ("2.0.0", ["release-1.0"])])
+def test_the_newest_tag_is_no_step_if_its_users_can_take_the_next_release(
+    world, following, expected
+):
+    world.register("Log", "1.0.0").register("Log", "2.0.0").register("Ours", "1.0.0")
+    world.register("User", "1.0.0", {"Ours": "1"})
+    world.line("main", "1.0.0", {"Log": "1"})
+    world.repo.git("tag", "v1.0.0")
+    world.line("main", following, {"Log": "1, 2"})
+    assert [branch for branch, *_ in steps(world)] == expected
+
+
+def test_a_port_that_was_merged_straight_after_the_fork_is_seen(world):
+    world.register("Log", "1.0.0").register("Log", "2.0.0")
+    world.register("Ours", "1.0.0").register("Ours", "2.0.0")
+    world.register("Stuck", "1.0.0", {"Ours": "1"})
+    world.line("main", "1.0.0", {"Log": "1"})
+    for branch in ("release-1.0", "next"):
+        world.repo.git("branch", branch)
+    world.line("release-1.0", "1.0.1", {"Log": "1"})
+    world.line("next", "2.0.0", {"Log": "2"}, {"src/Ours.jl": "ported\n"})
+    world.repo.git("checkout", "-q", "main")
+    world.repo.git("merge", "-q", "--no-ff", "-m", "Merge next", "next")
+    [(_, _, priority)] = steps(world)
+    assert "the default branch had to change code for it" in priority.reason
+
+
+def test_a_branch_that_is_older_than_its_lines_newest_release_is_pointed_out(lines):
+    lines.register("Ours", "1.0.3")
+    notes = {branch: plan.notes for branch, plan in lines.plan().items()}
+    assert notes["release-1.0"] == (
+        "1.0.3 is released, but the branch says 1.0.0 and may lack it.",
+    )
+    assert notes["release-2.0"] == ()
+
+
 def test_what_is_needed_comes_before_any_demand(world):
     world.strand().register("Stuck", "1.0.0", {"Ours": "1"})
     first = world.cli("plan", "--json").json["next"][0]

@@ -211,6 +211,14 @@ def test_another_language_gets_its_lines_and_versions_from_tags(world):
         ("v254-stable", "254.1", None),
     ]
     assert world.cli("release", "--branch", "254", "--json").json["tag"] == "v254.2"
+    assert "no bounds to check" in world.cli("plan").stdout
+
+    # As in a fork that holds only the stable branches.
+    world.repo.git("checkout", "-q", "-b", "v255-stable", "v255.1")
+    tagged("v255-stable", "v255.2", "2025-09-01")
+    world.repo.git("branch", "-D", "main")
+    listed = {line["branch"]: line["version"] for line in world.cli("plan", "--json").json["lines"]}
+    assert (listed["v255-stable"], listed["v254-stable"]) == ("255.2", "254.1")
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def show_summary(plan: Plan, query: Query, follow_ups: FollowUps, repo: str) -> 
     if steps:
         _show_steps(steps, follow_ups, repo)
     elif not any(line.error for line in plan.lines):
-        say("No compat edit is worth making now.\n", bold=True)
+        _show_no_steps(plan, repo)
     rows = _lines_with_a_row(plan.lines, steps)
     told = [step.finding for step in steps]
     untold = [[f for f in line.findings if not any(f is each for each in told)] for line in rows]
@@ -61,6 +61,17 @@ def show_summary(plan: Plan, query: Query, follow_ups: FollowUps, repo: str) -> 
     say(f"{_tally(plan)} Add --branch BRANCH to see a line in full.", bold=True)
 
 
+def _show_no_steps(plan: Plan, repo: str) -> None:
+    if any(line.package for line in plan.lines):
+        say("No compat edit is worth making now.\n", bold=True)
+        return
+    say("No line holds a Julia package, so there are no bounds to check.", bold=True)
+    if branch := next((line.branch for line in plan.lines if line.active and not line.tag), None):
+        command = shlex.join(["backline", "candidates", repo, "--branch", branch])
+        say(f"To see what a line lacks, run: {command}")
+    say()
+
+
 def _steps(plan: Plan) -> list[NextStep]:
     """The best few, and all that are needed."""
     return [
@@ -72,11 +83,14 @@ def _steps(plan: Plan) -> list[NextStep]:
 
 def _show_steps(steps: Sequence[NextStep], follow_ups: FollowUps, repo: str) -> None:
     say("Worth doing", bold=True)
+    last_reason = None
     for number, (line, finding, priority) in enumerate(steps, 1):
         in_full = finding.state is not State.OPTIONAL
         show_finding(finding, in_full=in_full, label=f"{number}. {line.branch}, ")
         _show_follow_ups(follow_ups.get((line.branch, finding.key), []))
-        say(f"      {priority.reason}")
+        is_repeat = last_reason == (line.branch, priority.reason)
+        say(f"      {'For the same reason.' if is_repeat else priority.reason}")
+        last_reason = (line.branch, priority.reason)
         if priority.command:
             say(f"      {priority.command}", colour="cyan")
     if first := next((step for step in steps if step.priority.command), None):
@@ -95,13 +109,13 @@ def _bump_command(step: NextStep, repo: str) -> str:
 
 
 def _lines_with_a_row(lines: Sequence[LinePlan], steps: Sequence[NextStep]) -> list[LinePlan]:
-    """Every line that is stopped or has a step. Then active ones, those with a branch first."""
+    """Those that are stopped or have a step. Then active ones: branches, and the most used tags."""
     urgent = {step.line.branch for step in steps} | {line.branch for line in lines if line.error}
     awake = [line for line in lines if not line.dormant or line.branch in urgent]
     if len(awake) <= _LINES_SHOWN:
         return awake
     active = [line for line in awake if line.active and line.branch not in urgent]
-    active.sort(key=lambda line: line.tag is not None)
+    active.sort(key=lambda line: (True, -line.dependents) if line.tag else (False, 0))
     chosen = urgent | {line.branch for line in active[: max(_LINES_SHOWN - len(urgent), 0)]}
     return [line for line in awake if line.branch in chosen]
 

@@ -45,7 +45,7 @@ from backline.store.tables.compat import (
 LIVE = (ProposalState.WANTED, ProposalState.OPEN)
 PENDING_PREFIX = "pending:"
 """Starts the key of a finding that depends on pending registrations."""
-RULES = 3
+RULES = 4
 """Increase it when the planning rules change, so that every line is planned again."""
 
 
@@ -138,7 +138,7 @@ def plan_repository(repo: Repo) -> RepositoryPlan:
         for row in rows.values():
             row.stale = is_outdated
         active = frozenset(name for name, row in rows.items() if row.active)
-        tx.announce(LinesPlanned(repo.id, found, active.intersection(found.branches)))
+        tx.announce(LinesPlanned(repo.id, found, active & {line.branch for line in found.lines}))
     planned = {plan.branch: plan for plan in plans}
     return RepositoryPlan(planner, forecast, follow_ups, planned, upcoming, is_outdated)
 

@@ -169,7 +169,9 @@ def describe_needs(bounds: Sequence[str], blockers: Sequence[str], cause: str | 
         *([f"waits for {listed(blockers)}"] if blockers else []),
         *([f"must widen {listed(bounds)}"] if bounds else []),
     ]
-    return cause or ", then ".join(steps) or "installs with it, but its bounds hold others back"
+    if cause:
+        return cause.removesuffix(".")
+    return ", then ".join(steps) or "installs with it, but its bounds hold others back"
 
 
 def order_in_waves(waits_for: Mapping[str, Collection[str]]) -> list[list[str]]:
@@ -334,12 +336,14 @@ class _Judge:
 
     def _no_julia(self, release: Release) -> str:
         upstream = self._upstream
-        claims = [
-            f"{name} {version} supports Julia {self._package(uuid).supported_julias(version)}"
-            for uuid, name, version in (release, (upstream.uuid, upstream.name, upstream.version))
-        ]
-        lack = f"Julia {self._only.label}" if self._only else "any Julia that Backline knows"
-        return f"{listed(claims)}, so they do not share {lack}."
+        own = self._package(release.uuid).supported_julias(release.version)
+        theirs = self._package(upstream.uuid).supported_julias(upstream.version)
+        claims = f"It supports Julia {own}, and {upstream.name} needs {theirs}"
+        if self._only:
+            return f"{claims}, so they do not share Julia {self._only.label}."
+        if own.intersection(theirs).is_empty:
+            return f"{claims}."
+        return f"{claims}, so they do not share any Julia that Backline knows."
 
     def _installs(self, problem: Problem) -> bool:
         return self._resolver.ask(problem).resolves()

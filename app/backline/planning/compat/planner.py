@@ -20,16 +20,17 @@ from backline.phrases import listed
 from backline.planning.compat import wording
 from backline.planning.compat.consistency import find_inconsistency
 from backline.planning.compat.demand import Demand, find_demand
+from backline.planning.compat.edits import lagging, protection
 from backline.planning.compat.findings import Asked, Finding, Kind, LinePlan, Plan, State
 from backline.planning.compat.packages import LineJudge
 from backline.planning.compat.port import PortKind
 from backline.planning.compat.port_history import PortFinder
 from backline.planning.compat.prover import Prover
-from backline.planning.compat.ranking import Signs, has_recent_backport, prioritize
+from backline.planning.compat.ranking import Signs, has_recent_backport, prioritize, without_repeats
 from backline.planning.compat.successors import find_successor
 from backline.planning.compat.upstreams import Surroundings
 from backline.planning.compat.waiting import find_waiting
-from backline.planning.lines.activity import ActivityJudge
+from backline.planning.lines.activity import DORMANT_AFTER, ActivityJudge
 from backline.planning.lines.releases import Releases
 from backline.planning.lines.survey import Line, Survey
 from backline.planning.lines.tags import LineNumber
@@ -111,7 +112,8 @@ class Planner:
             if not self.survey.lines:
                 raise
             tag_only = []
-        return sorted((*self.survey.lines, *tag_only), key=Line.sort_key, reverse=True)
+        lines = (*self.survey.lines, *tag_only, *filter(None, [self.survey.default_as_line]))
+        return sorted(lines, key=Line.sort_key, reverse=True)
 
     def plan(
         self,
@@ -234,6 +236,7 @@ class Planner:
                 self._prioritized(f, line, workspace) if is_ranked or f.state is State.NEEDED else f
                 for f in findings
             ]
+            findings = without_repeats(findings)
             findings += filter(None, [find_inconsistency(workspace)])
             return replace(
                 plan,
@@ -245,7 +248,7 @@ class Planner:
                 closure=plan.closure.union(*(prover.closure() for prover in provers)),
                 notes=(
                     *self._notes(workspace, provers),
-                    *self._untagged_release(line, workspace.primary),
+                    *self._missing_release(line, workspace.primary),
                     *_julia_notes(judge.first_for(target and target[0]), julia),
                 ),
             )
@@ -264,12 +267,14 @@ class Planner:
         ]
         return list(dict.fromkeys(notes))
 
-    def _untagged_release(self, line: Line, package: Project) -> list[str]:
-        """A branch that starts from the tag would lack that release's changes."""
+    def _missing_release(self, line: Line, package: Project) -> list[str]:
+        """A patch release from here would undo that release's changes."""
         later = [v for v in self.releases(package).installable if v.line == line.number]
-        if line.tag and line.version and later and later[-1].triple > line.version.triple:
+        if not (line.version and later and later[-1].triple > line.version.triple):
+            return []
+        if line.tag:
             return [f"{later[-1]} is registered but has no tag, so {line.tag} lacks its changes."]
-        return []
+        return [f"{later[-1]} is released, but the branch says {line.version} and may lack it."]
 
     def _held_back(self, finding: Finding, line: Line) -> Finding:
         """The repository's own reasons not to act on a needed finding."""
@@ -303,6 +308,8 @@ class Planner:
 
     def _is_worth_ranking(self, line: Line, plan: LinePlan) -> bool:
         """A line without a branch needs a sign that anyone wants it."""
+        if line.tag and not line.maintained and self.activity.is_continued_on_default(line):
+            return False
         if line.tag and line.release and not plan.dependents:
             return not plan.dormant and self.survey.is_backport(line.release)
         return not (plan.dormant or line.follows_tags)
@@ -313,7 +320,10 @@ class Planner:
         backport = has_recent_backport(self.releases(package).tags, number, self._now)
         wants = [want for want in finding.wants if want.uuid in branch.dependencies]
         port = partial(self.ports(line).kind, wants) if wants else None
-        signs = Signs(line.branch, self.demand(package), backport, port)
+        idle_since = line.date.year if self._now - line.date > DORMANT_AFTER else None
+        reasons = (protection(bound, want.version) for bound, want in lagging(branch, wants))
+        protected = None if finding.state is State.NEEDED else next(filter(None, reasons), None)
+        signs = Signs(line.branch, self.demand(package), backport, port, idle_since, protected)
         return replace(finding, priority=prioritize(finding, signs))
 
     def _upstreams(self, workspace: Workspace) -> Iterator[Package]:

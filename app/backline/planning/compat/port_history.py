@@ -104,12 +104,16 @@ class PortFinder:
         log = self._survey.repository.run(
             *("log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--root", "-z"),
             *("--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--format=%x01%H %P"),
+            # Without --sparse, git leaves out a merge that comes straight after the fork.
+            "--sparse",
             *(self._survey.default.commit, f"^{self._line.commit}", "--", "*Project.toml"),
             environment={"GIT_LITERAL_PATHSPECS": "0"},
         )
         blobs: dict[str, str] | None = None
         before = None
         for hashes, changes in re.findall(r"\x01([0-9a-f ]+)\0([^\x01]*)", log.text):
+            if not changes.strip():
+                continue
             commit, *parents = hashes.split()
             if blobs is None:
                 blobs = self._survey.reader.blobs(parents[0]) if parents else {}

@@ -3,11 +3,11 @@
 The weights follow what maintainers have shipped. A bump was about ten times as likely to ship
 where dependents were stuck on the line, and twice that again where one of them already admitted
 the new version or the line had a recent backport. One that needed a port shipped a quarter as
-often as one that did not.
+often as one that did not. The discounts for an idle line and a deliberate cap are judgement.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from math import log2
 
@@ -27,6 +27,9 @@ _NEEDED = 1000
 _STRANDED = _RECENT_BACKPORT = 4
 _COST_FACTORS = {PortKind.BOUNDS_ONLY: 1.0, PortKind.NEEDS_PORT: 0.25, PortKind.NOT_YET: 0.15}
 _UNKNOWN_COST_FACTOR = 0.1
+_IDLE_FACTOR = 0.25
+"""A registry has no dates, and most packages that are still on such a line are abandoned too."""
+_PROTECTED_FACTOR = 0.5
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ class Signs:
     has_recent_backport: bool
     port: Callable[[], PortKind] | None
     """Finds what kind of port it takes. None if its edits concern only tests and docs."""
+    idle_since: int | None
+    """The year of its last commit, if that was long ago."""
+    protection: str | None
+    """Why one of the bounds to be widened was probably meant, as a phrase."""
 
 
 def has_recent_backport(tags: ReleaseTags, line: LineNumber, now: datetime) -> bool:
@@ -64,10 +71,28 @@ def prioritize(finding: Finding, signs: Signs) -> Priority | None:
         return None
     score = (_NO_EVIDENCE + evidence) * _cost_factor(finding, port)
     clauses = [*_demand_clauses(finding, signs, wanting), *_cost_clauses(finding, port)]
+    if finding.state is not State.NEEDED and signs.idle_since:
+        score *= _IDLE_FACTOR
+        clauses.append(f"the line has not changed since {signs.idle_since}")
+    if signs.protection:
+        score *= _PROTECTED_FACTOR
+        clauses.append(signs.protection)
     reason = "; ".join(clauses)
     return Priority(
         round(score, 3), f"{reason[0].upper()}{reason[1:]}.", finding.command(signs.branch)
     )
+
+
+def without_repeats(findings: Sequence[Finding]) -> list[Finding]:
+    """Upstreams that can only move together have the same edits. Only the best keeps its rank."""
+    ranked = [(each.priority.score, each) for each in findings if each.priority and each.edits]
+    best = {frozenset(each.edits): each for _, each in sorted(ranked, key=lambda pair: pair[0])}
+    return [
+        each
+        if each.state is State.NEEDED or best.get(frozenset(each.edits), each) is each
+        else replace(each, priority=None)
+        for each in findings
+    ]
 
 
 def _is_candidate(finding: Finding, signs: Signs) -> bool:
@@ -95,7 +120,10 @@ def _demand_clauses(finding: Finding, signs: Signs, wanting: int) -> list[str]:
     clauses = [_dependents_clause(signs.demand)] if signs.demand.dependents else []
     if wanting and finding.target:
         who = "it" if len(signs.demand.dependents) == 1 else f"{wanting:,} of them"
-        upstream = f"{finding.target.name} {dotted(finding.target.version.series)}"
+        version = finding.target.version
+        # A stranded line admits the series itself, so only the version says anything.
+        shown = version if finding.kind is Kind.STRANDED else dotted(version.series)
+        upstream = f"{finding.target.name} {shown}"
         clauses.append(f"{who} already admit{'s' * (wanting == 1)} {upstream}")
     if signs.has_recent_backport:
         clauses.append(f"it had a backport release in the last {RECENT.days} days")

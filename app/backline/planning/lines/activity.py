@@ -134,6 +134,16 @@ class ActivityJudge:
             return Activity(True, "is listed under [lines] maintain", takes_bumps=True)
         return activity
 
+    def is_continued_on_default(self, line: Line) -> bool:
+        """Whether it holds the newest release, and its users can upgrade to the next one."""
+        default = self.survey.default.workspace if self.survey.default else None
+        if not (default and line.workspace and line.release):
+            return False
+        package = default.siblings.get(line.workspace.primary.uuid or "")
+        if package is None or not _continues(package, line.release):
+            return False
+        return self.releases(package).lines[-1:] == [line.number]
+
     def tag_only_lines(self) -> list[Line]:
         """Those that have had a backport release, are active, or have dependents."""
         reasons = dict(self._worth_listing())

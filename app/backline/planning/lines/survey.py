@@ -136,6 +136,15 @@ class Survey:
         return self._line_at(*named) if named else None
 
     @cached_property
+    def default_as_line(self) -> Line | None:
+        """In a repository of stable branches alone, the default one is an older line too."""
+        default = self.default
+        if default is None or default.workspace or self.rules.precedence(default.branch) is None:
+            return None
+        line = _with_release(self.repository, default, self.release_tags)
+        return line if line.release and self.is_backport(line.release) else None
+
+    @cached_property
     def branchless(self) -> list[ReleaseTag]:
         """The newest release of each line that no branch holds, or only the default branch."""
         return _without_branch(self.release_tags, self.lines)

@@ -167,7 +167,9 @@ def _continues(pending: PendingRow, step: RolloutStepRow) -> bool:
 def _rollout(row: RolloutRow, started_at: datetime, steps: Sequence[RolloutStep]) -> Rollout:
     awaited = {each for step in steps for each in step.waits_for}
     ready = [s for s in steps if s.state is Readiness.READY and s.id not in awaited]
-    beyond_help = [s for s in steps if s.state is Readiness.BLOCKED and not s.waits_for]
+    # One that caps Julia is blocked too, but others wait for it to lift that cap.
+    stuck = (s for s in steps if s.state is Readiness.BLOCKED and not s.waits_for)
+    beyond_help = [s for s in stuck if s.id not in awaited]
     waiting = {s.id: s for s in steps if s not in ready and s not in beyond_help}
     waves = order_in_waves({key: waiting.keys() & s.waits_for for key, s in waiting.items()})
     done = {"progress": Progress.READY, "needs": None, "registration_url": None}
