@@ -63,7 +63,8 @@ class _JsonResponse(JSONResponse):
         return text.encode(errors="replace")
 
 
-def create_app(context: Context) -> FastAPI:
+def create_app(context: Context, *, is_static: bool = False) -> FastAPI:
+    """With `is_static`, pages leave out whatever needs a server."""
     # FastAPI's own documentation pages load scripts from elsewhere.
     app = FastAPI(
         title="Backline",
@@ -73,6 +74,7 @@ def create_app(context: Context) -> FastAPI:
         default_response_class=_JsonResponse,
     )
     app.state.context = context
+    app.state.is_static = is_static
     app.state.counters = monitoring.Counters()
     for part in (webhook, monitoring, signin, badges, feeds, pages):
         app.include_router(part.router)

@@ -25,7 +25,9 @@ REFRESH_SECONDS = 30
 
 def render(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
     context: Context = request.app.state.context
-    sessions, path, query = Sessions.of(context), request.scope["path"], request.query_params
+    is_static: bool = request.app.state.is_static
+    sessions = None if is_static else Sessions.of(context)
+    path, query = request.scope["path"], request.query_params
 
     def here(**changes: object) -> str:
         """The query string of this page, back on page 1, with some parameters changed."""
@@ -40,7 +42,8 @@ def render(request: Request, template: str, status: int = 200, **values: object)
         "has_app": context.github is not None,
         "is_dry_run": context.settings.dry_run,
         "github_url": context.settings.github_url,
-        "refresh": REFRESH_SECONDS if status == 200 else None,
+        "refresh": REFRESH_SECONDS if status == 200 and not is_static else None,
+        "is_static": is_static,
     }
     values |= {"site": site, "now": context.clock(), "here": here}
     text = _environment().get_template(template).render(values)
@@ -50,6 +53,14 @@ def render(request: Request, template: str, status: int = 200, **values: object)
 def origin(request: Request) -> str:
     """For addresses that are used elsewhere: in a feed reader, or a README."""
     return (request.app.state.context.settings.public_url or str(request.base_url)).rstrip("/")
+
+
+def absolute(request: Request, address: str) -> str | None:
+    """None on a static site that has not been told where it will be published."""
+    if not request.app.state.is_static:
+        return origin(request) + address
+    is_known = request.app.state.context.settings.public_url
+    return f"{origin(request)}/{urls.as_file(address)}" if is_known else None
 
 
 def _ago(then: datetime, now: datetime) -> str:

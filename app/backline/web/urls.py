@@ -8,6 +8,7 @@ from urllib import parse
 from fastapi import Depends, HTTPException, Request
 from sqlalchemy import func
 
+from backline.service.digests import digest
 from backline.store.base import AnyText
 from backline.store.tables.core import RepositoryRow
 from backline.web.access import View, Visitor
@@ -49,6 +50,25 @@ def badge(row: RepositoryRow, branch: str, axis: str | None = None) -> str:
 
 def feed(row: RepositoryRow) -> str:
     return f"{repository(row)}/feed.atom"
+
+
+def as_file(address: str) -> str:
+    """Where the static site keeps what is served at `address`. Any host and disk take the name."""
+    path, _, query = address.partition("?")
+    parts = [parse.unquote(part) for part in path.split("/") if part]
+    if parts[:1] == ["static"]:
+        return "/".join(parts)
+    is_badge = parts[3:4] == ["badges"]
+    stem, suffix = (parts.pop().removesuffix(".svg"), ".svg") if is_badge else ("index", ".html")
+    options = sorted(pair for pair in parse.parse_qsl(query) if pair != ("page", "1"))
+    name = " ".join([stem, *(word for pair in options for word in pair)])
+    return "/".join(map(_file_name, [*parts, name])) + suffix
+
+
+def _file_name(text: str) -> str:
+    """A digest keeps apart the names that had to be changed. Jekyll hides `_a` and `.a`."""
+    plain = re.sub(r"[^A-Za-z0-9._@]+", "-", text)[:60].strip("._-")
+    return text if plain == text else f"{plain or 'x'}~{digest(text)[:8]}"
 
 
 def on_github(github_url: str, row: RepositoryRow, *parts: object) -> str | None:

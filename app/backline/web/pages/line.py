@@ -1,5 +1,7 @@
 """One line: its findings, backports, candidates, unreleased commits, support and releases."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
@@ -15,7 +17,7 @@ from backline.store.tables.release import ReleaseRow, UnreleasedRow
 from backline.web import urls
 from backline.web.api import backport, compat, pulls, release
 from backline.web.line_status import line_statuses
-from backline.web.rendering import origin, render
+from backline.web.rendering import absolute, render
 
 router = APIRouter()
 
@@ -64,6 +66,6 @@ def line(request: Request, named: urls.RequestedRepository, branch: str) -> Resp
         releases=releases,
         unreleased=session.get(UnreleasedRow, key),
         support=session.get(SupportRow, key),
-        origin=origin(request),
+        absolute=partial(absolute, request),
         is_cut_short=SHOWN in (len(backports), len(open_pulls)),
     )
