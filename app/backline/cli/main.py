@@ -38,6 +38,7 @@ COMMANDS = (
     "doctor",
     "floors",
     "impact",
+    "init",
     "pick",
     "plan",
     "release",
