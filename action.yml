@@ -13,6 +13,9 @@ inputs:
   registries:
     description: Git URLs of Julia registries, separated by commas. General by default.
     default: ""
+  site:
+    description: A folder in which to write the status pages, as static files.
+    default: ""
 
 runs:
   using: composite
@@ -63,9 +66,10 @@ runs:
         BACKLINE_DATA_DIR: ${{ runner.temp }}/backline/data
         BACKLINE_REGISTRIES: ${{ inputs.registries }}
         GITHUB_TOKEN: ${{ inputs.token }}
+        SITE: ${{ inputs.site }}
       run: |
         # The output quotes people's text, which the runner must not take for its own commands.
         pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
         echo "::stop-commands::$pause"
         trap 'echo "::$pause::"' EXIT
-        "$VENV/bin/backline" run
+        "$VENV/bin/backline" run ${SITE:+--site "$SITE"}

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-from backline.workflow import EXAMPLE
 
 from backline.features.catalog import FEATURES
 from backline.features.setup.init.backport_action import as_globs
@@ -15,6 +14,7 @@ from backline.features.setup.init.workflows import read_workflows
 from backline.julia.registry.locations import GENERAL_URL
 from backline.paths import CONFIG_FILE, WORKFLOW_FILE
 from backline.service.config import examine
+from backline.workflow import EXAMPLE
 from tests.support.cli import backline
 from tests.support.gitrepo import GitRepo
 

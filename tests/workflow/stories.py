@@ -132,6 +132,39 @@ def backport_and_release(github, folder, work, way="relay"):
     backport.merge()
     backport.comment(f"/release {LINE}")
     work(runner)
+    return _finish_release(story, runner, fix, work)
+
+
+def ticked_backport_and_release(github, folder, work, work_after_ticks):
+    """Nobody types a command."""
+    story = Releasing(github, folder / "registry", ALONE, "relay")
+    repo, runner = story.repo, Runner(story.repo, folder, story.julia.registry.url)
+    fix = repo.propose("Fix a crash", {"src/fix.jl": "1\n"})
+    fix.label("bug")
+    fix.merge()
+    work(runner)
+    [dashboard] = [issue for issue in repo.issues if not issue.is_pull]
+
+    commands = [f"/backport {LINE} #{fix.number}", f"/release {LINE}"]
+    dashboard.tick(f"`{commands[0]}`")
+    work(runner)
+    [backport] = [pull for pull in repo.open_pulls if pull.base == LINE]
+    backport.merge()
+    work_after_ticks(runner)
+    dashboard.tick(f"`{commands[1]}`")
+    work(runner)
+    _finish_release(story, runner, fix, work_after_ticks)
+
+    receipts = [re.match("@maintainer ticked `(.*)`", c.body) for c in dashboard.app_comments]
+    assert [found[1] for found in receipts if found] == commands
+    assert [issue.title for issue in repo.issues].count(dashboard.title) == 1
+    assert "Release 1.2.2" in dashboard.body and "[x]" not in dashboard.body
+    return runner
+
+
+def _finish_release(story, runner, fix, work):
+    """From the open pull request that sets the versions."""
+    github, repo, julia = story.github, story.repo, story.julia
     [versions] = [pull for pull in repo.open_pulls if pull.base == LINE]
     commit = versions.merge()
     # Backline's own job and its own checks pass on every commit, and are no CI.

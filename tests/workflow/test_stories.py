@@ -9,6 +9,7 @@ from tests.workflow.stories import (
     backport_and_release,
     smoothly,
     stranded_cuda,
+    ticked_backport_and_release,
     two_at_once,
     without_state,
 )
@@ -51,4 +52,19 @@ def test_a_backport_is_released(github, tmp_path, work, way):
 def test_a_releases_runs_are_killed_at_every_write(github, tmp_path, way, loses_state):
     killed = Killed(*(("after",) if loses_state else MOMENTS), loses_state=loses_state)
     backport_and_release(github, tmp_path, killed, way)
+    assert killed.kills >= 15
+
+
+@pytest.mark.parametrize("work", cases([two_at_once], [without_state]))
+def test_a_ticked_backport_is_released(github, tmp_path, work):
+    ticked_backport_and_release(github, tmp_path, work, work if IS_EXHAUSTIVE else smoothly)
+
+
+@pytest.mark.parametrize("loses_state", cases([False], [True]))
+def test_a_ticked_backports_runs_are_killed_at_every_write(github, tmp_path, loses_state):
+    killed = Killed(*(("after",) if loses_state else MOMENTS), loses_state=loses_state)
+    is_killed_throughout = IS_EXHAUSTIVE and not loses_state
+    ticked_backport_and_release(
+        github, tmp_path, killed, killed if is_killed_throughout else smoothly
+    )
     assert killed.kills >= 15

@@ -30,11 +30,12 @@ REMEMBERED = timedelta(days=90)
 # These keep a rebuild well within the 1,000 requests an hour that a workflow's token has.
 MAX_COMMENTS = 3000
 MAX_OLD_PULLS = 200
-_STANDS_FOR = re.compile(r"(?m)^<!-- backline:for (\S+) (\S+) -->\r?$")
+# Only just above the marker: elsewhere our comments quote logs and code, which anybody can write.
+_STANDS_FOR = re.compile(r"(?m)^<!-- backline:for (\S+) (\S+) -->\s+<!-- backline:\w+ -->\s*\Z")
 
 
 def stands_for(author: str, call: Call) -> str:
-    """A hidden line for a comment of ours that gives a command in a person's name."""
+    """The hidden end of a comment of ours that gives a command in a person's name."""
     return f"<!-- backline:for {quote(author)} {quote(' '.join((call.name, *call.words)))} -->"
 
 
