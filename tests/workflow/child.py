@@ -2,10 +2,17 @@
 
 import os
 
+from sqlalchemy.orm import configure_mappers
+
+import backline.workflow.summary  # noqa: F401
+from backline.cli.main import main
+from backline.github.transport import certificates
+
+configure_mappers()
+certificates()
+
 
 def run(arguments, environment, folder):
-    from backline.cli.main import main
-
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(folder)

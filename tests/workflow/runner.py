@@ -30,7 +30,7 @@ WORKFLOW = yaml.load(EXAMPLE.read_text(), yaml.BaseLoader)
 QUICK = {"BACKLINE_WRITE_INTERVAL_SECONDS": "0", "BACKLINE_RETRY_SECONDS": "0"}
 PATIENCE = 150
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload(["backline.cli.commands.run", "backline.workflow.summary"])
+_PROCESSES.set_forkserver_preload([child.__name__])
 
 
 def starts_the_job(name, payload):

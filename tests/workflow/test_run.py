@@ -26,6 +26,7 @@ def test_a_registration_and_a_comment_each_get_a_pull_request(world, runner, git
     assert world.repo.git.run("log", "-1", "--format=%cn", backport.head_sha) == "Backline workflow"
     assert f"Opened #{backport.number}: [{LINE}] Add fix" in result.stdout
     assert f"[see it]({compat.html_url})" in result.summary
+    assert "close and reopen this pull request" in backport.body
     assert runner.note["held_until"] is None
     assert b"ghs_" not in runner.state
 

@@ -31,6 +31,10 @@ from backline.service.digests import digest
 from backline.service.repo import Repo
 
 KEPT_PUSHES = 20
+_START_CI = (
+    "CI does not start by itself on what a workflow's own token pushes: approve its runs, or close"
+    " and reopen this pull request. To spare yourself that, give Backline's action a `token`."
+)
 _FEATURE = re.compile(r"^<!-- backline:pull (\w+) \w+ -->\r?$", re.MULTILINE)
 
 # The two sentences identify compat and control pull requests from before they had a marker.
@@ -247,7 +251,10 @@ class ManagedPull:
         return pull
 
     def _marked(self, body: str) -> str:
-        return body if self.marker in body else markdown.body(body, self.marker)
+        body = body if self.marker in body else markdown.body(body, self.marker)
+        needs_note = self.repo.app.login == ACTIONS_LOGIN and _START_CI not in body
+        noted = f"{body}\n\n{_START_CI}"
+        return noted if needs_note and len(noted) <= markdown.MAX_BODY else body
 
     def _pulls_from(self, name: str) -> list[Pull]:
         """Into any base, so that a retargeted one is seen."""

@@ -16,7 +16,6 @@ from backline.features.ci.check_attempts import AGENT_LOST, ReportedAttempt
 from backline.features.ci.heads import FollowedCommit, cache_drop, cache_get
 from backline.github import actions, checks
 from backline.github.errors import RateLimitedError, RefusedError, UnavailableError
-from backline.github.token_client import ACTIONS_LOGIN
 from backline.planning.ci.checks import Attempt, Outcome
 from backline.service import check_runs
 from backline.service.digests import digest
@@ -29,10 +28,6 @@ MAX_BUILDS = 10
 FINGERPRINT = "fingerprint"
 WORKFLOW_JOB = "Backline"
 """The example workflow's job. Without the permission for Actions, only its name tells it."""
-_START_CI = (
-    "CI does not start by itself on what a workflow's own token pushes. Approve the runs, or close"
-    " and reopen the pull request. To spare yourself that, give Backline's action a `token`."
-)
 _FINISHED_BUILDS = ("passed", "failed", "canceled", "skipped", "not_run")
 
 HISTORY = 10
@@ -102,15 +97,8 @@ def read_attempts(repo: Repo, subject: FollowedCommit, buildkite: Buildkite | No
         *check_attempts.from_check_runs(others, runs, head.seen_at),
         *check_attempts.from_statuses(statuses, builds, home),
     ]
-    if repo.context.is_workflow and _needs_starting(subject, seen):
-        reading.notes.append(_START_CI)
     reading.rows = _store(repo, head.sha, seen)
     return reading
-
-
-def _needs_starting(subject: FollowedCommit, seen: Sequence[ReportedAttempt]) -> bool:
-    is_ours = subject.pull is not None and subject.pull.author == ACTIONS_LOGIN
-    return is_ours and all(each.reported == "action_required" for each in seen)
 
 
 def build_memo(build: str) -> str:
