@@ -6,6 +6,7 @@ pull.comment("/backport release-1.0")
 runner.react()                                a run for each event that would start one
 """
 
+import gzip
 import itertools
 import json
 import multiprocessing
@@ -22,6 +23,7 @@ import yaml
 from backline.paths import WORKFLOW_FILE
 from backline.service.workflows import NOTE_FILE, STATE_REF
 from backline.workflow import EXAMPLE
+from backline.workflow.state import SAVED_FILE
 from tests.support.cli import Result
 from tests.workflow import child
 
@@ -146,9 +148,13 @@ class Runner:
         self.repo.set_ref(STATE_REF, None)
 
     @property
+    def saved_file(self):
+        return self.repo.git.read(STATE_REF, SAVED_FILE)
+
+    @property
     def state(self):
         """The saved database's bytes."""
-        return self.repo.git.read(STATE_REF, "backline.db")
+        return gzip.decompress(self.saved_file)
 
     @property
     def note(self):

@@ -10,6 +10,8 @@ from tests.support import cuda
 from tests.workflow.runner import Runner
 
 PAST_THE_LEASE = 40
+MOST_WRITES = 30
+"""In one step of a story."""
 
 
 def merged_fix(repo, name="fix", files=None):
@@ -50,6 +52,7 @@ class Killed:
         events, met = [None, *runner.take_events()], set()
         while (result := self._run(runner, events.pop() if events else None, met)).status < 0:
             self.kills += 1
+            assert len(met) <= MOST_WRITES, f"it never finishes: {met}"
             runner.github.advance(PAST_THE_LEASE)
             if self.loses_state:
                 runner.delete_state()
@@ -79,7 +82,8 @@ def _describe(request):
     """None for a read, and for the state."""
     if request.path.endswith("/git-receive-pack"):
         pushed = re.search(rb"([0-9a-f]{40}) [0-9a-f]{40} (refs/heads/[^\0]+)", request.content)
-        return pushed and pushed.groups()
+        # Not the commit, which a retry makes anew.
+        return pushed and (pushed[2], pushed[1] == b"0" * 40)
     if request.kind != "api" or request.method == "GET" or request.path == "/graphql":
         return None
     return request.method, request.path, re.sub(r"backline:release \S+", "", str(request.body))

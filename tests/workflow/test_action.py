@@ -60,7 +60,7 @@ def test_actionlint_passes_the_example_with_the_actions_inputs(tmp_path):
 
 @pytest.mark.full
 def test_the_actions_scripts_run_as_plain_commands(world, runner, tmp_path):
-    """With `BACKLINE_TEST_INSTALL` naming a file of pip's settings, the install is run too."""
+    """If `BACKLINE_TEST_WHEELS` is a folder of the locked packages, the install is run too."""
     fix = merged_fix(world.repo)
     fix.comment(f"/backport {LINE}\n\n::error::$(touch injected)")
     variables = runner.variables(tmp_path, runner.take_events()[-1])
@@ -73,8 +73,8 @@ def test_the_actions_scripts_run_as_plain_commands(world, runner, tmp_path):
     }
     variables |= {"GITHUB_ACTION_PATH": str(ROOT), "GITHUB_OUTPUT": str(tmp_path / "output")}
     scripts, environment = [step for step in STEPS if "run" in step], dict(os.environ)
-    if pip_settings := os.environ.get("BACKLINE_TEST_INSTALL"):
-        environment = {"PATH": os.defpath, "PIP_CONFIG_FILE": pip_settings, "HOME": str(tmp_path)}
+    if wheels := os.environ.get("BACKLINE_TEST_WHEELS"):
+        environment = {"PATH": os.defpath, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheels}
     else:
         scripts = [step for step in scripts if step.get("name") != "Install Backline"]
         (tmp_path / "backline").mkdir()

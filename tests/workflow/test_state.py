@@ -1,5 +1,6 @@
 """The saved state: its lease, its loss, and what it may hold."""
 
+import gzip
 import sqlite3
 from contextlib import closing
 
@@ -7,7 +8,10 @@ import pytest
 
 from backline.paths import WORKFLOW_FILE
 from backline.service.workflows import STATE_REF
-from tests.service.world import LINE
+from backline.workflow.state import SAVED_FILE
+from tests.service.releasing import ALONE, Releasing
+from tests.service.world import LINE, widget
+from tests.workflow.runner import Runner
 from tests.workflow.stories import assert_nothing_is_repeated, merged_fix
 
 pytestmark = pytest.mark.full
@@ -60,6 +64,44 @@ def test_a_deleted_state_repeats_nothing_and_loses_no_request(world, runner, git
     assert_nothing_is_repeated(repo)
 
 
+def test_a_rebuild_tells_new_findings_from_old_and_closes_a_control_run(world, runner):
+    repo = world.repo
+    repo.commit("Release 1.1.0", widget("1.1.0", Compiler="=1.0.0"), branch="release-1.1")
+    world.registry.register("Widget", "1.1.0", {"Compiler": "1.0.0", "Backend": "1"})
+    world.registry.register("Compiler", "1.1.0", {"Backend": "2"})
+    thread = repo.propose("Mend the line", {"a.txt": "1\n"}, base="release-1.1")
+    thread.comment("/backline baseline")
+    runner.run_later(0)
+    [control] = [pull for pull in repo.open_pulls if pull is not thread]
+
+    runner.delete_state()
+    runner.run_later(60)
+    assert (repo.open_pulls, control.head in repo.branches) == ([thread], False)
+
+    runner.delete_state()
+    world.registry.register("Backend", "3.0.0").register("Compiler", "1.2.0", {"Backend": "3"})
+    runner.run_later(60)
+    [compat] = world.compat_pulls
+    assert "Compiler 1.2.0" in compat.title + compat.body
+
+
+def test_a_tick_counts_through_its_event_and_is_cleared_without(github, tmp_path):
+    story = Releasing(github, tmp_path / "registry", ALONE, config='manual = ["Docs"]')
+    runner = Runner(story.repo, tmp_path, story.julia.registry.url)
+    story.fix(version="1.2.1")
+    story.thread.comment("/release release-1.2")
+    runner.run_later(0)
+    status = story.status
+
+    status.edit(status.body.replace("- [ ]", "- [x]"), by="maintainer")
+    runner.run_later(60)
+    assert "- [x]" not in status.body
+    status.edit(status.body.replace("- [ ]", "- [x]"), by="maintainer")
+    runner.react()
+    assert "- [x]" in status.body
+    assert runner.cost_of(lambda: runner.run_later(60))[1] == []
+
+
 def test_what_predates_the_workflow_is_left_alone(world, runner, github):
     repo, text = world.repo, world.repo.read(WORKFLOW_FILE)
     repo.commit("Not yet", {WORKFLOW_FILE: None})
@@ -100,6 +142,7 @@ def test_a_push_of_the_state_whose_answer_is_lost_is_still_ours(world, runner, g
 
 def test_a_state_that_cannot_be_read_is_refused_and_kept(world, runner, github, tmp_path):
     repo = world.repo
+    runner.environment["BACKLINE_DATA_DIR"] = str(tmp_path / "cache")
     world.registry.register("Confidential", "1.0.0")
     runner.run()
     world.registry.register("Confidential", "1.1.0").register("Backend", "1.0.1")
@@ -112,8 +155,9 @@ def test_a_state_that_cannot_be_read_is_refused_and_kept(world, runner, github, 
         saved.execute("INSERT INTO alembic_version VALUES ('future_001')")
         saved.commit()
         newer = saved.serialize()
-    for content, cause in ((newer, "newer Backline"), (newer[:9000], f":{STATE_REF}`")):
-        commit = repo.commit("Edit", {"backline.db": content}, branch="x", start=STATE_REF)
+    damaged = dict.fromkeys((gzip.compress(newer[:9000]), newer), f":{STATE_REF}`")
+    for content, cause in ({gzip.compress(newer): "newer Backline"} | damaged).items():
+        commit = repo.commit("Edit", {SAVED_FILE: content}, branch="x", start=STATE_REF)
         repo.set_ref(STATE_REF, commit)
         said = runner.run(status=2).stderr
         assert said.startswith(f"backline: {STATE_REF}: ")

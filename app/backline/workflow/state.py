@@ -6,10 +6,14 @@ have it, and a run that has been overtaken writes nothing more. A run that start
 holds the lease waits. If the holder has died, its lease runs out.
 """
 
+import gzip
 import logging
 import secrets
 import time
+import zlib
+from contextlib import suppress
 from datetime import timedelta
+from io import BytesIO
 
 from backline.clock import Clock
 from backline.errors import InputError
@@ -26,8 +30,8 @@ log = logging.getLogger(__name__)
 LEASE = timedelta(seconds=30)
 """Long enough for the push that takes it and for one write, which GitHub cuts off after 10 s."""
 POLL_SECONDS = 1
-DATABASE_FILE = "backline.db"
-MAX_DATABASE_BYTES = 90 * 1024 * 1024
+SAVED_FILE = "backline.db.gz"
+MAX_DATABASE_BYTES = 500 * 1024 * 1024
 _AUTHOR = Identity(COMMITTER, "backline@localhost")
 _START_AFRESH = f"Delete it, with `git push origin :{STATE_REF}`, and the next run rebuilds it"
 
@@ -37,7 +41,7 @@ class SavedState:
         self, mirror: Mirror, remote: Remote, clock: Clock, *, setup: str, workflow: str | None
     ) -> None:
         """`mirror` is for this alone. The database is kept beside it."""
-        self.database = mirror.git_dir.with_name(DATABASE_FILE)
+        self.database = mirror.git_dir.with_name("backline.db")
         self.is_overtaken = False
         self.refusal: InputError | None = None
         """Why the ref cannot be pushed. A job would take it for an answer about its own write."""
@@ -68,8 +72,9 @@ class SavedState:
                 self._commit, seen_at = commit, time.monotonic()
         if self._commit is None:
             return None
-        content = self._mirror.read_file(self._commit, DATABASE_FILE, MAX_DATABASE_BYTES)
-        self.database.write_bytes(content or b"")
+        saved = self._mirror.read_file(self._commit, SAVED_FILE, MAX_DATABASE_BYTES) or b""
+        with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(BytesIO(saved)) as file:
+            self.database.write_bytes(file.read(MAX_DATABASE_BYTES))
         if note is None or not is_sound(self.database):
             raise InputError(STATE_REF, f"does not hold a state that can be read. {_START_AFRESH}")
         return note
@@ -114,8 +119,8 @@ class SavedState:
         content, now = take_snapshot(self.database).content, self._clock()
         times = {"saved_at": now, "held_until": now + LEASE if hold else None}
         note = RunNote.model_validate(self._about | times).model_dump_json(indent=2)
-        blobs = self._mirror.write_blobs([content, note.encode()])
-        names = zip(blobs, (DATABASE_FILE, NOTE_FILE), strict=True)
+        blobs = self._mirror.write_blobs([gzip.compress(content, 6, mtime=0), note.encode()])
+        names = zip(blobs, (SAVED_FILE, NOTE_FILE), strict=True)
         listing = "".join(f"100644 blob {blob}\t{name}\n" for blob, name in names)
         tree = self._mirror.run("mktree", stdin=listing.encode()).text
         return self._mirror.write_commit(tree, (), "Backline's state\n", _AUTHOR)

@@ -1,4 +1,4 @@
-from backline.features.ci import apply, commands, events
+from backline.features.ci import apply, commands, events, restore
 from backline.features.ci.config import CiConfig
 from backline.features.ci.control_runs import tend_controls
 from backline.features.ci.heads import FEATURE
@@ -33,4 +33,5 @@ CI = Feature(
     config=(CiConfig,),
     status=commands.status,
     retry=commands.retry,
+    restore=restore.restore,
 )

@@ -1,17 +1,21 @@
 """Keeping the issue: opening it, taking its ticks, and editing it when its content changes."""
 
+from contextlib import suppress
+
 from sqlalchemy import bindparam, select
 
 from backline.features.dashboard import commands, load, ticks
 from backline.features.dashboard.body import Body
 from backline.features.dashboard.config import is_enabled
 from backline.features.dashboard.load import LANE
+from backline.features.dashboard.restore import mark_new_findings
 from backline.github import issues
 from backline.github.errors import RefusedError
 from backline.github.issues import Issue, Revision
 from backline.service.activity import record_refusal
 from backline.service.commands.catch_up import OLDEST_COMMAND
 from backline.service.dry_run import WithheldError
+from backline.service.feature import History
 from backline.service.jobs.model import repository_job
 from backline.service.repo import Repo
 from backline.service.templates import render
@@ -38,6 +42,12 @@ def redraw(repo: Repo) -> None:
     """What it should show may have changed. If not, this asks GitHub nothing."""
     if not _is_busy(repo) and (dashboard := Dashboard.of(repo)) and dashboard.is_outdated():
         dashboard.reconcile()
+
+
+def restore(repo: Repo, _history: History) -> None:
+    with suppress(RefusedError):
+        if issue := load.find_dashboard(repo, among_others=False):
+            mark_new_findings(repo, issue)
 
 
 def _is_busy(repo: Repo) -> bool:

@@ -1,7 +1,7 @@
 """What the dashboard adds to the service."""
 
 from backline.features.dashboard import commands, events
-from backline.features.dashboard.apply import redraw, update
+from backline.features.dashboard.apply import redraw, restore, update
 from backline.features.dashboard.config import DashboardConfig
 from backline.service.feature import Feature
 from backline.service.signals import JobEnded
@@ -16,4 +16,5 @@ DASHBOARD = Feature(
     due_while_paused=events.due,
     config=(DashboardConfig,),
     status=commands.status,
+    restore=restore,
 )

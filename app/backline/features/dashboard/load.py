@@ -13,6 +13,7 @@ from backline.features.candidates.queries import Listed
 from backline.features.compat.load import LIVE
 from backline.features.compat.status import STEPS_SHOWN, is_urgent, ranked_steps
 from backline.features.dashboard.body import Body
+from backline.features.dashboard.restore import hidden_list
 from backline.features.release.reporting import headline
 from backline.github import issues
 from backline.github.issues import Issue
@@ -68,7 +69,7 @@ def content(repo: Repo, row: DashboardRow) -> Markdown:
         failed = select(JobRow.kind, JobRow.error).filter_by(**own, state=JobState.FAILED)
         # A command's failure is reported to whoever gave it.
         failed = failed.where(JobRow.comment_id.is_(None), JobRow.lane != LANE).distinct()
-        return render(
+        text = render(
             "dashboard/issue.md",
             row=row,
             config_error=repo.row.config_error,
@@ -77,6 +78,8 @@ def content(repo: Repo, row: DashboardRow) -> Markdown:
             lines=_lines(session, repo.id),
             shown=SHOWN,
         )
+        hidden = hidden_list(session, repo.id) if repo.context.is_workflow else ""
+    return Markdown(f"{text}\n\n{hidden}".strip())
 
 
 def _lines(session: Session, repository_id: int) -> dict[str, LineSteps]:

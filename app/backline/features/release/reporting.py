@@ -15,7 +15,7 @@ from backline.planning.release.facts import Attempt
 from backline.planning.release.gate import Gate, Item, ItemState
 from backline.planning.release.machine import HandOver, TagState
 from backline.service import check_runs, markdown
-from backline.service.comments import say, say_if_allowed
+from backline.service.comments import find, say, say_if_allowed
 from backline.service.context import Transaction
 from backline.service.digests import digest
 from backline.service.markdown import Markdown
@@ -63,6 +63,7 @@ def report(repo: Repo, row: ReleaseRow) -> None:
     )
     if repo.context.is_workflow:
         content = Markdown(f"{content}\n\n{hidden_copy(row)}")
+        _redraw_if_ticked_unseen(repo, row, content)
     say_if_allowed(repo, row.thread, row.origin, content)
     if row.gate and any(item["key"] == "ci" for item in row.gate):
         publish_gate(repo, row, row.commit)
@@ -72,6 +73,14 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         notify(repo, row, "tags", "tags.md")
     elif waits_for_a_person(row) and repo.context.clock() - row.requested_at > NOTIFY_AFTER:
         notify(repo, row, f"turn {row.state}", "your_turn.md")
+
+
+def _redraw_if_ticked_unseen(repo: Repo, row: ReleaseRow, content: str) -> None:
+    """Only the event says who ticked a box. If its run died, the box must be cleared."""
+    shown = find(repo, row.thread, row.origin) if _BOX.search(content) else None
+    if shown and changed_boxes(content, shown.body or ""):
+        with repo.context.transaction() as tx:
+            redraw_status(tx, row)
 
 
 def waits_for_a_person(row: ReleaseRow) -> bool:
