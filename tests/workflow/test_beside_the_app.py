@@ -23,7 +23,10 @@ def test_the_app_stands_by_for_as_long_as_there_is_a_workflow(
     declined.comment(f"/backport {LINE}")
     world.strand()
     service.sweep()
-    assert [request for request in github.writes if request.actor == "backline[bot]"] == []
+    written = [
+        each.path.rpartition("/")[2] for each in github.writes if each.actor == "backline[bot]"
+    ]
+    assert written == ([] if with_file else ["reactions"])
     assert "standing by" in [item["status"] for item in service.api("attention")]
     runner.run_later(0)
     assert [pull.author for pull in repo.open_pulls] == ["github-actions[bot]"] * 2

@@ -31,7 +31,7 @@ from backline.service.config import (
 from backline.service.context import Context
 from backline.service.dry_run import DryRun, WithheldError
 from backline.service.mirrors import mirror_folder
-from backline.service.workflows import STATE_REFSPEC, LeftToWorkflowError, find_workflow
+from backline.service.workflows import STATE_REF, STATE_REFSPEC, LeftToWorkflowError, find_workflow
 from backline.store.base import Json
 from backline.store.tables.core import RepositoryRow, RepositoryState
 
@@ -150,6 +150,10 @@ class Repo:
         self.with_remote(lambda remote: mirror.fetch(remote, refspecs))
         if self.is_watched:
             mirror.follow_default_branch(self.remote)
+        # No webhook tells of that ref, so any job may be the first to see it.
+        is_in_doubt = self._could_yield and not self.row.workflow and mirror.commit_of(STATE_REF)
+        if is_in_doubt and self.look_for_workflow(mirror):
+            raise LeftToWorkflowError
         return mirror
 
     @cached_property
@@ -178,13 +182,14 @@ class Repo:
     def read_config(self) -> None:
         """Fetch the repository and store its configuration, or what is wrong with it."""
         self._read_config()
-        if self._could_yield and self.look_for_workflow():
+        if self._could_yield and self.look_for_workflow(self.git):
             raise LeftToWorkflowError
 
-    def look_for_workflow(self) -> bool:
+    def look_for_workflow(self, git: Repository) -> bool:
         """Store whether a workflow runs Backline here. The App takes over only what follows it."""
-        tip, now = self.branches.get(self.default_branch or ""), self.context.github_time()
-        found = find_workflow(self.git, tip.commit, now) if tip else None
+        tip = git.commit_of(f"refs/heads/{self.row.default_branch}")
+        now = self.context.github_time()
+        found = find_workflow(git, tip, now) if tip else None
         if found != self.row.workflow:
             with self.context.transaction() as tx:
                 row = tx.session.get_one(RepositoryRow, self.id)

@@ -4,16 +4,13 @@ from backline.service.context import Transaction
 from backline.service.core import branches, pulls, registry_poll, repositories, sweep
 from backline.service.feature import Feature, Schedule
 from backline.service.signals import AccessLost
-from backline.service.workflows import STATE_REF
 from backline.store.tables.core import RepositoryRow
 
 HOUSEKEEPING_SECONDS = 3600
 
 
 def _on_push(tx: Transaction, event: Event, repository: RepositoryRow) -> None:
-    if event.text("ref") == STATE_REF:
-        tx.enqueue(sweep.read_repository(repository.id))
-    elif event.text("ref") == f"refs/heads/{repository.default_branch}":
+    if event.text("ref") == f"refs/heads/{repository.default_branch}":
         tx.enqueue(sweep.read_repository(repository.id))
         if tx.context.registries.includes(repository.full_name):
             tx.enqueue(registry_poll.poll_registries())

@@ -97,7 +97,7 @@ def check_workflow(context: Context, of: int) -> None:
         row = session.scalar(_LEFT_TO_WORKFLOWS.with_only_columns(RepositoryRow).filter_by(id=of))
     if row is not None and context.app:
         with Repo(context, row) as repo:
-            repo.look_for_workflow()
+            repo.look_for_workflow(repo.git)
 
 
 @repository_job("repository.read")
