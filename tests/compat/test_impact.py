@@ -2,8 +2,12 @@
 
 import pytest
 
+from backline.cli.registries import open_catalog
 from backline.julia.bounds import as_compat, parse_compat, parse_ranges
-from backline.planning.compat.impact import order_in_waves
+from backline.julia.target import Target
+from backline.julia.version import Version
+from backline.planning.compat.impact import find_version, order_in_waves
+from backline.planning.compat.rollout import ActiveLine, Organisation, plan_rollout
 from tests.support.cli import backline
 from tests.support.cuda import apply_overlay, build_registry
 from tests.support.gitrepo import GitRepo, write_files
@@ -48,6 +52,19 @@ def test_the_waves_advance_with_each_registration(registry):
     report = impact(registry, "Core@2")
     assert (report["version"], report["stage"]) == ("2.1.0", "registered")
     assert (states(report)["Solver"], report["waves"]) == (("capped",), [["Solver"]])
+
+
+def test_a_rollout_leaves_out_a_tag_whose_users_can_upgrade(registry):
+    for version in ("1.1.0", "1.2.0", "2.0.0"):
+        registry.register("Arrays", version, {"Core": "1"})
+    catalog = open_catalog([str(registry.path)])
+    lines = [
+        ActiveLine(1, f"release-1.{minor}", "Arrays", Version(1, minor), ["Core"], minor == 0)
+        for minor in range(3)
+    ]
+    upcoming = find_version(catalog, catalog.find("Core"), Target("Core", "2"))
+    rollout = plan_rollout(catalog, upcoming, Organisation({}, {"Arrays": 1}, lines))
+    assert [step.branch for step in rollout.steps] == [None, "release-1.0", "release-1.2"]
 
 
 def test_a_project_gives_the_planned_version_its_dependencies_and_siblings(registry, tmp_path):

@@ -58,6 +58,7 @@ def load_organisation(context: Context) -> Organisation:
                 row.package,
                 parse_version(row.version),
                 row.details["upstreams"],
+                has_branch=row.tag is None,
             )
             for row in lines
             if row.active and row.package and row.version

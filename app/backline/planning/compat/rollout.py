@@ -23,6 +23,7 @@ class ActiveLine(NamedTuple):
     package: str
     version: Version
     upstreams: Collection[str]
+    has_branch: bool
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,11 @@ def _line_releases(
     for line in organisation.lines:
         for package in catalog.named(line.package) if upstream in line.upstreams else ():
             own = [each for each in package.versions if each.line == line.version.line]
-            if own and organisation.repository_of(catalog, package.uuid) == line.repository_id:
+            if not own or organisation.repository_of(catalog, package.uuid) != line.repository_id:
+                continue
+            # Nobody continues a mere tag whose users can upgrade within its series.
+            can_upgrade = any(v > own[-1] and v.series == own[-1].series for v in package.versions)
+            if line.has_branch or not can_upgrade:
                 yield Release(package.uuid, package.name, own[-1]), line.branch
 
 
