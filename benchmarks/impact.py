@@ -19,7 +19,7 @@ import rtoml
 from backline.cli.registries import open_catalog
 from backline.julia.bounds import ANY, as_compat
 from backline.julia.registry.package import JULIA
-from backline.julia.stdlibs import find_julia
+from backline.julia.stdlibs import claimed_julias
 from backline.julia.version import dotted, parse_version
 from benchmarks.processes import BACKLINE, median, pkg_resolve, run
 from tests.support.pkg import ask_pkg
@@ -63,8 +63,13 @@ def questions(catalog, report, dependent):
     """What Pkg is asked about one dependent, each with the answer that Backline implies."""
     package, upstream = catalog.find(dependent["name"]), catalog.find(report["upstream"])
     version, state = parse_version(dependent["version"]), dependent["state"]
+    # A package may claim a minor version only from a later patch on.
+    claim = package.supported_julias(version).intersection(
+        upstream.supported_julias(parse_version(report["version"]))
+    )
+    [julia] = [each for each in claimed_julias(claim, None) if each.label == dependent["julia"]]
     common = {
-        "julia": str(find_julia(dependent["julia"]).version),
+        "julia": str(julia.version),
         "pin": {upstream.name: [upstream.uuid, f"={report['version']}"]},
     }
     if state != "blocked":

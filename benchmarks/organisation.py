@@ -122,6 +122,8 @@ def serve(folder, count, then_register):
 def plan_alone(folder, counts):
     """The planner with no service around it, to show how unlike the packages' own costs are."""
     catalog, seconds, found = open_catalog([str(folder / "registry")]), [], []
+    # Indexing the registry's dependents is a fixed cost, which would flatter the ratio.
+    catalog.ever_depending_on("")
     for path in json.loads((folder / "repositories.json").read_text()):
         started = time.process_time()
         with Repository.open(Path(path)) as git, Planner(survey(git), catalog) as planner:
@@ -184,8 +186,8 @@ def main():
         with ProcessPoolExecutor(1) as pool:
             pool.submit(prepare, arguments.general, Path(folder), arguments.packages).result()
             alone = pool.submit(plan_alone, Path(folder), counts).result()
+        print("The planner alone: {}, and {}".format(*alone), flush=True)
         report(counts, list(measure(arguments.general, folder, counts, arguments.rounds)))
-    print("The planner alone: {}, and {}".format(*alone))
 
 
 if __name__ == "__main__":

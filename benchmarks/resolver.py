@@ -1,6 +1,6 @@
 """Backline's resolver and planner beside Julia's own Pkg, on all of General, in one run.
 
-Usage: python -m benchmarks.resolver JULIA_1_12 GENERAL_FOLDER CUDA_CLONE
+Usage: python -m benchmarks.resolver JULIA_1_12 GENERAL_FOLDER CLONE...
 """
 
 import argparse
@@ -41,12 +41,14 @@ def warm_seconds(general, project):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("julia", "general", "cuda"):
+    for name in ("julia", "general"):
         parser.add_argument(name)
+    parser.add_argument("clones", nargs="+", type=Path, help="Each is planned.")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     environment, registry = offline_julia_environment(), ("--registry", arguments.general, "--json")
     julia = (arguments.julia, "--startup-file=no")
+    plans = {f"plan {each.name}": (BACKLINE, "plan", each, *registry) for each in arguments.clones}
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder)
         (project / "Project.toml").write_text(PROJECT)
@@ -55,7 +57,7 @@ def main():
             "Pkg, one resolve": (*pkg, 1),
             "Pkg, start-up alone": (*julia, "-e", "import Pkg"),
             "backline resolve": (BACKLINE, "resolve", project, "--julia", "1.12", *registry),
-            "backline plan": (BACKLINE, "plan", arguments.cuda, *registry),
+            **plans,
         }
         # Interleaved, after one round that only warms the disk cache and Julia's depot.
         rounds = [
@@ -74,7 +76,8 @@ def main():
         print(
             f"{name:22}{each.seconds:8.2f}{each.cpu_seconds:8.2f}{each.megabytes:7.0f}   {ratios}"
         )
-    print(f"The plan covered {len(json.loads(results['backline plan'].output)['lines'])} lines.")
+    for name in plans:
+        print(f"{name} covered {len(json.loads(results[name].output)['lines'])} lines.")
     print(f"Of Pkg's cold resolve, {float(cold.output.split()[1]):.2f} s was compilation.")
     pkg_warm = statistics.median(float(row.split()[0]) for row in repeats)
     print(f"Warm resolve: Pkg {pkg_warm * 1e3:.0f} ms, Backline {warm * 1e3:.1f} ms", end=" ")
