@@ -3,7 +3,8 @@
     python -m benchmarks.replay REPLAY.jsonl OWNER/NAME=CLONE... [--already] [--prerequisites]
 
 Each line of the file has `repo`, `source`, `onto`, `human`, and `plain`: whether the tree from
-`git cherry-pick` is `equal` to the maintainer's, `differs`, or is a `conflict`.
+`git cherry-pick` is `equal` to the maintainer's, `differs`, or is a `conflict`. It may have
+`neighbours`: the tips that other lines then had, by branch.
 The clones are only read. The exit status is 1 if a result contradicts git's.
 """
 
@@ -16,8 +17,9 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from backline.git.command import GitError
 from backline.git.commits import read_commit
@@ -26,7 +28,7 @@ from backline.planning.backport.patches import is_bookkeeping
 from backline.planning.backport.picker import Options, Picker
 from backline.planning.backport.results import Backport, Outcome
 
-Case = dict[str, str]
+Case = dict[str, Any]
 _NO_SEARCH = Options(search_seconds=0)
 # So that what is found does not depend on how busy the machine is.
 _LONG_SEARCH = Options(search_seconds=120)
@@ -69,6 +71,10 @@ def conflicts_in_code(clone: Path, onto: str, commits: Sequence[str]) -> bool:
     return False
 
 
+def _with_neighbours(options: Options, case: Case) -> Options:
+    return replace(options, other_lines=case.get("neighbours", {}))
+
+
 @dataclass(frozen=True)
 class Replay:
     clone: Path
@@ -81,7 +87,7 @@ class Replay:
         return self.picker.pick(self.picker.commits(case["source"]), onto, options)
 
     def compare(self, case: Case) -> str:
-        backport = self.pick(case, case["onto"])
+        backport = self.pick(case, case["onto"], _with_neighbours(_NO_SEARCH, case))
         tree = read_commit(self.repository, backport.reached).tree
         is_equal = (
             bool(backport.commit) and tree == read_commit(self.repository, case["human"]).tree
@@ -90,14 +96,16 @@ class Replay:
         if backport.commit:
             verdict += ", equal" if is_equal else ", differs"
         self.tally.counts.update([verdict, "cases", f"git: {case['plain']}"])
+        if backport.commit and backport.warnings:
+            self.tally.counts[f"warned of, {'equal' if is_equal else 'differs'}"] += 1
         self.tally.counts["equal to the maintainer's"] += is_equal
         if backport.outcome is Outcome.RECONCILED and not is_equal:
             patch = git(self.clone, "diff", "-w", "--ignore-blank-lines", tree, case["human"])
             self.tally.counts["reconciled, differs in white space alone"] += not patch
         if case["plain"] == "equal" and not is_equal:
             self.fault(case, "lost one that git gets")
-        # Maintainers do sometimes pick a commit twice. Then the first time left its trailer.
-        trailer = f"--grep=cherry picked from commit {case['source']}"
+        # Maintainers do sometimes pick a commit twice. Then the first time left its hash.
+        trailer = f"--grep={case['source']}"
         if backport.outcome is Outcome.ALREADY and not git(
             self.clone, "log", trailer, case["onto"]
         ):

@@ -113,6 +113,32 @@ def test_an_entry_that_the_source_itself_put_under_a_past_release_is_warned_of(s
     ]
 
 
+@pytest.mark.parametrize(
+    "undated", ["\nRelease date: TBA", "\n\nUnreleased", "\n*Release date: XXXX-XX-XX*", " (TBD)"]
+)
+def test_a_version_with_no_date_yet_is_no_past_release(scene, undated):
+    def log(minor="", patch=""):
+        return f"## 1.1.0{undated}\n\n{minor}## 1.0.1{undated}\n\n{patch}{PAST}"
+
+    def reasons(source):
+        backport = scene.pick(*fork(scene, "NEWS.md", log(), log(), source, shared={}))
+        return [each.reason.partition('", ')[2] for each in backport.warnings]
+
+    assert reasons(log(patch="- fix\n\n")) == []
+    assert reasons(log(minor="- fix\n\n")) == ["and not this line's next release"]
+
+
+def test_a_link_keeps_its_place_in_the_list(scene):
+    def log(entries, *links):
+        listed = "".join(f"[{each}]: https://example.org/{each}\n" for each in links)
+        return f"## Unreleased\n\n{entries}\n{PAST}\n{listed}"
+
+    base, line = log("- feature [2]\n", 1, 2, "badge"), log("- own\n", 1, "badge")
+    source = log("- feature [2]\n- fix [3]\n", 1, 2, 3, "badge")
+    backport = scene.pick(*fork(scene, "NEWS.md", base, line, source))
+    assert scene.text(backport.commit, "NEWS.md") == log("- own\n- fix [3]\n", 1, 3, "badge")
+
+
 def test_the_line_keeps_its_version_along_with_its_changelog(scene):
     base = {"NEWS.md": PAST, "Project.toml": PROJECT.format("1.0.0")}
     source = {"NEWS.md": f"## 1.1.0\n\n- fix\n\n{PAST}", "Project.toml": PROJECT.format("1.1.0")}

@@ -38,6 +38,27 @@ def test_found_although_the_lines_have_changed(scene, root, source, sign, files,
     assert backport.picks[0].evidence == Evidence(sign, theirs)
 
 
+@pytest.mark.parametrize(
+    ("path", "is_fragment"),
+    [("changes/12.bugfix.rst", True), (".changeset/fix.md", True), ("news/views.py", False)],
+)
+def test_a_fragment_that_a_release_has_consumed_is_not_missed(scene, root, path, is_fragment):
+    files = FIXED | {path: "Mend the crash in the parser.\n"}
+    source = scene.add(root, files, SUBJECT)
+    theirs = scene.add(root, files, f"{SUBJECT}\n\n(cherry picked from commit {source})")
+    outcome = scene.pick(source, scene.add(theirs, {path: None}, "Release")).outcome
+    assert outcome is (Outcome.ALREADY if is_fragment else Outcome.CLEAN)
+    only_the_entry = scene.add(root, {path: files[path]}, SUBJECT)
+    assert scene.pick(source, only_the_entry).outcome is Outcome.CLEAN
+
+
+def test_gerrits_change_id_names_the_change(scene, root):
+    source = scene.add(root, FIXED, f"Fix\n\nChange-Id: I{'a' * 40}")
+    for digit, outcome in ("a", Outcome.ALREADY), ("b", Outcome.CONFLICT):
+        onto = scene.add(root, ADAPTED, f"Fix\n\nChange-Id: I{digit * 40}")
+        assert scene.pick(source, onto, search_seconds=0).outcome is outcome
+
+
 def test_found_in_the_file_where_the_line_keeps_that_code(scene, root, source):
     line = scene.add(root, {"a": "other code\n"})
     onto = scene.add(line, {"b": f"{FIX}\n"}, SUBJECT, date=DATE)

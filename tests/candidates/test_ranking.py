@@ -1,5 +1,6 @@
 """`backline candidates`, on small repositories in a language that Backline knows nothing of."""
 
+import shlex
 from dataclasses import replace
 
 import pytest
@@ -63,8 +64,7 @@ def test_a_fix_to_the_lines_own_code_comes_first(repo):
     assert (first["commit"], first["title"], first["pull"]) == (fix, "Fix a crash", 7)
     assert (first["outcome"], first["size"]) == ("clean", {"files": 1, "lines": 2})
     assert first["reasons"] == [
-        "its title speaks of a fix",
-        "its message speaks of a crash, a regression or the like",
+        "its title suggests a fix (“fix”)",
         "it closes an issue",
         "the code that it changes is on the line, from before the fork",
     ]
@@ -76,6 +76,9 @@ def test_a_fix_to_the_lines_own_code_comes_first(repo):
     said = backline("candidates", repo.path, "--branch", LINE).stdout
     assert "lacks 4 changes from main. There are no earlier backports" in said
     assert f"{fix[:9]} Fix a crash (#7)\n  applies; 1 file, 2 lines\n  - its title" in said
+    assert said.index(fix[:9]) < said.index("Less likely:") < said.index(mend[:9])
+    assert backline(*shlex.split(said.splitlines()[-1])[1:]).status == 0
+    assert "guarded" in repo.show(f"picks-{LINE}", "src/parse.c")
 
 
 def test_a_merged_branch_is_one_change_and_outcomes_are_the_pickers(repo):
@@ -110,7 +113,27 @@ def test_only_evidence_takes_a_change_off_the_list(repo):
     repo.switch(LINE)
     repo.git("revert", "--no-edit", made)
 
-    assert {each["commit"] for each in candidates(repo)} == {alike, undone}
+    found = {each["commit"]: each for each in candidates(repo)}
+    assert found.keys() == {alike, undone}
+    assert (
+        f"but {made[:9]} on the line may be an earlier backport of it" in found[undone]["reasons"]
+    )
+    assert not found[undone]["likely"]
+
+
+@pytest.mark.parametrize(
+    ("message", "pull"),
+    [
+        ('Merge "Fix parsing" into main', None),
+        ("Merge branch 'topic' into 'main'\n\nFix parsing\n\nSee merge request a/b!5", None),
+        ("Merge #5\n\n5: Fix parsing r=ann a=bob", 5),
+    ],
+)
+def test_a_merge_by_gerrit_gitlab_or_bors_has_its_own_title(repo, message, pull):
+    repo.commit("Work", source("parse", l1="int one_part = 1;"), branch="topic")
+    repo.switch("main")
+    repo.git("merge", "--no-ff", "topic", "-m", message)
+    assert [(each["title"], each["pull"]) for each in candidates(repo)] == [("Fix parsing", pull)]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +147,8 @@ def test_only_evidence_takes_a_change_off_the_list(repo):
         ("Guard it\n\nFollow-up to #1", {"l1": "{fast}", "l8": "guard();"}, "follows"),
         ("Fix another thing\n\nAs in #1.", {"l1": "{fast}", "l8": "guard();"}, None),
         ("Guard it\n\nFixes other/project#1", {"l1": "{fast}", "l8": "guard();"}, None),
-        ("Rename a variable", {"l1": "int renamed_faster = 1;"}, None),
+        ("Add wide numbers\n\nCloses #3", {"l1": "long much_faster = 1;"}, None),
+        ("Rename a fixture", {"l1": "int renamed_faster = 1;"}, None),
     ],
 )
 def test_a_follow_up_needs_evidence_and_comes_first(repo, message, edits, relation):
@@ -142,6 +166,21 @@ def test_a_follow_up_needs_evidence_and_comes_first(repo, message, edits, relati
     if relation:
         assert found[0]["commit"] == later
         assert found[0]["reasons"][0].endswith(f"#1, which was backported as {made[:9]}")
+
+
+def test_a_squashed_list_is_followed_up_but_not_for_its_documentation(repo):
+    fast = source("parse", l1="int much_faster = 1;")
+    taken = repo.commit("Speed up (#1)", fast | {"README.md": "It is much fatser.\n"})
+    other = repo.commit("Change printing (#2)", source("print", l1="int other_way = 1;"))
+    repo.switch(LINE)
+    repo.git("cherry-pick", "--no-commit", taken, other)
+    repo.git("commit", "-m", "Backports (#3)\n\n* Speed up (#1)\n\n* Change printing (#2)")
+    repo.switch("main")
+    typo = repo.commit("Fix a typo (#4)", {"README.md": "It is much faster.\n"})
+    revert = repo.commit("Print as before (#5)", source("print"))
+
+    assert [each["commit"] for each in candidates(repo)] == [revert, typo]
+    assert follow_ups(repo) == [(revert, "reverts", other)]
 
 
 def test_a_revert_is_no_follow_up_unless_it_stands_and_the_line_has_the_change(repo):

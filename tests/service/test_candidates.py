@@ -129,7 +129,7 @@ def test_a_dismissal_lasts_until_it_is_undone_and_opens_the_gate(scene, start_se
     assert by_hand["show"].app_comments == []
     [notice] = by_hand["parse"].app_comments
     assert scene.gate["follow-ups"] == "failed"
-    assert "is a fix to 1 line of" in scene.status.body
+    assert "looks like a fix to 1 line of" in scene.status.body
 
     dismiss = f"/backline dismiss 1.2 #{old.number}"
     assert "write access" in scene.ask(dismiss, by="visitor")

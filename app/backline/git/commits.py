@@ -1,7 +1,7 @@
 """Commits and trees as values, read without starting a process for each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from backline.errors import InputError
@@ -68,13 +68,15 @@ def read_folder(repository: Repository, tree: str | None) -> dict[str, TreeEntry
     return {entry.path: entry for entry in entries}
 
 
-def changed_paths(repository: Repository, old: str | None, new: str | None) -> Iterator[str]:
-    """The files that differ between two trees. A rename gives both its names."""
-    return (path for path, _, _ in changed_entries(repository, old, new))
+def changed_paths(
+    repository: Repository, old: str | None, new: str | None, among: Set[str] | None = None
+) -> Iterator[str]:
+    """The files, or those `among` some, that differ between two trees. A rename gives two."""
+    return (path for path, _, _ in changed_entries(repository, old, new, among))
 
 
 def changed_entries(
-    repository: Repository, old: str | None, new: str | None
+    repository: Repository, old: str | None, new: str | None, among: Set[str] | None = None
 ) -> Iterator[tuple[str, TreeEntry | None, TreeEntry | None]]:
     """Each of `changed_paths`, with what it was and what it is."""
     pending = [("", old, new)]
@@ -86,10 +88,11 @@ def changed_entries(
             if sides[0] == sides[1]:
                 continue
             folders = [side.sha if side and side.is_folder else None for side in sides]
-            if any(folders):
-                pending.append((f"{prefix}{name}/", folders[0], folders[1]))
+            inside = f"{prefix}{name}/"
+            if any(folders) and (among is None or any(path.startswith(inside) for path in among)):
+                pending.append((inside, folders[0], folders[1]))
             files = [side if side and not side.is_folder else None for side in sides]
-            if any(files):
+            if any(files) and (among is None or prefix + name in among):
                 yield prefix + name, files[0], files[1]
 
 

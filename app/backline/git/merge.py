@@ -66,6 +66,7 @@ class Merger:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._laid_out: dict[str, bytes] = {}
+        self._batched: dict[Trees, Merge] = {}
 
     def merge(
         self,
@@ -81,6 +82,8 @@ class Merger:
         """
         if trivial := _trivial(trees):
             return trivial
+        if union and not follow_directories and trees in self._batched:
+            return self._batched[trees]
         self._name_sides(trees)
         config = {"merge.directoryRenames": "true" if follow_directories else "conflict"}
         # cherry-pick obeys the target's attribute files. Finding them all would mean walking the
@@ -106,7 +109,7 @@ class Merger:
     def merge_each(self, ours: str, changes: Sequence[tuple[str, str]]) -> list[Merge]:
         """`merge` of each old and new tree into `ours`, in one process.
 
-        Conflict markers name the sides by their hashes.
+        `merge` then gives the same results, whose conflict markers name the sides by their hashes.
         """
         every = [Trees(base, ours, theirs) for base, theirs in changes]
         pending = {trees: self._sides(trees) for trees in every if not _trivial(trees)}
@@ -128,6 +131,7 @@ class Merger:
             if needed.keys() <= attributes.keys():
                 break
             attributes |= needed
+        self._batched |= merges
         return [_trivial(trees) or merges[trees] for trees in every]
 
     def _name_sides(self, trees: Trees) -> None:

@@ -1,5 +1,6 @@
 """`backline candidates`: the default branch's changes that a line lacks, best first."""
 
+import shlex
 from dataclasses import asdict
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from backline.phrases import counted
 from backline.planning.candidates.ranking import (
     APPLIES,
     MAX_CHANGES,
+    OFFERED,
     Candidate,
     Question,
     Ranking,
@@ -48,10 +50,18 @@ def command(
         print_json({"candidates": list(map(_as_json, shown)), "branch": line, **lacking})
         return
     say(_heading(question, ranking))
-    for candidate in shown:
+    likely = [each for each in shown if each.is_likely]
+    for candidate in likely:
+        _report(candidate)
+    if others := shown[len(likely) :]:
+        say("\nLess likely:" if likely else "\nNone stands out. The nearest:", bold=True)
+    for candidate in others:
         _report(candidate)
     if rest := len(ranking.candidates) - len(shown) + ranking.unranked:
         say(f"\nAdd --all for the other {rest:,}.")
+    if offered := [each.commit[:9] for each in likely[:OFFERED]]:
+        pick = ["backline", "pick", repo, *offered, "--onto", line, "--into", f"picks-{line}"]
+        say(f"\nTo pick the first {counted(len(offered), 'change')}:\n  {shlex.join(pick)}")
 
 
 def _as_json(candidate: Candidate) -> dict[str, object]:

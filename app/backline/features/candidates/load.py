@@ -28,7 +28,7 @@ from backline.service.repo import Repo
 from backline.store.base import Json
 from backline.store.tables.candidates import CandidateRow, MergedPullRow, RankingRow
 
-RULES = 1
+RULES = 2
 """Increase it when `Memory` or what goes into it changes, so that every line is examined again."""
 _MAX_PULLS_READ = 300
 # GitHub's clock is not ours, and its lists lag.

@@ -8,12 +8,10 @@ from sqlalchemy.orm import Session
 
 from backline.planning.backport.facts import UNFINISHED, BackportState
 from backline.planning.backport.results import Size
-from backline.planning.candidates.ranking import APPLIES
+from backline.planning.candidates.ranking import APPLIES, OFFERED
 from backline.store.tables.backport import BackportRow
 from backline.store.tables.candidates import BEST_FIRST, ITS_DISMISSAL, CandidateRow, DismissalRow
 
-#: How many are offered in one `/backport` command.
-OFFERED = 10
 ITS_BACKPORT = and_(
     BackportRow.repository_id == CandidateRow.repository_id,
     BackportRow.number == CandidateRow.pull,

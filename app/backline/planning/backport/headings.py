@@ -18,9 +18,20 @@ _NAME = re.compile(
     r"(\.(mdx?|markdown|rst|txt|adoc|asciidoc|rdoc|org))?"
     r"|change[-_]?log[-_]v?\d[\dx.]*\.(md|rst|txt)"
 )
+# Such as `changes/12.bugfix.rst` or `.changeset/fix.md`, but not `news/views.py`.
+_FRAGMENT = re.compile(
+    r"(?i)(?:^|/)(?:\.?change(?:logs?|s|set)(?:\.d)?|news(?:fragments|\.d)?|upcoming_changes"
+    r"|release-?notes)/(.+(?=\.(?:md|rst|txt|adoc|ya?ml)$)|\d+\.[a-z]{3,}$)"
+)
 _UNRELEASED = re.compile(
-    r"(?i)unreleased|in development"
+    r"(?i)unreleased|in development|[-(] ?tb[ad]\)?$"
     r"|^\W*(next|master|main|dev)( branch| version)?( \([^\d()]*\))?\W*$"
+)
+_NO_DATE = (
+    r"unreleased|not (?:yet )?released(?: yet)?|in development|tb[ad]|[xy]{4}-[xm]{2}-[xd]{2}"
+)
+_UNDATED = re.compile(
+    rf"(?i)[\s*_(:]*+(?:(?:release[ _]date|released|date)\W*+)?(?:{_NO_DATE})\W*+"
 )
 _DATED = re.compile(rf"\W*v?{ISO_DATE.pattern}")
 _TO_COME = r"(?i:upcoming|\bnext (release|version)\b|\b[io]n (master|main)\b)"
@@ -45,6 +56,8 @@ class Heading:
     text: str
     is_release: bool = True
     """One that is made or to come, as opposed to the title or a section within a release."""
+    is_undated: bool = False
+    """The line below it says so, as "Release date: TBA" does."""
 
     @property
     def version(self) -> str | None:
@@ -56,7 +69,7 @@ class Heading:
         # In "1.2.2: mend a crash in main loop" such words only say what the release did.
         to_come = rf"(^|[-:(\[]) ?{_TO_COME}" if self.version else _TO_COME
         is_said = _UNRELEASED.search(self._title) or re.search(to_come, self._title)
-        return self.is_release and bool(is_said)
+        return self.is_release and bool(is_said or self.is_undated)
 
     @property
     def is_preview(self) -> bool:
@@ -78,6 +91,12 @@ class Heading:
 
 def is_changelog(path: str) -> bool:
     return bool(_NAME.fullmatch(basename(path)))
+
+
+def fragment_name(path: str) -> str | None:
+    """For one entry's own file, which a release moves into the changelog: `12.bugfix`."""
+    found = _FRAGMENT.search(path)
+    return found[1] if found and not is_changelog(path) else None
 
 
 def read_lines(content: bytes) -> list[str]:
@@ -117,7 +136,9 @@ def find_headings(lines: Sequence[str]) -> list[Heading]:
             is_release = is_named or heading.is_of_line(outer.version)
         else:
             outer = heading
-        headings.append(replace(heading, is_release=is_release))
+        below = next(filter(str.strip, lines[heading.end : heading.end + 3]), "")
+        is_undated = bool(heading.version and _UNDATED.fullmatch(below))
+        headings.append(replace(heading, is_release=is_release, is_undated=is_undated))
     return headings
 
 

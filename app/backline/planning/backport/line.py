@@ -54,7 +54,7 @@ class Line:
         steps: list[Step] = []
         for change in changes:
             tree = steps[-1].tree if steps else self.tip.tree
-            steps.append(finish(self._step(change, tree, self._history(changes[0]))))
+            steps.append(finish(self.step(change, tree, self._history(changes[0]))))
             if steps[-1].pick.outcome is Outcome.CONFLICT and not past_conflicts:
                 break
         return steps
@@ -63,7 +63,8 @@ class Line:
         """Apply a change to `tree`, without asking whether the line's history has it."""
         return self._with_resolutions(self._trial(change, tree))
 
-    def _step(self, change: Change, tree: str, history: History) -> Step:
+    def step(self, change: Change, tree: str, history: History) -> Step:
+        """Apply a change to `tree`, unless `history` shows that the line has it."""
         trial = self._trial(change, tree)
         evidence = history.find(trial)
         if evidence and not history.is_lost(trial, str(evidence.commit)):

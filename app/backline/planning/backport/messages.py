@@ -4,6 +4,7 @@ Anybody can write one, so no pattern may scan the same run of characters from ma
 """
 
 import re
+from functools import lru_cache
 
 _ORIGIN = "(cherry picked from commit "
 _TRAILER = re.compile(r"[A-Za-z0-9-]+[ \t]*:")
@@ -15,6 +16,10 @@ _CI_MARKER = re.compile(
 _PICKED_FROM = re.compile(
     r"(?im)^(?:[^\S\n]|[>*(-])*+(?:cherry[ -]picked|backported) from(?: commit)? ([0-9a-f]{7,64})\b"
 )
+# GitHub's and GitLab's, which have the title in the body.
+_TITLED_MERGE = re.compile(r"Merge pull request #|Merge branch '[^']+' into '")
+_BORS_MERGE = re.compile(r"Merge #(\d{1,9})")
+_GERRIT_MERGE = re.compile(r'Merge "(.+)"(?: into \S+)?')
 # `[1.2]`, `[release-1.2]`, `[v1.x]` or `[Backport stable]`, but not `[ARM64]` or `[JIRA-12]`.
 _LINE = (
     r"(?:v|(?:release|stable|maint\w{0,9}|lts)[-/_ ]v?)?\d{1,9}|[\w/-]{0,40}\d\.[\dx][\w./-]{0,40}"
@@ -51,6 +56,12 @@ def origins(message: str) -> tuple[str, ...]:
     return tuple(sha.lower() for sha in _PICKED_FROM.findall(message))
 
 
+def change_id(message: str) -> str | None:
+    """What Gerrit calls a change on every branch. A squash of several changes has none."""
+    found = set(re.findall(r"(?m)^Change-Id: (I[0-9a-f]{40})\b", message))
+    return found.pop() if len(found) == 1 else None
+
+
 def reverted_commits(message: str) -> tuple[str, ...]:
     return tuple(re.findall(r"This reverts commit\s+([0-9a-f]{7,64})\b", message))
 
@@ -79,20 +90,26 @@ def lists_other_pulls(message: str, original: str) -> bool:
 
 
 def headline(message: str) -> str:
-    """Its subject; but GitHub puts a merged pull request's title in the merge commit's body."""
+    """Its subject; but for a merge, the title of what was merged, if the message has it."""
     subject, *body = [row.strip() for row in message.splitlines() if row.strip()] or [""]
-    return body[0] if subject.startswith("Merge pull request #") and body else subject
+    if quoted := _GERRIT_MERGE.fullmatch(subject):
+        return quoted[1]
+    if body and _BORS_MERGE.fullmatch(subject):
+        return re.sub(r"^\d+: | r=\S* a=\S*$", "", body[0])
+    return body[0] if body and _TITLED_MERGE.match(subject) else subject
 
 
 def pull_number(subject: str) -> int | None:
     """The pull request that GitHub's wording of a squash or merge names."""
     found = re.match(r"Merge pull request #(\d{1,9})\b", subject)
-    found = found or re.search(r"\(#(\d{1,9})\)$", subject)
+    found = found or _BORS_MERGE.fullmatch(subject) or re.search(r"\(#(\d{1,9})\)$", subject)
     return int(found[1]) if found else None
 
 
 def mentions_pull(message: str, number: int) -> bool:
     """Whether the subject, or an entry in a squashed batch's list, names the pull request."""
+    if f"#{number}" not in message:
+        return False
     subject = message.strip().partition("\n")[0]
     listed = rf"(?m)^[^\S\n]*[*-] .*\(#{number}\)|^(?i:backport(?:s| of)?) #{number}\b"
     # `other/repository#12` is not ours.
@@ -112,6 +129,7 @@ def without_line_prefix(subject: str, branch: str = "") -> str:
     return (rest[found.end() :] if found else rest) or subject
 
 
+@lru_cache(maxsize=5000)
 def title(subject: str) -> str:
     """A subject without what backporting adds: a `[1.2]` in front, pull numbers behind."""
     bare = re.sub(r"(?<!\s)\s*\(#\d+\)", "", defuse_ci_markers(subject))

@@ -6,10 +6,10 @@ It compares words, so it works in any language. A lexer tells names from comment
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import groupby
 from posixpath import splitext
 
+from backline.caching import cached_property
 from backline.git.diffs import Hunk
 from backline.git.merge import Trees
 from backline.git.sandbox import Sandbox
@@ -20,6 +20,7 @@ from backline.planning.backport.results import PickWarning
 
 #: A name that this many of the line's files have is taken to be available everywhere.
 _WIDESPREAD = 4
+_MAX_DEFINING_FILES = 10
 _MAX_FILES, _MAX_WORDS, _MAX_LISTED = 200, 300, 5
 _MAX_LEXED_CHARACTERS, _MAX_LINE_BYTES = 600_000, 1000
 _NOT_CODE = re.compile(r"|\.(md|rst|txt|adoc|org|html|xml|svg|json|ya?ml|toml|ini|cfg|lock|csv|po)")
@@ -32,11 +33,12 @@ _FAMILIES = (
 )
 _WORD = re.compile(r"(?<!\w)[^\W\d]\w+")
 _UNQUALIFIED_WORD = re.compile(r"(?<![\w.])(?<!->)[^\W\d]\w+")
+_IN_A_MODULE = re.compile(r"(?<![\w.])[A-Z]\w+\.[^\W\d]\w+")
 _DECLARATION = re.compile(
     r"(?m)^[ \t]*+(?:(?:pub|export|async|mutable|abstract|static|public|private|@\w+) ){0,3}"
     r"(?:def|function|func|fn|proc|class|struct|macro|enum|type|const|# *define) +(\w++)(?!\.)"
     # A function in C, or a short one in Julia.
-    r"|^(?:\w++[ *]++){1,5}(\w+)\(|^(\w+)!?\([^\n]*\) = "
+    r"|^(?:\w++[ *]++){1,5}(\w+)\(|^(\w+)!?\([^\n]*\) =(?!=)"
 )
 _VARIABLE = re.compile(
     # An assignment, after any type in C. With a comma at its end it is a keyword argument.
@@ -75,7 +77,7 @@ def warn_of_missing_names(
     warnings: list[PickWarning] = []
     for _, same_language in groupby(files, lambda file: file.suffixes):
         check = _Check(sandbox, trees, result, list(same_language))
-        warnings += [*check.lacking_names(), *check.removed_names()]
+        warnings += [*check.lacking_names(), *check.moved_names(), *check.removed_names()]
     return warnings
 
 
@@ -107,6 +109,30 @@ class _Check:
             if names := [used[word] for word in used if word in not_here]:
                 reason = f"uses {_quoted(names)}, which the target's copy of this file lacks"
                 yield PickWarning(file.path, reason)
+
+    def moved_names(self) -> Iterator[PickWarning]:
+        """Such as `Base.name`, where the source's side has given up a `name` that the line has."""
+        for file in self._files:
+            new = set(_IN_A_MODULE.findall(file.new_text))
+            new -= set(_IN_A_MODULE.findall(self._text(self._trees.ours, file.path) if new else ""))
+            on_line = self._search.files_with(sorted(new)[:_MAX_WORDS], self._trees.ours)
+            bare = {name.partition(".")[2]: name for name, paths in on_line.items() if not paths}
+            for word, path in self._definitions(bare.keys() - self._declared).items():
+                before = self._text(self._trees.base, path)
+                is_given_up = before and word not in _names(_DECLARATION, before)
+                if is_given_up and self._used_as_names(file, {word}):
+                    reason = f'uses "{bare[word]}", but the target defines its own in {path}'
+                    yield PickWarning(file.path, reason)
+
+    def _definitions(self, words: set[str]) -> dict[str, str]:
+        """The line's file that declares each word, if it is among the nearest that have it."""
+        found = self._search.files_with(sorted(words), self._trees.ours, _MAX_DEFINING_FILES)
+        return {
+            word: path
+            for word, paths in found.items()
+            for path in paths
+            if word in _names(_DECLARATION, self._text(self._trees.ours, path))
+        }
 
     def removed_names(self) -> Iterator[PickWarning]:
         """Definitions that the source's side had no more use for, and that the line still uses."""

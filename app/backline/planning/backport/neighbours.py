@@ -13,17 +13,17 @@ from backline.planning.backport.changes import Change, change_of
 from backline.planning.backport.line import Line, Step
 from backline.planning.backport.markers import remaining_markers
 from backline.planning.backport.presence import History
-from backline.planning.backport.results import Neighbour, Outcome, Pick, Place, Rule
+from backline.planning.backport.results import Neighbour, Outcome, Pick, PickWarning, Place, Rule
 from backline.planning.backport.review import Reviewer
 from backline.planning.lines.branches import LineRules
 
 #: How many other lines' backports of one change are tried.
 MAX_NEIGHBOURS = 5
 _GUESSES = {Rule.ADJACENT, Rule.DELETION, Rule.WHITE_SPACE, Rule.MOVED_CODE}
-# Such as `v255-stable`, `7-1-stable`, `REL_16_STABLE`, `openssl-3.0` and `release-1.2.x`.
+# Such as `v255-stable`, `7-1-stable`, `REL_16_STABLE`, `openssl-3.0`, `rel_2_0`, `release-1.2.x`.
 _LINE_NAME = re.compile(
     r"(?i)(rel_|v)?[\d._x-]*(stable|lts|maint(enance)?)([/_-]?v?[\d._x-]+)?"
-    r"|([a-z]+[/_-])?v?\d+(\.(\d+|x)){1,2}([_-](branch|release|line))?"
+    r"|([a-z]+[/_-])?v?\d+(\.(\d+|x)){1,2}([_-](branch|release|line))?|rel(_\d+){1,3}"
 )
 
 
@@ -88,6 +88,7 @@ class Neighbours:
             subject=change.commit.subject,
             places=(*places, *best.pick.places),
             evidence=steps[-1].pick.evidence,
+            warnings=(*best.pick.warnings, *_adapted_twice(best.pick.places, best.pick.via)),
         )
         return self._reviewer.with_diffs(replace(best, change=change, pick=pick))
 
@@ -164,6 +165,13 @@ class Neighbours:
             return int(count.text), tip
 
         return sorted(tips, key=distance)[:MAX_NEIGHBOURS] if len(tips) > 1 else list(tips)
+
+
+def _adapted_twice(places: Sequence[Place], via: Neighbour) -> list[PickWarning]:
+    """One person's adaptation with a rule's guess on top is two steps from what was reviewed."""
+    reason = f"neither the change nor its backport to {via.branch} fits here as it is"
+    paths = dict.fromkeys(place.path for place in places if place.rule in _GUESSES)
+    return [PickWarning(path, reason) for path in paths]
 
 
 def _is_only(commit: Commit, change: Change) -> bool:

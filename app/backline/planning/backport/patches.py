@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from backline.git.diffs import Hunk
 from backline.julia.manifest import is_manifest_file
 from backline.julia.project import is_project_file
-from backline.planning.backport.headings import is_changelog
+from backline.planning.backport.headings import fragment_name, is_changelog
 
 
 class PatchLine(NamedTuple):
@@ -65,14 +66,23 @@ def is_bookkeeping(path: str) -> bool:
 
 
 def substantive(paths: Iterable[str]) -> set[str]:
-    """The paths that identify a change: its bookkeeping counts only if it has nothing else."""
+    """The paths that identify a change: its bookkeeping counts only if it has nothing else.
+
+    A changelog fragment is bookkeeping here, as the line's next release deletes it.
+    """
     every = set(paths)
-    return {path for path in every if not is_bookkeeping(path)} or every
+    return set(filter(_identifies_a_change, every)) or every
+
+
+@lru_cache(maxsize=10_000)
+def _identifies_a_change(path: str) -> bool:
+    return not (is_bookkeeping(path) or fragment_name(path))
 
 
 def count_lines(path: str, lines: Iterable[bytes]) -> Counter[PatchLine]:
     """Without white space, and without blank lines."""
-    return Counter(PatchLine(path, text) for line in lines if (text := b"".join(line.split())))
+    texts = Counter(map(b"".join, map(bytes.split, lines)))
+    return Counter({PatchLine(path, text): count for text, count in texts.items() if text})
 
 
 def weight(lines: Counter[PatchLine]) -> int:

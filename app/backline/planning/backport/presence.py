@@ -6,12 +6,15 @@ change. A title, a date or a file's name is only a reason to compare the content
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
+from backline.caching import cached_property
 from backline.git.commits import Commit, changed_paths, parse_author
 from backline.git.merge import Merger, Trees
 from backline.git.sandbox import Sandbox
 from backline.planning.backport import messages
 from backline.planning.backport.changes import Change, change_of
+from backline.planning.backport.headings import fragment_name
 from backline.planning.backport.patches import Patch, substantive
 from backline.planning.backport.results import Evidence, Sign
 from backline.planning.backport.trial import Patches, Trial
@@ -28,6 +31,14 @@ class _Landed:
 
     commit: Commit
     paths: frozenset[str]
+
+    @cached_property
+    def text(self) -> str:
+        return f"{self.commit.sha} {self.commit.message.lower()}"
+
+    @cached_property
+    def substantive_paths(self) -> set[str]:
+        return substantive(self.paths)
 
 
 class History:
@@ -53,7 +64,7 @@ class History:
 
     def find(self, trial: Trial) -> Evidence | None:
         """The commit that brought the change, unless that was reverted."""
-        for landed in self._landed:
+        for landed in self._suspects(trial):
             sign = self._reference(trial.change, landed) or self._content(trial, landed)
             if sign and not self._was_undone(landed, trial.change):
                 return Evidence(sign, landed.commit.sha)
@@ -61,6 +72,17 @@ class History:
         if self._landed and len(change.commit.parents) > 1 and change.is_one_commit:
             return self._find_parts(trial)
         return None
+
+    def _suspects(self, trial: Trial) -> Iterator[_Landed]:
+        """A quick test, which every commit that `_reference` or `_content` accepts must pass."""
+        source, pull = trial.change.commit, trial.change.pull
+        paths = trial.paths | trial.source_paths
+        origins = messages.origins(source.message)
+        marks = [sha[:7] for sha in (source.sha, *origins)]
+        marks += filter(None, [pull and f"#{pull}", (messages.change_id(source.message) or "")[1:]])
+        for landed in self._landed:
+            if not paths.isdisjoint(landed.paths) or any(map(landed.text.__contains__, marks)):
+                yield landed
 
     def is_lost(self, trial: Trial, commit: str) -> bool:
         """Whether what `commit` brought has gone since, in whole or in part, with no revert."""
@@ -70,14 +92,21 @@ class History:
         # A squash keeps the trailer of a commit that was taken out again.
         if trial.applies and not trial.share_anywhere(self._patches.of(landed)):
             return not trial.is_partly_in_place()
-        edited_since = set(changed_paths(self._sandbox, landed.commit.tree, self._tip.tree))
+        restored = set[str]()
+        if trial.merge.is_clean:
+            restored.update(changed_paths(self._sandbox, trial.trees.ours, trial.merge.tree))
+            # A release has moved the fragment into the changelog.
+            restored -= set(filter(fragment_name, restored))
+            if not restored:
+                return False
+        asked = restored | trial.paths | trial.source_paths
+        edited_since = set(changed_paths(self._sandbox, landed.commit.tree, self._tip.tree, asked))
         # Files that nobody has touched since that backport are as its author meant them to be.
         if not edited_since:
             return False
-        if trial.merge.is_clean and commit != trial.change.commit.sha:
-            restored = changed_paths(self._sandbox, trial.trees.ours, trial.merge.tree)
-            if not edited_since.isdisjoint(restored) and trial.is_partly_in_place():
-                return True
+        is_copy = commit != trial.change.commit.sha
+        if is_copy and not edited_since.isdisjoint(restored) and trial.is_partly_in_place():
+            return True
         return not trial.on_line(edited_since).isdisjoint(trial.paths) and trial.is_as_before(
             landed
         )
@@ -140,7 +169,7 @@ class History:
 
     def _is_same_patch(self, trial: Trial, landed: _Landed) -> bool:
         """The same lines, in the same places of the same files."""
-        if trial.applies or trial.on_line(substantive(landed.paths)) != trial.paths:
+        if trial.applies or trial.on_line(landed.substantive_paths) != trial.paths:
             return False
         if not trial.patch.has_lines_of(self._found(trial, landed).only(trial.paths)):
             return False
@@ -184,9 +213,10 @@ class History:
         """Later commits that take back `landed` or, if that was a batch, the `source` in it."""
         changes = [change_of(self._sandbox, landed.commit.sha), *([source] if source else [])]
         titles = {messages.title(change.commit.subject) for change in changes}
-        for later in self._landed[: self._landed.index(landed)]:
-            named = messages.reverted_commits(later.commit.message)
-            is_titled = messages.reverted_title(later.commit.subject) in titles
+        for later in takewhile(lambda each: each is not landed, self._landed):
+            is_said = "revert" in later.text
+            named = messages.reverted_commits(later.commit.message) if is_said else ()
+            is_titled = is_said and messages.reverted_title(later.commit.subject) in titles
             is_related = bool(later.paths) and later.paths <= landed.paths
             if (
                 any(change.commit.sha.startswith(named) for change in changes)
@@ -227,6 +257,8 @@ def _has_common_origin(source: Commit, commit: Commit) -> bool:
     """It was picked from `source`, or `source` from it, or both from the same commits."""
     origins = messages.origins(commit.message)
     if source.sha.startswith(origins):
+        return True
+    if (own := messages.change_id(source.message)) and own == messages.change_id(commit.message):
         return True
     earlier = messages.origins(source.message)
     return bool(earlier) and all(commit.sha.startswith(one) or one in origins for one in earlier)

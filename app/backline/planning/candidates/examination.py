@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -84,8 +84,8 @@ class LineState:
     fork: str
     #: For a change, a commit of the line that says it was picked from it.
     picked: Mapping[str, str]
-    #: Changes that a commit of the line resembles.
-    resembled: Collection[str]
+    #: For a change, a commit of the line that names it or has its title.
+    resembled: Mapping[str, str]
     #: The line's commits whose messages point to no change.
     unexplained: Sequence[Commit]
 
@@ -120,7 +120,7 @@ class Examiner:
 
     def pick(self, entry: Entry) -> Outcome:
         """With the picker's rules, which take several times as long as git's merge."""
-        return self._picker.apply([entry.change])[0].pick.outcome
+        return self._picker.step(entry.change, self._line.tip.tree, self._history).pick.outcome
 
     def _examine(
         self, entry: Entry, patch: _Patch, merge: Merge, paths: dict[str, str]

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
-from backline.planning.backport.headings import is_changelog
+from backline.planning.backport.headings import fragment_name, is_changelog
 
 
 class Kind(StrEnum):
@@ -16,10 +16,6 @@ class Kind(StrEnum):
     CHANGELOG = "the changelog"
 
 
-_FRAGMENT = re.compile(
-    r"(?i)(?:^|/)(?:\.?change(?:logs?|s|set)(?:\.d)?|news(?:fragments|\.d)?|upcoming_changes"
-    r"|release-?notes)/(.+)"
-)
 _PATTERNS = {
     Kind.CI: r"^\.(?:github|buildkite|circleci|ci|gitlab|travis|pre-commit|readthedocs|codecov)"
     r"|^(?:ci/|azure-pipelines|appveyor|codecov|tox\.ini|jenkinsfile)",
@@ -36,12 +32,11 @@ _KINDS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTERN
 
 @lru_cache(maxsize=10_000)
 def kind_of(path: str) -> Kind:
-    if is_changelog(path) or _FRAGMENT.search(path):
+    if is_changelog(path) or fragment_name(path):
         return Kind.CHANGELOG
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(path)), Kind.SOURCE)
 
 
 def fragment_words(path: str) -> list[str]:
     """The words in a changelog fragment's name, such as `bugfix` in `changes/12.bugfix.rst`."""
-    found = _FRAGMENT.search(path)
-    return re.findall(r"[a-z]{3,}", found[1].lower().rsplit(".", 1)[0]) if found else []
+    return re.findall(r"[a-z]{3,}", (fragment_name(path) or "").lower())

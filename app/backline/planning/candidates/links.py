@@ -12,7 +12,7 @@ from enum import StrEnum
 from backline.planning.backport import messages
 from backline.planning.candidates.examination import Examination
 from backline.planning.candidates.mainline import Entry, Index
-from backline.planning.candidates.traits import speaks_of_a_fix
+from backline.planning.candidates.traits import looks_like_a_fix
 
 
 class Relation(StrEnum):
@@ -33,6 +33,8 @@ class Link:
     earlier: Entry
 
 
+#: A larger change that names nothing is new work, which happens to pass through those lines.
+_MAX_FIX_LINES = 200
 _REFERENCE = (
     r"[\s(:]{0,5}(?:(?:pr|pull request|commit) )?"
     r"(?:(?:#|https://\S{1,200}/pull/)(?P<pull>\d{1,9})|(?P<hash>[0-9a-f]{7,64}))\b"
@@ -87,5 +89,6 @@ def _relations(
                 if not (relation is Relation.REVERTS and is_elsewhere):
                     yield relation, earlier
     for sha, count in own.rewrites.items():
-        if count * 2 >= own.code.total and speaks_of_a_fix(later):
+        is_about_it = count * 2 >= own.code.total and own.size.lines <= _MAX_FIX_LINES
+        if is_about_it and looks_like_a_fix(later, own.paths):
             yield from ((Relation.REWRITES, earlier) for earlier in index.with_hash(sha))

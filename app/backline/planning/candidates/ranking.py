@@ -23,7 +23,9 @@ from backline.planning.lines.branches import LineRules
 #: Of a line that is further behind, only the newest changes are ranked unless all are asked for.
 MAX_CHANGES = 1000
 #: The picker's rules are tried on the best this many that may need them. The rest keep git's word.
-MAX_RECONCILED = 30
+MAX_RECONCILED = 20
+#: How many are offered in one command.
+OFFERED = 10
 APPLIES: dict[str, str] = {
     Outcome.CLEAN: "applies",
     Outcome.RECONCILED: "applies once reconciled",
@@ -132,7 +134,7 @@ def rank(repository: Repository, question: Question, memory: Memory | None = Non
         found = examiner.examine(entries, _still_valid(sandbox, memory, line, landed))
         lines = question.nearby_tips
         habits = memory.habits if memory.habits.lines == lines else learn(sandbox, source, lines)
-        by_git = _best_first(_candidates(question, entries, found, habits))
+        by_git = _best_first(_candidates(question, line, entries, found, habits))
         doubtful = [each.commit for each in by_git if found[each.commit].may_be_reconciled]
         tried = set(doubtful[:MAX_RECONCILED])
         for entry in entries:
@@ -167,7 +169,7 @@ def _line_state(tip: Commit, fork: str, landed: Sequence[Commit], index: Index) 
         if entry.sha.startswith(origin) and not messages.reverted_commits(commit.message)
     }
     sources = {commit: index.likely_sources(commit) for commit in landed if len(commit.parents) < 2}
-    resembled = {entry.sha for each in sources.values() for entry in each}
+    resembled = {entry.sha: commit.sha for commit, each in sources.items() for entry in each}
     unexplained = [commit for commit, each in sources.items() if not each]
     return LineState(tip, fork, picked, resembled, unexplained)
 
@@ -187,7 +189,11 @@ def _still_valid(
 
 
 def _candidates(
-    question: Question, entries: Sequence[Entry], found: Mapping[str, Examination], habits: Habits
+    question: Question,
+    line: LineState,
+    entries: Sequence[Entry],
+    found: Mapping[str, Examination],
+    habits: Habits,
 ) -> Iterator[Candidate]:
     """Newest first."""
     lacked = {each.sha: each for each in entries if found[each.sha].outcome is not Outcome.ALREADY}
@@ -199,7 +205,8 @@ def _candidates(
         own, known = found[sha], question.pulls.get(sha)
         follows = tuple(filter(None, (_follow_up(link, found) for link in mends[sha])))
         factors = [
-            *scoring.of_traits(traits_of(entry, own.paths), habits),
+            *scoring.of_traits(traits_of(entry, own.paths), habits, entry),
+            *scoring.of_likeness(line.resembled.get(sha)),
             *scoring.of_examination(own),
             *scoring.of_other_lines(question.branch, habits.taken_by.get(sha, ())),
             *scoring.of_labels(question.branch, known.labels if known else ()),
@@ -222,7 +229,7 @@ def _follow_up(link: Link, found: Mapping[str, Examination]) -> FollowUp | None:
         Relation.REVERTS: "reverts",
         Relation.FIXES: "says that it fixes",
         Relation.FOLLOWS: "says that it follows up on",
-        Relation.REWRITES: f"is a fix to {rewritten} of",
+        Relation.REWRITES: f"looks like a fix to {rewritten} of",
     }[link.relation]
     reason = f"{verb} {earlier.name}, which was backported as {backport[:9]}"
     return FollowUp(link.relation, earlier.sha, earlier.pull, backport, reason)

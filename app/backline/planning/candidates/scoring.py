@@ -10,7 +10,8 @@ from backline.planning.backport.results import Outcome
 from backline.planning.candidates.examination import Examination
 from backline.planning.candidates.habits import Habits, line_order
 from backline.planning.candidates.links import Link, Relation
-from backline.planning.candidates.traits import describe, is_cue
+from backline.planning.candidates.mainline import Entry
+from backline.planning.candidates.traits import describe, is_about_the_author, is_cue
 
 #: What a small change to the line's own code scores if nothing else speaks for it.
 ORDINARY = 1.0
@@ -45,23 +46,31 @@ def explain(factors: Sequence[Factor]) -> list[str]:
     telling.sort(key=lambda each: (-abs(each.weight), each.reason))
     in_favour = [each.reason for each in telling if each.weight > 0][:_MOST_FOR]
     against = [each.reason for each in telling if each.weight < 0][:_MOST_AGAINST]
-    if against:
-        against[0] = f"{'but' if in_favour else 'against it:'} {against[0]}"
+    openings = ("but" if in_favour else "against it:", "and")
+    against = [f"{opening} {reason}" for opening, reason in zip(openings, against, strict=False)]
     return in_favour + against or ["nothing speaks for or against it"]
 
 
-def of_traits(traits: Iterable[str], habits: Habits) -> Iterator[Factor]:
+def of_traits(traits: Iterable[str], habits: Habits, entry: Entry) -> Iterator[Factor]:
     for trait in traits:
         weight, learnt = habits.weight(trait), habits.weights.get(trait)
         if is_cue(trait):
-            yield Factor(weight, describe(trait))
+            yield Factor(weight, describe(trait, entry))
         elif learnt:
             # A weight may only offset another, and then its own count does not bear it out.
             ratio = (learnt.backported / learnt.seen) / (habits.backported / habits.seen)
             is_borne_out = ratio >= _UNUSUAL if weight > 0 else ratio <= 1 / _UNUSUAL
             record = f"{learnt.backported} of {learnt.seen} such changes were backported"
-            reason = f"{describe(trait)} ({record})"
-            yield Factor(weight, reason if is_borne_out else "")
+            # A comment must not hold somebody's name against their change.
+            is_tactful = weight > 0 or not is_about_the_author(trait)
+            reason = f"{describe(trait, entry)} ({record})"
+            yield Factor(weight, reason if is_borne_out and is_tactful else "")
+
+
+def of_likeness(commit: str | None) -> Iterator[Factor]:
+    """A commit of the line resembles the change, which is no proof that the line has it."""
+    if commit:
+        yield Factor(-2.0, f"{commit[:9]} on the line may be an earlier backport of it")
 
 
 def of_examination(found: Examination) -> Iterator[Factor]:

@@ -20,12 +20,12 @@ class Cue(Enum):
     The reason is empty where the title or the size already tells the reader.
     """
 
-    FIX_TITLE = "its title speaks of a fix", 1.1
-    GUARD_TITLE = "its title speaks of avoiding or handling a case", 0.5
-    FEATURE_TITLE = "its title speaks of something new", -0.5
-    CLEANUP_TITLE = "its title speaks of a clean-up", -0.7
-    BUMP_TITLE = "its title speaks of a version or a release", -0.7
-    HARM = "its message speaks of a crash, a regression or the like", 0.5
+    FIX_TITLE = "its title suggests a fix", 1.1
+    GUARD_TITLE = "its title suggests an edge case", 0.5
+    FEATURE_TITLE = "its title suggests something new", -0.5
+    CLEANUP_TITLE = "its title suggests a clean-up", -0.7
+    BUMP_TITLE = "its title suggests a version bump", -0.7
+    HARM = "its message suggests harm", 0.5
     SECURITY = "its message speaks of security", 0.8
     FIX_MESSAGE = "", 0.3
     CLOSES_ISSUE = "it closes an issue", 0.4
@@ -52,10 +52,10 @@ _HARM = (
     r"|corrupt\w*|panic\w*|use.after.free|out.of.bounds|infinite loop"
 )
 _TITLE_CUES = {
-    Cue.FIX_TITLE: rf"(?:bug|hot)?fix\w*|bugs?|correct\w*|incorrect\w*|wrong\w*|broken|repair\w*"
-    rf"|restor\w+|revert\w*|work.?around|unbreak|{_HARM}",
-    Cue.GUARD_TITLE: r"avoid\w*|prevent\w*|don'?t|do not|never|ensure\w*|make sure|handl\w+"
-    r"|guard\w*|missing|properly|invalid|fail\w*|errors?|when|if",
+    Cue.FIX_TITLE: rf"(?:bug|hot)?fix(?:e[sd]|ing|ups?)?|bugs?|(?:in)?correct\w*|wrong\w*|broken"
+    rf"|repair\w*|restor\w+|revert\w*|work.?around|unbreak|{_HARM}",
+    Cue.GUARD_TITLE: r"avoid\w*|prevent\w*|don'?t|do not|never|ensure\w*|make sure"
+    r"|handl(?:e[sd]?|ing)|guard\w*|missing|properly|invalid|fail\w*|errors?|when|if",
     Cue.FEATURE_TITLE: r"feat|feature|adds?|added|implement\w*|introduc\w+|support|new|expose",
     Cue.CLEANUP_TITLE: r"refactor\w*|clean\w*|simplif\w+|renam\w+|(?:re)?format\w*|style|lint\w*"
     r"|chore|nfc|rework\w*|rewrite|reorgani\w+|tidy|unused|moves?|drop",
@@ -84,7 +84,8 @@ _ONLY = {
     Kind.CI: Cue.ONLY_CI,
 }
 _BOT = re.compile(r"(?i)\bbot\b|dependabot|renovate|compathelper|github-actions")
-_WORD = re.compile(r"\b(?!(?:the|and|for|with|from|that|this|not|are|into|also)\b)[^\W\d_]{3,30}\b")
+_STOP_WORDS = "the|and|for|with|from|that|this|not|are|into|also|during|via|its|has|was|all|some"
+_WORD = re.compile(rf"\b(?!(?:{_STOP_WORDS})\b)[^\W\d_]{{3,30}}\b")
 _FEW_FILES, _MANY_FILES = 2, 10
 _PHRASES = {
     "word": "its title has “{}”",
@@ -113,9 +114,16 @@ def traits_of(entry: Entry, paths: Mapping[str, str]) -> frozenset[str]:
     )
 
 
-def speaks_of_a_fix(entry: Entry) -> bool:
-    cues = set(_message_cues(entry))
-    return not cues.isdisjoint({Cue.FIX_TITLE, Cue.GUARD_TITLE, Cue.CLOSES_ISSUE, Cue.HARM})
+def looks_like_a_fix(entry: Entry, paths: Mapping[str, str]) -> bool:
+    """To code. Features close issues too, so a weak sign counts only with none to the contrary."""
+    cues = {*_message_cues(entry), *_path_cues(paths)}
+    if cues & {Cue.ONLY_DOCS, Cue.ONLY_CI}:
+        return False
+    if cues & {Cue.FIX_TITLE, Cue.FIX_FRAGMENT}:
+        return True
+    weak = {Cue.GUARD_TITLE, Cue.CLOSES_ISSUE, Cue.HARM}
+    contrary = {Cue.FEATURE_TITLE, Cue.FEATURE_FRAGMENT, Cue.CLEANUP_TITLE, Cue.BREAKING}
+    return bool(cues & weak) and not cues & contrary
 
 
 def is_cue(trait: str) -> bool:
@@ -126,9 +134,24 @@ def prior_weight(trait: str) -> float:
     return Cue[trait].prior if is_cue(trait) else 0.0
 
 
-def describe(trait: str) -> str:
-    kind, _, value = trait.partition(":")
-    return Cue[trait].reason if is_cue(trait) else _PHRASES[kind].format(value)
+def is_about_the_author(trait: str) -> bool:
+    return trait.startswith("author:")
+
+
+def describe(trait: str, entry: Entry) -> str:
+    """A cue that rests on a word quotes it, so that the reader can discount a false one."""
+    if not is_cue(trait):
+        kind, _, value = trait.partition(":")
+        return _PHRASES[kind].format(value)
+    cue, title = Cue[trait], entry.title.lower()
+    found = _TITLE[cue].search(title) if cue in _TITLE else None
+    if cue is Cue.HARM:
+        found = _MESSAGE[cue].search(entry.text.lower())
+    # "Do not crash" is one reason, and not three.
+    repeats_the_title = found and found[0] in title and _TITLE[Cue.FIX_TITLE].search(title)
+    if cue in (Cue.GUARD_TITLE, Cue.HARM) and repeats_the_title:
+        return ""
+    return f"{cue.reason} (“{found[0]}”)" if found else cue.reason
 
 
 def _message_cues(entry: Entry) -> Iterator[Cue]:

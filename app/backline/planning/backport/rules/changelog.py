@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from backline.git.diffs import Edit
 from backline.git.text_merge import Merged, Note, Versions
@@ -148,7 +148,7 @@ class _Editor:
         for first, entry in self._entries(start, end):
             path = _path(self._headings, first)
             if all(LINK.match(text) for text in entry if text.strip()):
-                self._add_links(entry)
+                self._add_links(first, first + len(entry))
             elif path and self._placement.is_left_out(path[0]):
                 self._left_out.append(f'"{path[0].text}" is for another line, and was left out')
             elif _find(self.lines, entry) is None or _find(self._base, entry) is not None:
@@ -158,18 +158,13 @@ class _Editor:
                     _insert(self.lines, position, entry, self._newline)
                     self._carried.append(entry[0])
 
-    def _add_links(self, links: list[str]) -> None:
-        known = {found[1]: n for n, text in enumerate(self.lines) if (found := LINK.match(text))}
-        missing = [
-            text
-            for text in links
-            if (found := LINK.match(text))
-            and found[1] not in known
-            and not self._links_elsewhere(text)
-        ]
-        if missing:
-            position = max(known.values()) + 1 if known else len(self.lines)
-            _insert(self.lines, position, missing, self._newline)
+    def _add_links(self, start: int, end: int) -> None:
+        for index in range(start, end):
+            text, known = self._source[index], _links(self.lines)
+            label = LINK.match(text)
+            if label and label[1] not in known and not self._links_elsewhere(text):
+                position = _link_position(known, self._source, index) or len(self.lines)
+                _insert(self.lines, position, [text], self._newline)
 
     def _links_elsewhere(self, text: str) -> bool:
         """Whether it defines the link of another line's release."""
@@ -236,6 +231,20 @@ def _position(lines: list[str], low: int, high: int, source: list[str], start: i
         return position
     bullets = [index for index in range(low, high) if BULLET.match(lines[index])]
     return bullets[0] if bullets and not earlier else text_end(lines, low, high)
+
+
+def _links(lines: list[str]) -> dict[str, int]:
+    """Where each label is defined."""
+    return {found[1]: index for index, text in enumerate(lines) if (found := LINK.match(text))}
+
+
+def _link_position(known: dict[str, int], source: list[str], index: int) -> int | None:
+    """Beside its nearest neighbour in the source's list that the line has; else after them all."""
+    for neighbours, offset in (reversed(source[:index]), 1), (source[index + 1 :], 0):
+        for found in takewhile(bool, map(LINK.match, neighbours)):
+            if found and found[1] in known:
+                return known[found[1]] + offset
+    return max(known.values()) + 1 if known else None
 
 
 def _insert(lines: list[str], position: int, block: list[str], newline: str) -> None:

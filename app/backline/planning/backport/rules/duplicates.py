@@ -1,8 +1,8 @@
 """Lines that a merge without a conflict has kept too often. No I/O here."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from backline.git.diffs import split_lines
 from backline.git.text_merge import Versions
 
 #: Two changes may well add the same few characters to one file.
@@ -25,9 +25,10 @@ def union_fault(versions: Versions, result: bytes) -> str | None:
 
 def repetition(versions: Versions, result: bytes) -> str | None:
     """Whether the target had all that the change adds, in another place."""
-    base, line, source, merged = map(_count, (*versions, result))
-    twice = _twice(base, line, source, merged)
-    if sum(map(len, twice)) >= _DISTINCTIVE_BYTES and len(twice) == len(source.keys() - base):
+    base, line, source = (set(_texts(content)) for content in versions)
+    added = set(filter(_is_telling, source - base))
+    twice = _twice(*map(_count, (*versions, result))) if added and added <= line else []
+    if sum(map(len, twice)) >= _DISTINCTIVE_BYTES and len(twice) == len(added):
         return f"the target has these lines already, so {_quoted(twice[0])} is now there twice"
     return None
 
@@ -40,9 +41,15 @@ def _twice(
 
 
 def _count(content: bytes) -> Counter[bytes]:
-    """Without lines that are only punctuation."""
-    lines = (text.strip() for text in split_lines(content))
-    return Counter(text for text in lines if text.strip(b"()[]{},;-=#*/ "))
+    return Counter(filter(_is_telling, _texts(content)))
+
+
+def _texts(content: bytes) -> Iterator[bytes]:
+    return map(bytes.strip, content.split(b"\n"))
+
+
+def _is_telling(text: bytes) -> bool:
+    return bool(text.strip(b"()[]{},;-=#*/ "))
 
 
 def _quoted(text: bytes) -> str:

@@ -134,6 +134,10 @@ class Rules:
             if str(heading.version).count(".") == 1:
                 return Fault(fault)
         if not (fault := fault or repeated):
+            if later := placement.later_release_amended():
+                return Fault(
+                    f'the entry is under "{later.text}", and not this line\'s next release'
+                )
             past = placement.past_release_amended()
             return Fault(f'the entry is under "{past.text}", a past release') if past else None
         [edits] = edits_between(self._sandbox, [(file.blobs[0], file.blobs[2])])

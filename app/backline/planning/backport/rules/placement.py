@@ -124,7 +124,9 @@ class Placement:
         """One that the source itself adds an entry to, although the line has made a later one."""
         for name in dict.fromkeys(entry.release for entry in self.added):
             heading = self.line.releases.get(name or "")
-            if heading and heading.version and _numbers(heading.version) < self._newest:
+            if heading is None or heading.version is None or heading.is_unreleased:
+                continue
+            if _numbers(heading.version) < self._newest:
                 before, after = (
                     sum(entry.release == name for entry in side.entries.elements())
                     for side in (self.base, self.source)
@@ -132,6 +134,15 @@ class Placement:
                 if after > before:
                     return heading
         return None
+
+    def later_release_amended(self) -> Heading | None:
+        """A newer line's coming release that gets an entry, although this line has one too."""
+        coming = [h for h in self.line.releases.values() if h.version and h.is_unreleased]
+        if self._series not in (_numbers(key(each))[:2] for each in coming):
+            return None
+        filled = {entry.release for entry in self.added}
+        later = (each for each in coming if _numbers(key(each))[:2] > self._series)
+        return next((each for each in later if key(each) in filled), None)
 
     def _fits(self, landed: Heading, release: str | None) -> bool:
         heading = self.source.releases.get(release or "")
