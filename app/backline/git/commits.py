@@ -69,14 +69,14 @@ def read_folder(repository: Repository, tree: str | None) -> dict[str, TreeEntry
 
 
 def changed_paths(
-    repository: Repository, old: str | None, new: str | None, among: Set[str] | None = None
+    repository: Repository, old: str | None, new: str | None, *, among: Set[str] | None = None
 ) -> Iterator[str]:
     """The files, or those `among` some, that differ between two trees. A rename gives two."""
-    return (path for path, _, _ in changed_entries(repository, old, new, among))
+    return (path for path, _, _ in changed_entries(repository, old, new, among=among))
 
 
 def changed_entries(
-    repository: Repository, old: str | None, new: str | None, among: Set[str] | None = None
+    repository: Repository, old: str | None, new: str | None, *, among: Set[str] | None = None
 ) -> Iterator[tuple[str, TreeEntry | None, TreeEntry | None]]:
     """Each of `changed_paths`, with what it was and what it is."""
     pending = [("", old, new)]

@@ -18,6 +18,7 @@ from backline.features.release.reporting import headline
 from backline.github import issues
 from backline.github.issues import Issue
 from backline.planning.backport.facts import NEEDS_A_PERSON, UNFINISHED
+from backline.planning.candidates.ranking import OFFERED
 from backline.service.comments import could_be_ours
 from backline.service.markdown import Markdown
 from backline.service.repo import Repo
@@ -138,7 +139,7 @@ def _add_backports(session: Session, repository_id: int, lines: dict[str, LineSt
             line = lines[each.row.branch]
             if each.row.follow_up:
                 line.follow_ups.append(each)
-            elif len(line.candidates) < queries.OFFERED:
+            elif len(line.candidates) < OFFERED:
                 line.candidates.append(each)
 
 

@@ -79,7 +79,10 @@ class History:
         paths = trial.paths | trial.source_paths
         origins = messages.origins(source.message)
         marks = [sha[:7] for sha in (source.sha, *origins)]
-        marks += filter(None, [pull and f"#{pull}", (messages.change_id(source.message) or "")[1:]])
+        if pull:
+            marks.append(f"#{pull}")
+        if change_id := messages.change_id(source.message):
+            marks.append(change_id.lower())
         for landed in self._landed:
             if not paths.isdisjoint(landed.paths) or any(map(landed.text.__contains__, marks)):
                 yield landed
@@ -96,11 +99,12 @@ class History:
         if trial.merge.is_clean:
             restored.update(changed_paths(self._sandbox, trial.trees.ours, trial.merge.tree))
             # A release has moved the fragment into the changelog.
-            restored -= set(filter(fragment_name, restored))
+            restored = {path for path in restored if not fragment_name(path)}
             if not restored:
                 return False
         asked = restored | trial.paths | trial.source_paths
-        edited_since = set(changed_paths(self._sandbox, landed.commit.tree, self._tip.tree, asked))
+        then, now = landed.commit.tree, self._tip.tree
+        edited_since = set(changed_paths(self._sandbox, then, now, among=asked))
         # Files that nobody has touched since that backport are as its author meant them to be.
         if not edited_since:
             return False
