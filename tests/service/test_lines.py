@@ -52,7 +52,7 @@ def test_several_upstreams_share_one_pull_request(world):
     assert "two versions" in service.ask(thread, "/compat 1.0 Backend@1 Backend@2")
     assert "Missing" in service.ask(thread, "/compat 1.0 Backend@2 Missing@1")
     assert world.compat_pulls == []
-    assert "Opened #2" in service.ask(thread, "/compat 1.0 Backend@2, Compiler@2")
+    assert "#2 against" in service.ask(thread, "/compat 1.0 Backend@2, Compiler@2")
     [pull] = world.compat_pulls
     assert pull.title == f"[{LINE}] Allow Backend 2 and Compiler 2"
 
