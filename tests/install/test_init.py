@@ -68,6 +68,8 @@ def test_settings_are_taken_over_and_the_rest_is_named(clone, saved_as):
     for sample in SAMPLES.iterdir():
         put(clone, sample.name, sample.read_text().replace("\n", newline).encode(encoding))
     put(clone, "ci.yaml", b"name: C++ tests\non: [push]\njobs: {test: {steps: [{run: make}]}}")
+    put(clone, "tidy.yml", b"on: {pull_request: {types: closed}, push: {tags: v*}}\njobs: {a: {}}")
+    put(clone, "empty.yml", b"")
     put(clone, "broken.yml", b"on: [")
     result = backline("init", clone, "--action", "acme/backline@v1", "--json").json
     assert result["written"] == [WORKFLOW_FILE, CONFIG_FILE]
@@ -75,6 +77,7 @@ def test_settings_are_taken_over_and_the_rest_is_named(clone, saved_as):
     notes = "\n".join(result["notes"])
     skipped = re.findall(r"(?m)^(\w+) in \S+ was not taken over", notes)
     assert skipped == ["cc_user", "copy_assignees", "target_branches"]
+    assert "empty.yml: it has no jobs" in notes
     assert "${issue_refs} was left out" in notes and "from .github/workflows/broken.yml: " in notes
 
     workflow = yaml.load((clone / WORKFLOW_FILE).read_text(), yaml.BaseLoader)
