@@ -140,12 +140,14 @@ def backport_and_release(github, folder, work, way="relay"):
 
 
 def ticked_backport_and_release(github, folder, work, work_after_ticks):
-    """Nobody types a command."""
+    """Nobody types a command. The fix is older than the workflow, as most candidates are."""
     story = Releasing(github, folder / "registry", ALONE, "relay")
-    repo, runner = story.repo, Runner(story.repo, folder, story.julia.registry.url)
+    repo = story.repo
     fix = repo.propose("Fix a crash", {"src/fix.jl": "1\n"})
     fix.label("bug")
     fix.merge()
+    github.advance(3600)
+    runner = Runner(repo, folder, story.julia.registry.url)
     work(runner)
     [dashboard] = [issue for issue in repo.issues if not issue.is_pull]
 

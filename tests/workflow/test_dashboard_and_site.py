@@ -4,6 +4,7 @@ import pytest
 
 from tests.service.world import LINE
 from tests.web.test_static_site import dead_links
+from tests.workflow.runner import Runner
 
 pytestmark = pytest.mark.full
 
@@ -38,3 +39,21 @@ def test_the_site_shows_a_private_repository_only_when_told_to(world, runner, tm
 
     result = runner.run(None, ["--site", str(line)], status=2)
     assert "cannot be written" in result.stderr and result.summary
+
+
+def test_a_ticked_conflict_of_an_old_fix_is_still_listed_after_a_lost_state(world, tmp_path):
+    repo = world.repo
+    repo.commit("One way", {"src/a.jl": "line\n"}, branch=LINE)
+    fix = repo.propose("Fix a crash", {"src/a.jl": "main\n"})
+    fix.label("regression")
+    fix.merge()
+    world.github.advance(3600)
+    runner = Runner(repo, tmp_path, tmp_path / "registry")
+    runner.run()
+    dashboard = repo.issues[-1]
+    dashboard.tick("/backport")
+    runner.run_later()
+    assert "Conflict in 1 file" in (shown := dashboard.body)
+    runner.delete_state()
+    runner.run()
+    assert dashboard.body == shown and len(dashboard.comments) == 2

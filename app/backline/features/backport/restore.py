@@ -19,6 +19,7 @@ from backline.service.feature import History
 from backline.service.managed_pull import feature_of
 from backline.service.repo import Repo
 from backline.store.tables.backport import BackportRow, BranchRow
+from backline.store.tables.core import CommandRow
 
 
 def restore(repo: Repo, history: History) -> None:
@@ -56,8 +57,7 @@ def _settle(work: Work, row: BackportRow, own: Sequence[Pull]) -> None:
         (pull for pull in own if _carries(work, pull, row)), key=lambda p: p.number, default=None
     )
     if latest is None:
-        merged_at = work.sources.stored(row.number).merged_at
-        if merged_at and merged_at < work.repo.row.added_at.replace(microsecond=0):
+        if _is_from_before_we_began(work, row):
             # Whatever came of it, nobody is waiting for it any more.
             with work.repo.context.database.write() as session:
                 session.delete(session.merge(row))
@@ -70,6 +70,16 @@ def _settle(work: Work, row: BackportRow, own: Sequence[Pull]) -> None:
         row.status = machine.on_push_begun(row.status, branch.id)
         work.records.save(row)
         pull_request.refresh(work, branch)
+
+
+def _is_from_before_we_began(work: Work, row: BackportRow) -> bool:
+    """Both the merge and the request. An old change may have been asked for only just now."""
+    began_at = work.repo.row.added_at.replace(microsecond=0)
+    merged_at = work.sources.stored(row.number).merged_at
+    with work.repo.context.database.read() as session:
+        command = session.get(CommandRow, row.asked_in or 0)
+    is_asked_since = command is not None and command.received_at >= began_at
+    return merged_at is not None and merged_at < began_at and not is_asked_since
 
 
 def _carries(work: Work, pull: Pull, row: BackportRow) -> bool:
