@@ -291,12 +291,16 @@ def _record_version_pull(repo: Repo, row: ReleaseRow, managed: ManagedPull) -> N
     """The release's status comment moves there."""
     pull = managed.pull
     assert pull is not None
-    if row.thread != pull.number:
-        pointer = render("release/moved.md", number=pull.number, name=name_of(row))
-        say_if_allowed(repo, row.thread, row.origin, pointer)
+    asked_in = row.thread
     activity = None if row.pull == pull.number else f"Opened #{pull.number}."
     row.state, row.url = ReleaseState.PROPOSED, pull.html_url
     row.pull = row.thread = pull.number
+    if asked_in != pull.number:
+        if repo.context.is_workflow:
+            # After a lost state an answered command is not run again, so its copy must come first.
+            reporting.report(repo, row)
+        pointer = render("release/moved.md", number=pull.number, name=name_of(row))
+        say_if_allowed(repo, asked_in, row.origin, pointer)
     save(repo, row, activity, pull=pull)
 
 
