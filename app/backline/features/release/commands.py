@@ -49,7 +49,12 @@ def _release(request: Request) -> str | CommandResult:
         raise InputError("/release", "cannot be undone, so it must have its line to itself")
     if own is None and branch in under_way:
         return _ask_again(request, under_way[branch], version)
-    return _run_first_step(request, own) if own else _start(request, branch, version)
+    if own is None:
+        return _start(request, branch, version)
+    if own.thread != request.number:
+        # The first attempt may not have got this far. Unanswered, it could be run again one day.
+        request.reply_in_thread(render("release/moved.md", number=own.thread, name=name_of(own)))
+    return _run_first_step(request, own)
 
 
 def _parse(words: tuple[str, ...]) -> tuple[str, str | None]:
