@@ -282,3 +282,22 @@ def test_a_conflict_is_listed_with_a_box_that_opens_a_draft(world, board):
     world.service.settle()
     [draft] = world.repo.open_pulls
     assert draft.draft and f"#{draft.number} was opened as a draft" in board.body
+
+
+@full
+@running(COMPAT, DASHBOARD)
+@on_sqlite_alone
+def test_a_line_stranded_before_the_install_comes_first_and_a_blocked_one_has_no_box(world):
+    world.registry.register("Compiler", "1.1.0", {"Backend": "2"})
+    world.install(ON + "[compat]\nautomatic = false\n")
+    [issue] = dashboards(world.repo)
+    assert boxes(issue)[0] == (stranded := f"/compat {widget.LINE} Compiler@1.1.0")
+
+    world.registry.register("Holder", "1.0.0", {"Backend": "1"})
+    world.service.poll()
+    world.repo.commit("Use Holder", widget.widget(Holder="1"), branch=widget.LINE)
+    world.service.settle()
+    assert stranded not in boxes(issue)
+    assert re.search(r"(?m)^- [^[].*Compiler 1\.1\.0.* Blocked by Holder\.$", issue.body), (
+        issue.body
+    )

@@ -41,16 +41,21 @@ def is_urgent(finding: FindingRow, line: LineRow) -> bool:
     return finding.state == State.NEEDED or finding.kind == Kind.STRANDED or is_contradiction
 
 
-def ranked_steps(
-    lines: Sequence[LineRow], findings: Sequence[FindingRow], proposals: Sequence[ProposalRow]
-) -> list[tuple[LineRow, FindingRow]]:
-    """What a comment can start, best first. An open or declined pull request has settled it."""
-    settled = {
+def settled_findings(proposals: Sequence[ProposalRow]) -> set[tuple[str, str]]:
+    """The branch and key of each finding that has an open or a declined pull request."""
+    return {
         (proposal.line, subject["key"])
         for proposal in proposals
         if proposal.state in (ProposalState.OPEN, ProposalState.DECLINED)
         for subject in proposal.subjects
     }
+
+
+def ranked_steps(
+    lines: Sequence[LineRow], findings: Sequence[FindingRow], proposals: Sequence[ProposalRow]
+) -> list[tuple[LineRow, FindingRow]]:
+    """What a comment can start, best first."""
+    settled = settled_findings(proposals)
     steps = [
         (line, finding)
         for line in lines

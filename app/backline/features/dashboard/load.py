@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from backline.features.candidates import queries
 from backline.features.candidates.queries import Listed
 from backline.features.compat.load import LIVE
-from backline.features.compat.status import STEPS_SHOWN, is_urgent, ranked_steps
+from backline.features.compat.status import STEPS_SHOWN, is_urgent, ranked_steps, settled_findings
 from backline.features.dashboard.body import Body
 from backline.features.dashboard.restore import hidden_list
 from backline.features.release.reporting import headline
@@ -45,7 +45,7 @@ class LineSteps:
     compat: list[FindingRow] = field(default_factory=list)
     """What a command can start, best first."""
     stuck: list[FindingRow] = field(default_factory=list)
-    """Urgent, but no command helps."""
+    """Urgent, but blocked or not registered yet."""
     proposals: list[ProposalRow] = field(default_factory=list)
     backports: list[tuple[BackportRow, Markdown]] = field(default_factory=list)
     """Those that need a person first, each with its state in words."""
@@ -117,10 +117,11 @@ def _add_compat(
     for rank, (row, finding) in enumerate(ranked_steps(rows, findings, proposals)):
         if row.branch in lines or rank < STEPS_SHOWN or is_urgent(finding, row):
             lines[row.branch].compat.append(finding)
-    for row in rows:
-        for finding in findings:
-            if row.branch in lines and is_urgent(finding, row) and not finding.details["edits"]:
-                lines[row.branch].stuck.append(finding)
+    settled = settled_findings(proposals)
+    for row in (row for row in rows if row.branch in lines):
+        line = lines[row.branch]
+        urgent = (each for each in findings if is_urgent(each, row) and each not in line.compat)
+        line.stuck = [each for each in urgent if (row.branch, each.key) not in settled]
     for proposal in proposals:
         if proposal.state in LIVE and (proposal.number or proposal.problem):
             lines[proposal.line].proposals.append(proposal)
