@@ -134,6 +134,8 @@ def test_a_merge_by_gerrit_gitlab_or_bors_has_its_own_title(repo, message, pull)
     repo.switch("main")
     repo.git("merge", "--no-ff", "topic", "-m", message)
     assert [(each["title"], each["pull"]) for each in candidates(repo)] == [("Fix parsing", pull)]
+    backport(repo, "topic", "-x")
+    assert candidates(repo) == []
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from backline.caching import cached_property
-from backline.git.commits import Commit
+from backline.git.commits import Commit, changed_paths
 from backline.git.diffs import Hunk, hunks_between_each, paths_between_each
 from backline.git.merge import Merge, Merger
 from backline.git.sandbox import Sandbox
 from backline.planning.backport.changes import change_of
+from backline.planning.backport.headings import fragment_name
 from backline.planning.backport.line import Line
 from backline.planning.backport.patches import is_bookkeeping, substantive
 from backline.planning.backport.presence import History
@@ -82,7 +83,7 @@ class _Patch:
 class LineState:
     tip: Commit
     fork: str
-    #: For a change, a commit of the line that says it was picked from it.
+    #: For a change, a commit of the line that says it was picked from all of it.
     picked: Mapping[str, str]
     #: For a change, a commit of the line that names it or has its title.
     resembled: Mapping[str, str]
@@ -138,10 +139,9 @@ class Examiner:
 
     def _backport(self, entry: Entry, patch: _Patch, merge: Merge) -> str | None:
         """The picker has the last word. It is slow, so it is asked only where there is doubt."""
-        is_idle = merge.is_clean and merge.tree == self._line.tip.tree
         shows = self._shows_on_line(patch)
         picked = self._line.picked.get(entry.sha)
-        if picked and (is_idle or (shows and not merge.is_clean)):
+        if picked and (self._is_idle(merge) if merge.is_clean else shows):
             return picked
         if not (shows or entry.sha in self._line.resembled or self._was_once_made(patch)):
             return None
@@ -149,6 +149,12 @@ class Examiner:
         evidence = self._history.find(trial)
         is_there = evidence and not self._history.is_lost(trial, str(evidence.commit))
         return evidence.commit if evidence and is_there else None
+
+    def _is_idle(self, merge: Merge) -> bool:
+        """Whether it brings nothing, or only a changelog fragment that a release has consumed."""
+        return all(
+            map(fragment_name, changed_paths(self._sandbox, self._line.tip.tree, merge.tree))
+        )
 
     def _shows_on_line(self, patch: _Patch) -> bool:
         """Whether the line has, since the fork, made most of the change's edits."""

@@ -102,7 +102,10 @@ class Index:
         self._by_hash: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
         self._by_pull: dict[int, list[Entry]] = defaultdict(list)
         self._by_title: dict[str, list[Entry]] = defaultdict(list)
+        self._by_change_id: dict[str | None, list[Entry]] = defaultdict(list)
         for entry in entries:
+            if change_id := messages.change_id(entry.text):
+                self._by_change_id[change_id].append(entry)
             for commit in entry.commits:
                 self._by_hash[commit.sha[:_SHORT_HASH]].append((commit.sha, entry))
             for title in {_title(commit) for commit in entry.commits}:
@@ -119,6 +122,17 @@ class Index:
 
     def with_title(self, title: str) -> list[Entry]:
         return self._by_title.get(title, [])
+
+    def picked_by(self, commit: Commit) -> list[Entry]:
+        """Each entry that a commit names as its origin: itself, or its only part."""
+        named = [
+            entry
+            for sha in messages.origins(commit.message)
+            for entry in self.with_hash(sha)
+            if entry.sha.startswith(sha) or len(entry.parts) == 1
+        ]
+        same = self._by_change_id.get(messages.change_id(commit.message), ())
+        return [*named, *(entry for entry in same if len(entry.parts) < 2)]
 
     def declared_sources(self, commit: Commit) -> list[Entry]:
         """The entries that a commit on a line says it backports, by hash or by number and title."""

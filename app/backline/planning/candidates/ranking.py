@@ -161,13 +161,8 @@ def _numbered(entry: Entry, question: Question) -> Entry:
 
 
 def _line_state(tip: Commit, fork: str, landed: Sequence[Commit], index: Index) -> LineState:
-    picked = {
-        entry.sha: commit.sha
-        for commit in landed
-        for origin in messages.origins(commit.message)
-        for entry in index.with_hash(origin)
-        if entry.sha.startswith(origin) and not messages.reverted_commits(commit.message)
-    }
+    picks = (commit for commit in landed if not messages.reverted_commits(commit.message))
+    picked = {entry.sha: each.sha for each in picks for entry in index.picked_by(each)}
     sources = {commit: index.likely_sources(commit) for commit in landed if len(commit.parents) < 2}
     resembled = {entry.sha: commit.sha for commit, each in sources.items() for entry in each}
     unexplained = [commit for commit, each in sources.items() if not each]
