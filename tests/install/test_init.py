@@ -39,6 +39,7 @@ TAKEN = {
 @pytest.fixture
 def clone(tmp_path):
     repo = GitRepo(tmp_path / "clone")
+    repo.commit("Start", {"README.md": "Widget\n"})
     repo.git("remote", "add", "origin", "git@git.example:acme/Widget.jl.git")
     (tmp_path / "clone/.github/workflows").mkdir(parents=True)
     return tmp_path / "clone"
@@ -60,6 +61,12 @@ def test_a_bare_start_sets_nothing_and_every_suggestion_is_valid(clone):
     uncommented = re.sub(r"(?m)^# (?=\w+ = )", "", (clone / CONFIG_FILE).read_text())
     examined = examine(uncommented.encode(), FEATURES.config)
     assert examined.problems == [] and all(examined.tables.values())
+
+
+def test_a_workflow_for_the_default_branch_alone_is_not_a_lines_ci(clone):
+    put(clone, "image.yml", b"name: Image\non: {push: {branches: [main]}}\njobs: {a: {}}")
+    assert "CI's results wait for the hourly run" in backline("init", clone).stdout
+    assert "Image" not in (clone / WORKFLOW_FILE).read_text()
 
 
 @pytest.mark.parametrize("saved_as", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])

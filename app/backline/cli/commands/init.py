@@ -53,6 +53,10 @@ def command(
         imported.note(f"In {workflow}, replace {uses} with your copy of Backline on GitHub.")
     if workflow in written:
         imported.note("Under Settings, Actions, General, let Actions create pull requests.")
+    if workflow in written and not existing.ci:
+        imported.note("No workflow here tests a line, so CI's results wait for the hourly run.")
+    if workflow in written and imported.registries:
+        imported.note(f"If a registry is private, give {workflow} a `token` that can read it.")
     if as_json:
         taken = {"config": imported.tables, "registries": imported.registries}
         print_json({"written": written, "kept": kept, **taken, "notes": imported.notes})

@@ -73,6 +73,7 @@ def content(repo: Repo, row: DashboardRow) -> Markdown:
         text = render(
             "dashboard/issue.md",
             row=row,
+            is_workflow=repo.context.is_workflow,
             config_error=repo.row.config_error,
             plan=session.get(PlanRow, repo.id),
             failed=session.execute(failed.order_by(JobRow.kind, JobRow.error).limit(SHOWN)).all(),

@@ -17,7 +17,7 @@ _BACKLINE = re.compile(r"[\w.-]+/backline@", re.IGNORECASE)
 class Workflows:
     imported: Imported = field(default_factory=Imported)
     ci: list[str] = field(default_factory=list)
-    """The names of those that run on new commits."""
+    """The names of those that can run on a line or a pull request."""
     backline: str | None = None
     """The file that runs Backline already."""
 
@@ -35,21 +35,22 @@ def read_workflows(files: Mapping[str, bytes], owner: str | None, default: str |
         if not jobs:
             found.imported.note(f"Nothing was taken over from {file}: it has no jobs.")
         is_a_bot = [_read_job(found, file, job, owner, default) for job in jobs]
-        if not all(is_a_bot) and _runs_on_new_commits(document.get("on")):
+        if not all(is_a_bot) and _runs_for_lines(document.get("on"), default):
             found.ci.append(text(document.get("name")) or file)
     return found
 
 
-def _runs_on_new_commits(on: Any) -> bool:
-    """Not if it runs only for tags, or only as a pull request is closed or labelled."""
+def _runs_for_lines(on: Any, default: str | None) -> bool:
+    """Not if it runs only for tags, the default branch, or a pull request's closing or labels."""
     events = on if isinstance(on, dict) else dict.fromkeys(map(text, items(on)))
     push, types = (
         mapping(events.get("push")),
         items(mapping(events.get("pull_request")).get("types")),
     )
     is_for_tags = "tags" in push and not push.keys() & {"branches", "branches-ignore"}
+    is_for_default = list(map(text, items(push.get("branches")))) == [default]
     on_pull_request = "pull_request" in events and (not types or "synchronize" in types)
-    return on_pull_request or ("push" in events and not is_for_tags)
+    return on_pull_request or ("push" in events and not is_for_tags and not is_for_default)
 
 
 def _read_job(
