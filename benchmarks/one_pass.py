@@ -1,8 +1,8 @@
 """What `backline run` costs when there is nothing to do, beside git alone. Linux only.
 
-    python -m benchmarks.one_pass CUDA GENERAL [--repeats 3]
+    python -m benchmarks.one_pass PACKAGE REGISTRY [--repeats 3]
 
-CUDA is a clone of JuliaGPU/CUDA.jl, and GENERAL a git clone of a registry. Both are served by the
+PACKAGE is a clone of a Julia package, and REGISTRY one of a registry. Both are served by the
 stand-in. Each run is a new process with a job's token. A cold one has an empty data folder, and a
 warm one has the folder of the run before. The baseline fetches the repository, the registry's
 head and the state, into empty folders or into filled ones. CPU time includes child processes.
@@ -64,7 +64,7 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, GitHub(Path(name, "hub"), validate=False) as github:
         folder = Path(name)
-        repo = github.create_repository("JuliaGPU/CUDA.jl", source=options.repository)
+        repo = github.create_repository("acme/Package.jl", source=options.repository)
         registry = github.create_repository("JuliaRegistries/General", source=options.registry)
         runner = Runner(repo, folder, registry.clone_url)
         first = backline(runner, folder, folder / "first")

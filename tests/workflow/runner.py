@@ -38,11 +38,11 @@ _PROCESSES.set_forkserver_preload([child.__name__])
 def starts_the_job(name, payload):
     """By the example's `on` and `if`."""
     trigger = WORKFLOW["on"].get(name)
-    if trigger is None or payload.get("action") not in trigger["types"]:
+    if trigger is None or payload.get("action") not in trigger.get("types", [None]):
         return False
-    if name == "workflow_run":
-        branch = payload["workflow_run"]["head_branch"] or ""
-        return any(fnmatch(branch, pattern) for pattern in trigger["branches"])
+    if "branches" in trigger:
+        ref = payload["ref"] if name == "push" else payload[name]["head_branch"] or ""
+        return any(fnmatch(ref.removeprefix("refs/heads/"), each) for each in trigger["branches"])
 
     def look_up(path):
         value = {"event_name": name, "event": payload}
@@ -129,8 +129,7 @@ class Runner:
     def take_events(self):
         """Those since the last call that start the job."""
         events, self.repo.actions.events = self.repo.actions.events, []
-        named = [(re.sub("^pull_request$", "pull_request_target", n), each) for n, each in events]
-        return [event for event in named if starts_the_job(*event)]
+        return [event for event in events if starts_the_job(*event)]
 
     def react(self):
         results = []

@@ -14,7 +14,7 @@ def test_a_registration_and_a_comment_each_get_a_pull_request(world, runner, git
     world.registry.register("Compiler", "1.1.0", {"Backend": "2"})
     fix = merged_fix(world.repo)
     fix.comment("Thanks!")
-    assert [name for name, _ in runner.take_events()] == ["pull_request_target"]
+    assert [name for name, _ in runner.take_events()] == ["push"]
     fix.comment(f"/backport {LINE}")
 
     [result] = runner.react()

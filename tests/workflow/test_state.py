@@ -10,7 +10,7 @@ from backline.paths import WORKFLOW_FILE
 from backline.service.workflows import STATE_REF
 from backline.workflow.state import SAVED_FILE
 from tests.service.releasing import ALONE, Releasing
-from tests.service.world import LINE, widget
+from tests.service.world import CONFIG, LINE, widget
 from tests.workflow.runner import Runner
 from tests.workflow.stories import assert_nothing_is_repeated, merged_fix
 
@@ -163,6 +163,22 @@ def test_a_state_that_cannot_be_read_is_refused_and_kept(world, runner, github, 
         assert said.startswith(f"backline: {STATE_REF}: ")
         assert cause in said
         assert repo.sha(STATE_REF) == commit
+
+
+def test_a_rebuild_waits_for_a_valid_configuration_and_an_edit_is_answered(world, runner, github):
+    world.repo.commit("Configure", {CONFIG: "[backport\n"})
+    fix = merged_fix(world.repo)
+    comment = fix.comment(f"/backport {LINE}")
+    assert "backline.toml" in runner.run(status=2).summary
+    assert world.repo.sha(STATE_REF) is None
+
+    github.advance(20)
+    comment.edit(f"{comment.body}\n\nThanks!")
+    world.repo.commit("Mend", {CONFIG: ""})
+    runner.run_later(5)
+    [answer] = fix.app_comments
+    assert "Put it in a new comment" in answer.body
+    assert world.repo.open_pulls == []
 
 
 def test_a_dry_run_writes_nothing_at_all(world, runner):

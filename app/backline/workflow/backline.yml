@@ -11,9 +11,9 @@ on:
     types: [created, edited]
   issues:
     types: [edited, reopened]
-  # Safe: nothing of the pull request is checked out or run.
-  pull_request_target:
-    types: [closed, labeled, unlabeled]
+  # For merges. No pull request starts a run, so none can change what it does.
+  push:
+    branches: [main, master, "release*", "release*/**"]
   workflow_run:
     workflows: [CI]
     types: [completed]

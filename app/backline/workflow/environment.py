@@ -42,6 +42,11 @@ class Environment:
             Path(summary) if summary else None,
         )
 
+    def add_to_summary(self, markdown: str) -> None:
+        if self.summary_file:
+            with self.summary_file.open("a", encoding="utf-8") as file:
+                file.write(f"{markdown}\n")
+
 
 def _required(given: Mapping[str, str], name: str, pattern: str, wanted: str) -> str:
     if name not in given:

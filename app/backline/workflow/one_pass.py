@@ -30,6 +30,7 @@ from backline.service.core.repositories import update_repository
 from backline.service.digests import digest
 from backline.service.feature import features_of
 from backline.service.jobs import in_turn
+from backline.service.registries import RegistryUnavailableError
 from backline.service.repo import open_repo
 from backline.service.workflows import STATE_REF, find_file
 from backline.settings import Settings
@@ -178,7 +179,11 @@ def _rebuild(context: Context, repository_id: int) -> None:
                 added_at = min(max(added_at, datetime.fromisoformat(date)), context.clock())
         with context.database.write() as session:
             session.get_one(RepositoryRow, repo.id).added_at = repo.row.added_at = added_at
-        restore(repo)
+        try:
+            restore(repo)
+        except RegistryUnavailableError:
+            cause = "one cannot be read, so the state cannot be rebuilt yet; the log has the cause"
+            raise InputError("BACKLINE_REGISTRIES", cause) from None
 
 
 def _work(context: Context, environment: Environment, state: SavedState) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 from sqlalchemy import func, select
 
+from backline.errors import InputError
 from backline.service.markdown import Markdown
 from backline.service.templates import render
 from backline.store.tables.core import ActivityRow, JobRow, JobState, PullRow, RegistryRow
@@ -77,6 +78,12 @@ class Summary(BaseModel):
             "Needs a person": [_entry_for(item, home) for item in self.attention],
         }
         return {heading: entries for heading, entries in sections.items() if entries}
+
+
+def stopped_by(repository: str, error: InputError) -> Markdown:
+    """The summary of a run that could not start, or could not save."""
+    sections = {"Stopped until this is mended": [_Entry(str(error))]}
+    return render("workflow/summary.md", repository=repository, sections=sections)
 
 
 def _entry_for(item: Matter, home: str) -> _Entry:

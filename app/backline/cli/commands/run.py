@@ -25,7 +25,7 @@ def command(
     from backline.service import logs
     from backline.workflow.environment import Environment
     from backline.workflow.one_pass import one_pass
-    from backline.workflow.summary import summarise
+    from backline.workflow.summary import stopped_by, summarise
 
     environment = Environment.read(os.environ)
     settings = environment.settings
@@ -34,6 +34,9 @@ def command(
         with one_pass(environment) as done:
             summary = summarise(done)
             site_error = _write_site(done, user_path(site)) if site else None
+    except InputError as error:
+        environment.add_to_summary(stopped_by(environment.repository, error))
+        raise
     except GitHubError as error:
         # Jobs deal with their own errors, so this one came before any of them.
         cause = f"cannot be read with GITHUB_TOKEN: {error}"
@@ -42,9 +45,7 @@ def command(
         print_json(summary.model_dump(mode="json"))
     else:
         say(summary.text(settings.github_url))
-    if environment.summary_file:
-        with environment.summary_file.open("a", encoding="utf-8") as file:
-            file.write(f"{summary.markdown(settings.github_url)}\n")
+    environment.add_to_summary(summary.markdown(settings.github_url))
     if site_error:
         raise site_error
     if summary.errors:

@@ -139,6 +139,9 @@ def step(repo: Repo, row: ReleaseRow) -> None:
     must_poll = False
     if row.state in BEFORE_THE_GATE:
         must_poll = _try_gate(repo, row)
+        if repo.context.is_workflow and row.state == ReleaseState.REGISTERING:
+            # A copy from before the gate would have a lost state ask Registrator again.
+            reporting.report(repo, row)
     elif row.state == ReleaseState.DRAFTED:
         publishing.check_publication(repo, row)
     if row.state in (*_POLLED, ReleaseState.STOPPED) or reporting.has_wrong_tags(row):

@@ -62,9 +62,12 @@ def catch_up(repo: Repo) -> None:
         recent = []
     with context.transaction() as tx:
         for comment in recent:
+            thread = dispatch.Thread(repo.id, comment.number, comment.is_on_pull_request)
             # Whoever edited a comment need not be its author.
             if not comment.is_edited and comment.created_at >= oldest:
-                thread = dispatch.Thread(repo.id, comment.number, comment.is_on_pull_request)
                 dispatch.notice(tx, thread, comment, comment.created_at)
+            elif context.is_workflow and comment.created_at >= oldest:
+                # The App can have a lost webhook sent again. A workflow's lost event is gone.
+                dispatch.notice_edited(tx, thread, comment)
             cursors.move(tx, _cursor(repo), comment.updated_at)
         resume(tx, repo.id, _resumed_kinds(repo))

@@ -67,8 +67,18 @@ def _notice_edit(tx: Transaction, thread: Thread, comment: Comment, old_body: st
     """An edit runs nothing, but an author who corrects a command is waiting for an answer."""
     body, names = comment.body or "", _command_names(features_of(tx.context))
     old = parse(old_body or body, names)
-    if added := [call for call in parse(body, names) if call not in old and call != UNREAD]:
-        about = {"comment_id": comment.id, "author": comment.author.login, "call": str(added[0])}
+    _tell_author(tx, thread, comment, [call for call in parse(body, names) if call not in old])
+
+
+def notice_edited(tx: Transaction, thread: Thread, comment: Comment) -> None:
+    """For one that was edited before we first saw it. Nothing shows who wrote its commands."""
+    if (calls := calls_in(tx.context, comment)) and not tx.session.get(CommandRow, comment.id):
+        _tell_author(tx, thread, comment, [call for call in calls if call.obstacle is None])
+
+
+def _tell_author(tx: Transaction, thread: Thread, comment: Comment, calls: Sequence[Call]) -> None:
+    if call := next((each for each in calls if each != UNREAD), None):
+        about = {"comment_id": comment.id, "author": comment.author.login, "call": str(call)}
         tx.enqueue(Job(answer_edit, thread.repository_id, {"number": thread.number, **about}))
 
 
