@@ -136,7 +136,7 @@ class ManagedPull:
         `taken` are names that other rows hold. `spent` are tips that may be overwritten.
         """
         wanted, self.pushed, self._has_foreign_pull = self.head, [], False
-        names = self._numbered_branches(wanted)
+        names = [branch for branch in self.repo.branches if is_numbered(branch, wanted)]
         if self.key:
             # A closed one may have lost its branch.
             names.append(next(n for n in _numbered(wanted) if n not in names and n not in taken))
@@ -227,11 +227,6 @@ class ManagedPull:
         if tip := self._disposable_tip():
             delete_afterwards(self.repo, self.head, tip)
 
-    def _numbered_branches(self, name: str) -> list[str]:
-        """The existing branches that are called NAME or NAME-<number>."""
-        pattern = re.compile(rf"{re.escape(name)}(-\d+)?")
-        return [branch for branch in self.repo.branches if pattern.fullmatch(branch)]
-
     def _adopt(self, pull: Pull) -> Pull:
         """Take over a pull request of ours that no row records."""
         self._remember(pull)
@@ -304,6 +299,11 @@ class ManagedPull:
             # The App that opened it, before the repository moved to another account of ours.
             ours |= {self.pull.author} - {ACTIONS_LOGIN}
         return bool(committers) and committers <= ours
+
+
+def is_numbered(branch: str, name: str) -> bool:
+    """Whether it is called NAME or NAME-<number>."""
+    return re.fullmatch(rf"{re.escape(name)}(-\d+)?", branch) is not None
 
 
 def _numbered(name: str) -> Iterator[str]:

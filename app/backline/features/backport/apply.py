@@ -101,8 +101,10 @@ def _publish(work: Work, row: BackportRow, picked: Status, commit: str) -> None:
     pull_request.push(work, branch, commit, row)
     branch.conflicts = conflicts
 
-    def finish(pull: Pull | None = None) -> None:
+    def finish(pull: Pull | None = None, refusal: RefusedError | None = None) -> None:
         row.status = machine.on_published(row.status, OwnPull(branch.id, branch.number))
+        if refusal:
+            row.status = machine.on_refusal(row.status, redact(str(refusal)))
         work.records.save(branch, row, pull=pull)
 
     try:
@@ -111,12 +113,13 @@ def _publish(work: Work, row: BackportRow, picked: Status, commit: str) -> None:
             pull_request.check_markers(work, branch, commit, is_draft=True)
         if branch.number and had_markers and not conflicts:
             pulls.set_draft(work.repo.api, work.repo.context.settings.api_url, branch.number, False)
-    except RefusedError:
-        if branch.number:
-            # Pushing again would not mend this.
-            finish()
-        raise
-    finish(None if branch.number else pull_request.open_pull(work, branch, [row]))
+    except RefusedError as refusal:
+        if not branch.number:
+            raise
+        # Pushing again would not mend this.
+        finish(refusal=refusal)
+    else:
+        finish(None if branch.number else pull_request.open_pull(work, branch, [row]))
 
 
 def _advance_batch(work: Work, target: str) -> None:

@@ -41,11 +41,7 @@ def reserve(work: Work, wanted: str, target: str, *, is_batch: bool = False) -> 
     earlier = work.records.branches_like(wanted)
     for branch in earlier:
         # An attempt that was cut short may have reserved the name already.
-        is_spare = (branch.name, branch.target, branch.state) == (
-            wanted,
-            target,
-            PullStage.RESERVED,
-        )
+        is_spare = (branch.target, branch.state) == (target, PullStage.RESERVED)
         if is_spare and not work.managed(branch).has_foreign_commits:
             return branch
     spent = {tip for each in earlier for tip in each.pushed}

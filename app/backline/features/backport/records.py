@@ -10,6 +10,7 @@ from backline.github.pulls import Pull
 from backline.phrases import listed
 from backline.planning.backport.facts import LIVE, UNFINISHED, BackportState
 from backline.service.core.pulls import follow
+from backline.service.managed_pull import is_numbered
 from backline.service.repo import Repo
 from backline.store.tables.backport import BackportRow, BranchRow, SourceRow
 
@@ -69,8 +70,9 @@ class Records:
         return found[0] if found else None
 
     def branches_like(self, name: str) -> list[BranchRow]:
-        """Ours, past and present, whose names begin with `name`."""
-        return self.find(BranchRow, BranchRow.name.startswith(name, autoescape=True))
+        """Ours, past and present, that are called NAME or NAME-<number>."""
+        found = self.find(BranchRow, BranchRow.name.startswith(name, autoescape=True))
+        return [branch for branch in found if is_numbered(branch.name, name)]
 
     def live_branch(self, row: BackportRow) -> BranchRow | None:
         branch = self.branch(row.branch_id)
