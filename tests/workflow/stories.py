@@ -198,6 +198,8 @@ def _finish_release(story, runner, fix, work):
     # The command must not be taken for a request to release this too.
     story.fix("Mend another leak")
     work(runner)
+    # Dozens of rebuilds use up a token's quota, and work then waits for the next hour.
+    github.advance(3600)
     work(runner)
 
     assert story.registered() == {"Top": story.tree("Top", commit)}

@@ -8,7 +8,8 @@ from itertools import takewhile
 from backline.errors import InputError
 from backline.features.backport import pull_request, requests
 from backline.features.backport.config import fill
-from backline.features.backport.load import Work
+from backline.features.backport.events import UNRELEASED
+from backline.features.backport.load import Work, first_release
 from backline.features.backport.records import FEATURE
 from backline.github.pull_details import recently_updated
 from backline.github.pulls import Pull
@@ -37,6 +38,11 @@ def restore(repo: Repo, history: History) -> None:
             _record_open(work, each)
     for row in work.records.find(BackportRow):
         _settle(work, row, own)
+    # Now, or the status comment would first lose its "released in".
+    for row in work.records.find(BackportRow, *UNRELEASED):
+        if tag := first_release(work, row):
+            row.status = machine.on_release(row.status, tag)
+            work.records.save(row)
 
 
 def _record_open(work: Work, pull: Pull) -> None:
