@@ -55,7 +55,7 @@ def settings_in(clone):
 
 def test_a_bare_start_sets_nothing_and_every_suggestion_is_valid(clone):
     result = backline("init", clone)
-    assert result.status == 0 and "replace OWNER/backline@main" in result.stdout
+    assert result.status == 0 and "replace _OWNER_/backline@main" in result.stdout
     assert (clone / WORKFLOW_FILE).read_text() == EXAMPLE.read_text()
     assert settings_in(clone) == {}
     uncommented = re.sub(r"(?m)^# (?=\w+ = )", "", (clone / CONFIG_FILE).read_text())

@@ -54,8 +54,8 @@ def starts_the_job(name, payload):
         return part.lower() in (text or "").lower()
 
     python = re.sub(r"github\.([\w.]+)", r"look_up('\1')", JOB["if"])
-    python = python.replace("&&", " and ").replace("||", " or ")
-    return eval(f"({python})", {"look_up": look_up, "contains": contains})
+    python = python.replace("&&", " and ").replace("||", " or ").replace("!ends", " not ends")
+    return eval(f"({python})", {"look_up": look_up, "contains": contains, "endsWith": str.endswith})
 
 
 class Run:

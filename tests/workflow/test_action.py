@@ -24,7 +24,7 @@ STEPS = ACTION["runs"]["steps"]
 
 def test_nothing_is_checked_out_or_pasted_into_a_script():
     used = {step["uses"].partition("@")[0] for step in (*STEPS, *JOB["steps"]) if "uses" in step}
-    assert used == {"actions/setup-python", "actions/cache", "OWNER/backline"}
+    assert used == {"actions/setup-python", "actions/cache", "_OWNER_/backline"}
     assert not any("${{" in step.get("run", "") for step in STEPS)
     assert WORKFLOW["permissions"] == {}
 
@@ -37,6 +37,8 @@ def test_only_a_persons_command_or_tick_starts_the_job():
     assert all(starts(f"Please\n/{name} 1.2") for name in FEATURES.commands)
     assert starts("- [x] Docs <!-- tick:1:abc -->", "edited")
     assert not starts("Thanks! See https://example.org/releases and the compat entry.")
+    assert not starts("Edit .github/backline.toml, as in /tree/backport-12-to-release-1.2")
+    assert not starts("`/backline retry` tries again.\n\n<!-- backline:1f -->")
     assert not starts("/backport 1.2", "edited")
     assert not starts("/backport 1.2", kind="Bot")
 
@@ -53,7 +55,7 @@ def test_actionlint_passes_the_example_with_the_actions_inputs(tmp_path):
         return subprocess.run([actionlint], cwd=tmp_path, capture_output=True, text=True).stdout
 
     local = re.sub(r"# (with:|  token:)", r"\1", EXAMPLE.read_text())
-    local = local.replace("OWNER/backline@main", "./")
+    local = local.replace("_OWNER_/backline@main", "./")
     assert lint(EXAMPLE.read_text()) == lint(local) == ""
     assert '"secret" is not defined' in lint(local.replace("  token:", "  secret:"))
 

@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.service.releasing import ALONE, Releasing
 from tests.service.world import LINE
+from tests.workflow.runner import Runner
 from tests.workflow.stories import merged_fix
 
 pytestmark = pytest.mark.full
@@ -58,3 +60,22 @@ def test_a_maintainers_own_token_tells_their_words_from_backlines(world, runner,
     assert len(backport.comments) == 1
     assert [check.name for check in repo.check_runs] == ["test"]
     assert runner.token.encode() not in runner.state
+
+
+def test_backlines_edit_with_a_maintainers_token_is_not_their_tick(github, tmp_path):
+    story = Releasing(github, tmp_path / "registry", ALONE, config='manual = ["A", "B", "C"]')
+    runner = Runner(story.repo, tmp_path, story.julia.registry.url)
+    runner.token = github.user("maintainer").token()
+    story.fix(version="1.2.1")
+    story.thread.comment("/release release-1.2")
+    runner.run_later(0)
+    assert runner.take_events() == []
+    [status] = [each for each in story.thread.comments if "<!-- tick:" in each.body]
+    for _ in range(2):
+        status.edit(status.body.replace("- [ ]", "- [x]", 1), by="maintainer")
+
+    # The first run clears the second tick, and the second restores it. Each edit starts a run.
+    for _ in range(2):
+        for event in runner.take_events():
+            runner.run(event)
+    assert (runner.take_events(), status.body.count("- [x]")) == ([], 2)

@@ -25,16 +25,17 @@ jobs:
   backline:
     name: Backline
     # Of all comments, only a command or an edit of one of Backline's checklists starts the job.
+    # Backline's own comments end in a hidden marker.
     if: >-
       (github.event_name != 'issue_comment' && github.event_name != 'issues')
       || (github.event.sender.type != 'Bot' && (
         (github.event_name == 'issues' && contains(github.event.issue.body, '<!-- backline:dashboard'))
         || (github.event.action == 'edited' && contains(github.event.comment.body, '<!-- tick:'))
-        || (github.event.action == 'created' && (
-          contains(github.event.comment.body, '/backport')
+        || (github.event.action == 'created' && !endsWith(github.event.comment.body, '-->') && (
+          contains(github.event.comment.body, '/backport ')
           || contains(github.event.comment.body, '/compat ')
           || contains(github.event.comment.body, '/release ')
-          || contains(github.event.comment.body, '/backline')))))
+          || contains(github.event.comment.body, '/backline ')))))
     runs-on: ubuntu-latest
     timeout-minutes: 30
     # GitHub drops all but one of a group's queued runs. Only its own event tells of an edit, so
@@ -49,7 +50,7 @@ jobs:
       pull-requests: write
       statuses: read # read other CI services' results
     steps:
-      - uses: OWNER/backline@main
+      - uses: _OWNER_/backline@main
         # With an App's token or a personal one, CI starts by itself on Backline's pull requests,
         # and backports can change workflow files.
         # with:

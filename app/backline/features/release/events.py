@@ -15,7 +15,7 @@ from backline.features.release.apply import (
     sweep_releases,
 )
 from backline.features.release.records import AGREED, FEATURE
-from backline.features.release.reporting import changed_boxes
+from backline.features.release.reporting import changed_boxes, revision_of
 from backline.features.release.unreleased import list_unreleased
 from backline.github.models import Account
 from backline.github.webhooks import Event
@@ -83,6 +83,8 @@ def on_comment_edited(tx: Transaction, event: Event, repository: RepositoryRow) 
     if event.action != "edited" or editor.is_bot:
         return
     texts = event.text("changes", "body", "from"), event.text("comment", "body")
+    if revision_of(texts[0]) != revision_of(texts[1]):
+        return  # Our own edit.
     for release_id, boxes in changed_boxes(*texts).items():
         # Anyone can copy the boxes into a comment of their own.
         ours = select(CommentRow.key).filter_by(repository_id=repository.id)

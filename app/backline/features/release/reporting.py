@@ -31,6 +31,7 @@ NOTIFY_AFTER = timedelta(minutes=10)
 _ROOM_FOR_COMMANDS = markdown.MAX_BODY - 5_000
 MANUAL_PREFIX = "manual:"
 _BOX = re.compile(r"(?m)^- \[([ xX])\] .*<!-- tick:(\d{1,15}):(\w{1,64}) -->\s*$")
+_REVISION = re.compile(r"(?m)^<!-- revision:(\d{1,9}) -->")
 
 
 def gate_of(row: ReleaseRow) -> Gate:
@@ -62,8 +63,7 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         waves=[list(wave) for _, wave in groupby(row.waves, lambda each: each["wave"])],
     )
     if repo.context.is_workflow:
-        content = Markdown(f"{content}\n\n{hidden_copy(row)}")
-        _redraw_if_ticked_unseen(repo, row, content)
+        content = Markdown(f"{_with_revision(repo, row, content)}\n\n{hidden_copy(row)}")
     say_if_allowed(repo, row.thread, row.origin, content)
     if row.gate and any(item["key"] == "ci" for item in row.gate):
         publish_gate(repo, row, row.commit)
@@ -75,12 +75,26 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         notify(repo, row, f"turn {row.state}", "your_turn.md")
 
 
-def _redraw_if_ticked_unseen(repo: Repo, row: ReleaseRow, content: str) -> None:
-    """Only the event says who ticked a box. If its run died, the box must be cleared."""
-    shown = find(repo, row.thread, row.origin) if _BOX.search(content) else None
-    if shown and changed_boxes(content, shown.body or ""):
+def _with_revision(repo: Repo, row: ReleaseRow, content: str) -> str:
+    """Add a hidden number that rises whenever we change a box.
+
+    With a personal token, nothing else tells our edit from its owner's tick.
+    """
+    if not _BOX.search(content):
+        return content
+    comment = find(repo, row.thread, row.origin)
+    shown = (comment and comment.body) or ""
+    revision = revision_of(shown)
+    if changed_boxes(content, shown):
+        revision += 1
+        # Only the event says who ticked a box. If its run died, the box must be cleared.
         with repo.context.transaction() as tx:
             redraw_status(tx, row)
+    return f"{content}\n\n<!-- revision:{revision} -->"
+
+
+def revision_of(body: str) -> int:
+    return int(found[1]) if (found := _REVISION.search(body)) else 0
 
 
 def waits_for_a_person(row: ReleaseRow) -> bool:

@@ -9,8 +9,8 @@ import tomlkit
 from backline.features.setup.init.imported import Imported
 from backline.julia.registry.locations import GENERAL_URL
 
-UNPUBLISHED_ACTION = "OWNER/backline@main"
-"""What the example names, as Backline has no fixed home."""
+UNPUBLISHED_ACTION = "_OWNER_/backline@main"
+"""What the example names, as Backline has no fixed home. No account can have this name."""
 _HEAD = """\
 # Backline's settings. All are optional, and docs/configuration.md in Backline has the rest.
 # `backline config check` checks this file."""
