@@ -63,12 +63,12 @@ def _compat(request: Request) -> CommandResult:
         return CommandResult(status, f"Nothing: {why}")
     if any(_undoes_later_command(request, each, proposals.live(branch)) for each in wanted):
         raise InputError(branch, OVERTAKEN)
+    tag = request.as_at_first_attempt(line.tag or "")
     create_branch(repo, line, FEATURE, f"/compat {command.branch}")
     outcome = Reconciler(repo, plans, proposals, branch).run(wanted, request.reply_key)
     needless = [each.upstream for each, findings in asked if not findings]
-    request.reply(
-        render("compat/answer.md", outcome=outcome, line=line, findings=answers, needless=needless)
-    )
+    about = {"branch": branch, "tag": tag, "findings": answers, "needless": needless}
+    request.reply(render("compat/answer.md", outcome=outcome, **about))
     status = CommandStatus.FAILED if outcome.problem else CommandStatus.DONE
     return CommandResult(status, describe(branch, outcome))
 

@@ -203,6 +203,8 @@ def mark_failed_for_restart(row: ReleaseRow) -> None:
     for item in row.gate:
         if item["key"].startswith(PIPELINE_PREFIX) and item["state"] == ItemState.FAILED:
             row.pipelines[item["key"].removeprefix(PIPELINE_PREFIX)] = {"again": True}
+            # So that a repeat of this job does not start it once more.
+            item.update(state=ItemState.PENDING, evidence=["It is being started again."])
 
 
 def _check_pipeline(repo: Repo, row: ReleaseRow, name: str, may_start: bool) -> Item:
