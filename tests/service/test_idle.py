@@ -89,7 +89,7 @@ def test_each_kind_of_lost_event_is_found_in_an_idle_repository(github, idle):
     lose(repo.tag("v1.0.1", LINE))
     assert [each["released_in"] for each in service.api("backports")] == ["v1.0.1"]
     lose(repo.delete_branch(LINE))
-    assert service.api("lines") == []
+    assert [each["tag"] for each in service.api("lines")] == ["v1.0.1"]
     github.create_repository("acme/New.jl", {"a.txt": "1\n"})
     service.sweep()
     assert service.rows(RepositoryRow, RepositoryRow.full_name == "acme/New.jl")
