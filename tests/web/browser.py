@@ -13,6 +13,9 @@ AXE = Path(__file__).resolve().parents[2] / ".cache" / "axe" / "axe.min.js"
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
+_TOO_WIDE = """[...document.querySelectorAll("body *")]
+    .filter(each => each.getBoundingClientRect().right > innerWidth)
+    .map(each => each.outerHTML.slice(0, 100)).join("\\n")"""
 _AUDIT = """async () => (await axe.run({preload: false, resultTypes: ["violations"]})).violations
     .map(each => `${each.impact} ${each.id}: ${each.nodes[0].html}`)"""
 
@@ -34,7 +37,9 @@ class Tab:
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text() + ";0")
         assert self.page.evaluate(_AUDIT) == []
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (
+            self.page.evaluate(_TOO_WIDE)
+        )
 
     def expect_status(self, status):
         """Chromium logs a page that came with an error status, even if the test wanted that."""
