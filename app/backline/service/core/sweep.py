@@ -35,6 +35,7 @@ from backline.service.jobs.runner import restart
 from backline.service.logs import bound
 from backline.service.repo import Repo, open_repo
 from backline.service.webhooks import empty_inbox, recover_deliveries
+from backline.store.database import outage
 from backline.store.tables.core import (
     ActivityRow,
     DeliveryRow,
@@ -198,6 +199,8 @@ def _check(repo: Repo) -> None:
     except (RateLimitedError, SuspendedError, TakenOverError):
         raise
     except Exception as error:
+        if outage(error):
+            raise
         # The repository's own jobs retry, and show what is wrong. The others must not wait.
         is_foreseen = isinstance(error, GitHubError | GitError | InputError)
         log.warning("cannot tell whether anything changed: %s", error, exc_info=not is_foreseen)
