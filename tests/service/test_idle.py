@@ -2,6 +2,7 @@
 
 import pytest
 from sqlalchemy import update
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from backline.service.core import sweep
 from backline.store.tables.ci import HeadRow
@@ -151,3 +152,18 @@ def test_a_watched_repository_is_read_again_only_when_a_ref_moves(github, world,
     world.repo.delete_branch(LINE)
     service.sweep()
     assert service.api("lines") == []
+
+
+@on_sqlite_alone
+@pytest.mark.full
+def test_a_database_outage_during_a_check_is_no_unforeseen_error(idle, monkeypatch, caplog):
+    errors, fingerprint = [PoolTimeoutError()], sweep._fingerprint
+
+    def fail_once(*arguments):
+        if errors:
+            raise errors.pop()
+        return fingerprint(*arguments)
+
+    monkeypatch.setattr(sweep, "_fingerprint", fail_once)
+    idle.service.sweep()
+    assert not errors and "Traceback" not in caplog.text
