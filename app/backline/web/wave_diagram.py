@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from backline.web.api.impact import Rollout, Step
+from backline.web.api.impact import Rollout, RolloutStep
 
 MAX_BOXES = 10
 """For one wave."""
@@ -16,7 +16,7 @@ _PHONE_WIDTH = 340
 
 
 class Box(NamedTuple):
-    step: Step
+    step: RolloutStep
     x: int
     y: int
     width: int
@@ -79,16 +79,16 @@ def upright(rollout: Rollout) -> Picture:
     return picture
 
 
-def _most_awaited(wave: Sequence[Step], rollout: Rollout) -> list[Step]:
+def _most_awaited(wave: Sequence[RolloutStep], rollout: Rollout) -> list[RolloutStep]:
     awaited = Counter(each for other in rollout.waves for step in other for each in step.waits_for)
     return sorted(wave, key=lambda step: -awaited[step.id])[:MAX_BOXES]
 
 
-def _rest(wave: Sequence[Step], middle: int, top: int) -> list[tuple[str, int, int]]:
+def _rest(wave: Sequence[RolloutStep], middle: int, top: int) -> list[tuple[str, int, int]]:
     return [(f"and {len(wave) - MAX_BOXES} more", middle, top + 10)] * (len(wave) > MAX_BOXES)
 
 
-def _width(steps: Sequence[Step]) -> int:
+def _width(steps: Sequence[RolloutStep]) -> int:
     longest = max(len(step.name) for step in steps)
     return min(max(_MIN_WIDTH, int(longest * _CHARACTER) + _PADDING), _PHONE_WIDTH)
 

@@ -55,10 +55,6 @@ class RolloutStep(BaseModel):
     """The registry's open pull request for a new version of it."""
 
 
-# Only an alias: in /openapi.json that name belongs to the timeline's steps.
-Step = RolloutStep
-
-
 class Rollout(BaseModel):
     upstream: str
     version: str
