@@ -60,6 +60,8 @@ def test_holding_reordering_and_repeating(github, repo):
 
 def test_a_dropped_delivery_can_be_recovered_for_three_days(github, repo, app):
     issue, received = repo.open_issue("Talk"), []
+    # A dropped delivery is logged at once, so it would overtake one that is still on its way.
+    github.webhooks.wait()
     github.webhooks.send_to(lambda _, headers: received.append(headers["X-GitHub-Delivery"]) or 200)
     github.webhooks.drop("issue_comment.created")
     issue.comment("Lost")
