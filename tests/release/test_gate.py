@@ -19,6 +19,18 @@ from tests.support.packages import uuid_of
 PASSED, FAILED, PENDING = ItemState
 
 
+def test_a_broken_side_package_holds_the_release_until_it_is_left_out(single):
+    broken = package("Side", "1.0.0", {"Top": "1-2"})
+    single.commit("Add a side package", broken)
+    refused = single.run("--json", "--into", "next")
+    assert (refused.status, refused.json["commit"]) == (1, None)
+    assert list(failures(refused.json)) == ["readable"]
+    assert "lib/side/Project.toml: [compat] Top" in failures(refused.json)["readable"]
+    plan = single.plan("--leave-out", "Side")
+    assert (list(plan["versions"]), failures(plan)) == (["Top"], {})
+    assert plan["remarks"][0].startswith("Side is left out: lib/side/Project.toml: ")
+
+
 @pytest.mark.parametrize(
     ("files", "key", "evidence"),
     [

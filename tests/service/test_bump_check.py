@@ -46,3 +46,7 @@ def test_it_fails_a_narrowed_julia_or_a_broken_file_and_ignores_other_changes(wo
     pull.commit("Slip", widget(Backend="one"))
     check = check_on(world, pull)
     assert check.state == "failure" and "Project.toml" in check.summary
+
+    pull.commit("Slip elsewhere", widget() | {"lib/Side/Project.toml": "name = "})
+    check = check_on(world, pull)
+    assert check.state == "failure" and "lib/Side/Project.toml" in check.summary

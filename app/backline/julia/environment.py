@@ -8,7 +8,7 @@ from pathlib import Path
 
 from backline import tomlfile
 from backline.errors import InputError
-from backline.julia.project import PROJECT_FILE_NAMES, Project, parse_project
+from backline.julia.project import PROJECT_FILE_NAMES, BrokenProjectError, Project, parse_project
 from backline.julia.resolver.problem import Pin, Problem, pose, unreadable_weak_bound
 from backline.julia.stdlibs import Julia
 from backline.julia.version import Version
@@ -24,11 +24,14 @@ class Environment:
     """The project and all others of its workspace, if it is in one."""
     by_folder: Mapping[str, Project]
     """The workspace's projects, and those that their `[sources]` point to."""
+    broken: tuple[BrokenProjectError, ...] = ()
+    """Those of them that cannot be read. Each stops only the projects that need it."""
     is_alone: bool = False
     """Leave out the workspace's other members, as those who install the package do."""
 
     def resolves_workspace(self, julia: Julia) -> bool:
-        return julia.has_workspaces and not self.is_alone and len(self.workspace) > 1
+        has_others = len(self.workspace) > 1 or bool(self.broken)
+        return julia.has_workspaces and not self.is_alone and has_others
 
     def projects_on(self, julia: Julia) -> list[Project]:
         """The projects resolved together.
@@ -40,6 +43,9 @@ class Environment:
         for project in chosen:
             for name, uuid in project.deps.items():
                 local = self.by_folder.get(project.source_paths.get(name, "")) or siblings.get(uuid)
+                for error in () if local else self.broken:
+                    if error.is_meant_by(project, name):
+                        raise error
                 if local and all(local.uuid != other.uuid for other in chosen):
                     chosen.append(local)
         return chosen
@@ -70,26 +76,37 @@ def read_environment(location: Path) -> Environment:
         raise InputError(str(location), cause)
     by_folder = {project.folder: project}
     workspace = [_workspace_root(project)]
+    broken: dict[str, BrokenProjectError] = {}
     for member in workspace:
         by_folder.setdefault(member.folder, member)
         for listed in member.members:
             # Pkg skips a listed member that has no project file.
-            found = project if _same(listed, project.folder) else _read_folder(listed)
+            found = project if _same(listed, project.folder) else _attempt(listed, broken)
             if found and not any(_same(found.folder, other.folder) for other in workspace):
                 workspace.append(found)
-    _follow_sources(by_folder)
-    return Environment(project, tuple(workspace), by_folder)
+    _follow_sources(by_folder, broken)
+    return Environment(project, tuple(workspace), by_folder, tuple(broken.values()))
 
 
-def _follow_sources(by_folder: dict[str, Project]) -> None:
+def _attempt(folder: str, broken: dict[str, BrokenProjectError]) -> Project | None:
+    try:
+        return _read_folder(folder)
+    except BrokenProjectError as error:
+        broken[folder] = error
+        return None
+
+
+def _follow_sources(by_folder: dict[str, Project], broken: dict[str, BrokenProjectError]) -> None:
     queue = list(by_folder.values())
     for project in queue:
         for name, path in project.source_paths.items():
             if name not in project.deps:
                 continue
             found = next((each for each in queue if _same(each.folder, path)), None)
-            if found is None and (found := _read_folder(path)):
+            if found is None and (found := _attempt(path, broken)):
                 queue.append(found)
+            if path in broken:
+                continue
             if found is None or found.uuid != project.deps[name]:
                 raise InputError(project.file, f"[sources] expects the package {name} in {path}")
             by_folder[path] = found

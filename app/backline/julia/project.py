@@ -84,17 +84,39 @@ class Project:
         return [bound for name in self.compat if (bound := self.bound(name))]
 
 
+class BrokenProjectError(InputError):
+    """A project file that Pkg would refuse, with what its text still tells of whose it is."""
+
+    def __init__(self, source: str, cause: str, content: bytes = b"") -> None:
+        super().__init__(source, cause)
+        # Without the zero bytes, UTF-16 reads well enough.
+        text = content.replace(b"\0", b"").decode("ascii", "ignore")
+        name = re.search(r"""(?m)^[ \t]*name[ \t]*=[ \t]*["'](\w{1,99})""", text)
+        uuid = re.search(rf"""(?m)^[ \t]*uuid[ \t]*=[ \t]*["']?({_UUID.pattern})""", text)
+        self.folder = posixpath.dirname(source) or "."
+        self.name = name[1] if name else posixpath.basename(self.folder).removesuffix(".jl")
+        self.uuid = uuid[1].lower() if uuid else None
+        self.mentioned = frozenset(match[0].lower() for match in _UUID.finditer(text))
+
+    def is_meant_by(self, project: Project, name: str) -> bool:
+        """Whether it may be this dependency of another project."""
+        is_same = project.uuid_of(name) == self.uuid if self.uuid else name == self.name
+        return is_same or project.source_paths.get(name) == self.folder
+
+
 def is_project_file(path: str) -> bool:
     return posixpath.basename(path) in PROJECT_FILE_NAMES
 
 
 def parse_project(content: bytes, file: str) -> Project:
-    document = tomlfile.parse_limited(content, file)
     try:
+        document = tomlfile.parse_limited(content, file)
         project = _read(document, content, file)
         _check_names(project, _table(document, "targets"))
+    except InputError as error:
+        raise BrokenProjectError(file, error.cause, content) from None
     except ValueError as error:
-        raise InputError(file, str(error)) from None
+        raise BrokenProjectError(file, str(error), content) from None
     return project
 
 

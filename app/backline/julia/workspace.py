@@ -7,10 +7,11 @@ import posixpath
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from backline.errors import InputError
 from backline.julia.bounds import ANY, VersionSet
-from backline.julia.project import PROJECT_FILE_NAMES, Bound, Project
+from backline.julia.project import PROJECT_FILE_NAMES, Bound, BrokenProjectError, Project
 
 # A package below one of these is a fixture or a tool, unless a real package depends on it.
 _SCAFFOLDING = frozenset(
@@ -18,6 +19,20 @@ _SCAFFOLDING = frozenset(
     | {"bench", "benchmark", "benchmarks", "perf", "deps", "gen", "res", "scripts"}
     | {"template", "templates", "vendor"}
 )
+
+
+class Unreadable(NamedTuple):
+    """A side package whose own project file is broken, or that of a sibling which it installs."""
+
+    name: str
+    uuid: str | None
+    file: str
+    error: InputError
+
+    @property
+    def reason(self) -> str:
+        lead = "" if self.file == self.error.source else "it installs the package of "
+        return f"{lead}{self.error}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +45,8 @@ class Workspace:
     """About environments that cannot be read."""
     others: tuple[Project, ...] = ()
     """For a `part`: the branch's projects that are not in it."""
+    unreadable: tuple[Unreadable, ...] = ()
+    """These are not among `packages`, and none of those installs them."""
 
     @property
     def primary(self) -> Project:
@@ -44,13 +61,28 @@ class Workspace:
         return {package.uuid: package for package in self.packages if package.uuid}
 
     @cached_property
+    def local(self) -> frozenset[str]:
+        """The UUIDs of the siblings, readable or not."""
+        return frozenset((*self.siblings, *(each.uuid for each in self.unreadable if each.uuid)))
+
+    def error_of(self, name: str | None) -> InputError | None:
+        """Why the package of this name is not among `packages`."""
+        return next((each.error for each in self.unreadable if each.name == name), None)
+
+    def newly_broken(self, before: "Workspace | None") -> InputError | None:
+        """The fault of a side package's file that was sound, or absent, at an earlier commit."""
+        known = {each.error.source for each in before.unreadable} if before else ()
+        errors = (each.error for each in self.unreadable)
+        return next((error for error in errors if error.source not in known), None)
+
+    @cached_property
     def dependencies(self) -> dict[str, str]:
         """The names, by UUID, of what the packages depend on, weakly too, beyond each other."""
         return {
             uuid: name
             for package in self.packages
             for name, uuid in (*package.deps.items(), *package.weakdeps.items())
-            if uuid not in self.siblings
+            if uuid not in self.local
         }
 
     @cached_property
@@ -81,7 +113,7 @@ class Workspace:
         chosen = dict.fromkeys(each for package in packages for each in self.needed_by(package))
         own = [each for each in self.environments if self._owners[each] in (None, *chosen)]
         others = [each for each in self.projects if each not in chosen and each not in own]
-        return Workspace(tuple(chosen), tuple(own), others=tuple(others))
+        return Workspace(tuple(chosen), tuple(own), (), tuple(others), self.unreadable)
 
     def part_for(self, uuid: str | None) -> "Workspace":
         """The part for one package; everything, if this branch does not have that package."""
@@ -120,21 +152,72 @@ class Workspace:
 
 
 def find_workspace(paths: Collection[str], read: Callable[[str], Project]) -> Workspace | None:
-    """From the paths of a branch's project files. None if it holds no package."""
+    """From the paths of a branch's project files. None if it holds no package.
+
+    A broken file is raised only if it is, or may be, the primary package's or one that it installs.
+    """
     files = _by_folder(paths)
-    main = {folder: read(file) for folder, file in files.items() if not _is_scaffolding(folder)}
-    packages = _first_of_each_uuid(project for project in main.values() if project.is_package)
+    broken: dict[str, BrokenProjectError] = {}
+
+    def attempt(folder: str) -> list[Project]:
+        try:
+            return [read(files[folder])]
+        except BrokenProjectError as error:
+            if folder == ".":
+                raise
+            broken[folder] = error
+            return []
+
+    main = (each for folder in files if not _is_scaffolding(folder) for each in attempt(folder))
+    packages = _first_of_each_uuid(project for project in main if project.is_package)
     for package in packages:
         for name, folder in package.source_paths.items():
             is_new = all(package.deps.get(name) != other.uuid for other in packages)
             if name in package.deps and folder in files and is_new:
-                packages += [p for p in [read(files[folder])] if p.uuid == package.deps[name]]
+                packages += [p for p in attempt(folder) if p.uuid == package.deps[name]]
+    for error in broken.values():
+        if _may_be_primary(error, packages):
+            raise error
     if not packages:
         return None
     ranks = {package: _rank(package, packages) for package in packages}
     packages.sort(key=ranks.__getitem__)
-    environments, warnings = _environments(files, packages, read)
-    return Workspace(tuple(packages), tuple(environments), tuple(warnings))
+    sound = {folder: file for folder, file in files.items() if folder not in broken}
+    environments, warnings = _environments(sound, packages, read)
+    whole = Workspace(tuple(packages), tuple(environments), tuple(warnings))
+    return _without_unreadable(whole, broken.values()) if broken else whole
+
+
+def _may_be_primary(error: BrokenProjectError, packages: list[Project]) -> bool:
+    """Whether it could come first by `_rank`, if it needs every package that its text mentions."""
+    if any(p.folder == "." or any(error.is_meant_by(p, n) for n in p.deps) for p in packages):
+        return False
+    brings = sum(package.uuid in error.mentioned for package in packages)
+    rivals = (_rank(p, packages) for p in packages if p.uuid not in error.mentioned)
+    return all((True, False, -brings, error.source) < rank for rank in rivals)
+
+
+def _without_unreadable(whole: Workspace, broken: Collection[BrokenProjectError]) -> Workspace:
+    """A package that installs a broken sibling goes too, or it would get the registry's."""
+    unreadable = [Unreadable(each.name, each.uuid, each.source, each) for each in broken]
+    packages = []
+    for package in whole.packages:
+        needed = (
+            error
+            for each in whole.needed_by(package)
+            for name, uuid in each.deps.items()
+            if name not in each.weakdeps and uuid not in whole.siblings
+            for error in broken
+            if error.is_meant_by(each, name)
+        )
+        if (error := next(needed, None)) is None:
+            packages.append(package)
+        elif package is whole.primary:
+            raise error
+        else:
+            unreadable.append(Unreadable(str(package.name), package.uuid, package.file, error))
+    environments = whole.part(packages).environments
+    return Workspace(tuple(packages), environments, whole.warnings, (), tuple(unreadable))
 
 
 def _by_folder(paths: Collection[str]) -> dict[str, str]:

@@ -19,7 +19,7 @@ from backline.paths import CONFIG_FILE
 from backline.phrases import counted, did_you_mean
 from backline.planning.lines.survey import survey
 from backline.planning.release.candidate import Candidate, plan_candidate
-from backline.planning.release.checks import SEQUENTIAL
+from backline.planning.release.checks import READABLE, SEQUENTIAL
 from backline.planning.release.gate import Item, ItemState
 from backline.planning.release.installability import RESOLVES
 from backline.planning.release.plan import ReleasePlan, commit_release, with_changelogs
@@ -51,7 +51,9 @@ def command(
         candidate = _plan(repository, branch, registry, leave_out or [], requested)
         checks = candidate.check(_remotes(repo, repository))
         failed = [item.key for item in checks if item.state is ItemState.FAILED]
-        is_refused = bool(candidate.refusal or (requested and SEQUENTIAL in failed))
+        is_refused = bool(
+            candidate.refusal or READABLE in failed or (requested and SEQUENTIAL in failed)
+        )
         if into is not None and candidate.version and not is_refused:
             commit = commit_release(repository, candidate.plan, repository.user())
             repository.create_branch(into, commit)
@@ -79,6 +81,7 @@ def _plan(
     found = survey(repository)
     line = found.line(branch_named(repository, branch))
     names = [str(package.name) for package in line.workspace.packages] if line.workspace else []
+    names += [each.name for each in line.workspace.unreadable] if line.workspace else []
     for name in leave_out:
         if line.workspace and name not in names:
             raise InputError(name, f"is not a package on this branch{did_you_mean(name, names)}")

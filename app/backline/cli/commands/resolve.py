@@ -68,6 +68,11 @@ def command(
 def _resolve(
     resolver: Resolver, environment: Environment, julia: Julia, targets: list[Target]
 ) -> dict[str, Any]:
+    if environment.broken and environment.resolves_workspace(julia):
+        error = environment.broken[0]
+        if _resolve(resolver, replace(environment, is_alone=True), julia, targets)["ok"]:
+            raise InputError(error.source, f"{error.cause}. {_resolves_alone(environment, julia)}")
+        raise error
     projects = environment.projects_on(julia)
     pins = [Pin(each.name, each.uuid(resolver.catalog, projects), each.allowed) for each in targets]
     unregistered = find_unregistered(projects, resolver.catalog, {each.uuid for each in projects})
@@ -76,6 +81,10 @@ def _resolve(
     left_out = {each.uuid for each in cloned}
     warnings = [warning for project in projects for warning in project.warnings(left_out)]
     warnings += [each.note(resolver.catalog) for each in cloned]
+    if not environment.is_alone:
+        warnings += [
+            f"{each}. Julia {julia.label} does not read it." for each in environment.broken
+        ]
     for warning in (*warnings, *_registry_sibling_notes(projects)):
         complain(warning)
 
@@ -93,15 +102,19 @@ def _resolve(
             and ask(replace(environment, is_alone=True)).resolves()
         )
         if is_workspace_fault:
-            explanation.append(
-                f"{environment.project.name or environment.project.file} resolves by itself, "
-                f"but Julia {julia.label} resolves all projects of a [workspace] together."
-            )
+            explanation.append(_resolves_alone(environment, julia))
         answer = {"ok": False, "versions": {}, "explanation": explanation}
         return answer | ({"ok_alone": True} if is_workspace_fault else {})
     installed = {**solution, **question.problem.siblings}
     installed.pop(environment.project.uuid or "", None)
     return {"ok": True, "versions": {name: str(v) for name, v in sorted(installed.values())}}
+
+
+def _resolves_alone(environment: Environment, julia: Julia) -> str:
+    return (
+        f"{environment.project.name or environment.project.file} resolves by itself, "
+        f"but Julia {julia.label} resolves all projects of a [workspace] together."
+    )
 
 
 def _show(folder: str, julia: Julia, targets: list[Target], answer: dict[str, Any]) -> None:

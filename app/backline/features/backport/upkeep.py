@@ -245,6 +245,8 @@ def _advise(work: Work, target: str, head: str) -> Advice:
         before = None
     try:
         after = reader.at(head)
+        if after and (broken := after.newly_broken(before)):
+            raise broken
     except InputError as error:
         return Advice(head, faults=(f"The result cannot be read: {error}",))
     if after is None:

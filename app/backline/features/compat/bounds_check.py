@@ -132,6 +132,8 @@ def _report(repo: Repo, base: str, head: str) -> Report | None:
         return None
     try:
         after = reader.at(head)
+        if after and (broken := after.newly_broken(before)):
+            raise broken
         if before is None or after is None or not changes_bounds(before, after):
             return None
         review, pending = _best_review(repo, before, after)

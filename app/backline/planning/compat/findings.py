@@ -200,6 +200,8 @@ class LinePlan:
     maintained: bool = False
     tag: str | None = None
     """Set if the line has only this tag. `branch` is then the one that would be created."""
+    unjudged: tuple[str, ...] = ()
+    """Those of the notes that say which broken file keeps a side package out."""
 
     @property
     def status(self) -> str:

@@ -115,7 +115,7 @@ class FloorFinder:
         if workspace is None:
             return FloorReport()
         floors: list[Floor] = []
-        unchecked: list[Unchecked] = []
+        unchecked = [Unchecked(each.name, each.reason) for each in workspace.unreadable]
         for package in workspace.packages:
             try:
                 before = self._before(base, package)

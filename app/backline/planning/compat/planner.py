@@ -160,7 +160,7 @@ class Planner:
         uuid = package.uuid or ""
         if uuid not in self._demand:
             lines = filter(None, (*self.survey.lines, self.survey.default))
-            ours = {each for line in lines if line.workspace for each in line.workspace.siblings}
+            ours = {each for line in lines if line.workspace for each in line.workspace.local}
             registered = self.catalog.package(uuid)
             self._demand[uuid] = find_demand(self.catalog, registered, ours) if registered else {}
         line = line or (package.version.line if package.version else ())
@@ -177,7 +177,7 @@ class Planner:
     def target(self, target: Target, line: Line) -> tuple[Package, Version]:
         projects = line.workspace.projects if line.workspace else ()
         uuid = target.uuid(self.catalog, projects)
-        if line.workspace and uuid in line.workspace.siblings:
+        if line.workspace and uuid in line.workspace.local:
             raise InputError(target.name, f"is a package of {line.branch} itself, not an upstream")
         package = self.catalog.package(uuid)
         if package is None:
@@ -221,7 +221,7 @@ class Planner:
                 partial(find_successor, line, self.survey, self.catalog),
                 self.ports(line).find,
             )
-            provers = Prover.for_each(self.resolver, workspace, julia)
+            provers, unjudged = self._provers(workspace, julia)
             judge = LineJudge(provers, around)
             upstreams = list(self._upstreams(workspace))
             if target is None:
@@ -246,7 +246,9 @@ class Planner:
                 asked=judge.outcome(target) if target or julia else None,
                 upstreams=_names_in_registries(upstreams),
                 closure=plan.closure.union(*(prover.closure() for prover in provers)),
+                unjudged=tuple(unjudged),
                 notes=(
+                    *unjudged,
                     *self._notes(workspace, provers),
                     *self._missing_release(line, workspace.primary),
                     *_julia_notes(judge.first_for(target and target[0]), julia),
@@ -255,6 +257,20 @@ class Planner:
         except InputError as error:
             # The fault may lie in the registry entry of any package that was opened.
             return replace(plan, error=str(error), closure=plan.closure | self.resolver.opened)
+
+    def _provers(self, branch: Workspace, julia: Julia | None) -> tuple[list[Prover], list[str]]:
+        """With a note for each side package that cannot be read, here or on the default branch."""
+        default, provers = self.survey.default, list[Prover]()
+        notes = [f"{each.name} is not judged: {each.reason}." for each in branch.unreadable]
+        for prover in Prover.for_each(self.resolver, branch, julia):
+            model = default and default.workspace
+            if not (default and model and (error := model.error_of(prover.name))):
+                provers.append(prover)
+            elif provers:
+                notes.append(f"{prover.name} is not judged: on {default.branch}, {error}.")
+            else:
+                raise InputError(default.branch, str(error))
+        return provers, notes
 
     def _notes(self, workspace: Workspace, provers: Sequence[Prover]) -> list[str]:
         unregistered = [each for prover in provers for each in prover.unregistered]

@@ -119,8 +119,10 @@ class PortFinder:
                 blobs = self._survey.reader.blobs(parents[0]) if parents else {}
                 before = self._readable(blobs)
             for mode, blob, path in re.findall(r":\d+ (\d+) \w+ (\w+) \w\0([^\0]*)\0", changes):
-                blobs.pop(path, None)
-                if mode.startswith("100") and is_project_file(path):
+                if not (mode.startswith("100") and is_project_file(path)):
+                    blobs.pop(path, None)
+                # A file that is broken has not dropped its bounds.
+                elif path not in blobs or self._survey.reader.is_readable(path, blob):
                     blobs[path] = blob
             if after := self._readable(blobs):
                 yield _Transition(commit, before, after)

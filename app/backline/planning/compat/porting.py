@@ -77,7 +77,7 @@ def apply_port(planner: Planner, line: Line, port: Port, committer: Identity) ->
         workspace = reader.at(head)
     except InputError:
         return None
-    if workspace is None or line.workspace is None:
+    if workspace is None or line.workspace is None or workspace.newly_broken(line.workspace):
         return None
     own = {
         package: original.version

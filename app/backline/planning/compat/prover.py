@@ -85,8 +85,8 @@ class Prover:
         self.name = str(self.package.name)
         self.workspace = branch.part_for(self.package.uuid)
         packages, catalog = self.workspace.packages, resolver.catalog
-        self.unregistered = find_unregistered(packages, catalog, branch.siblings)
-        self._siblings = branch.siblings.keys()
+        self.unregistered = find_unregistered(packages, catalog, branch.local)
+        self._siblings = branch.local
         # A sibling that is only a weak dependency is not installed, and need not be registered.
         absent = self._siblings - self.workspace.siblings.keys()
         left_out = {

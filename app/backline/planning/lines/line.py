@@ -86,6 +86,8 @@ class Line:
 
     def of_subpackage(self, name: str) -> Self | None:
         """The same commit, as the line of one of its packages."""
+        if self.workspace and (error := self.workspace.error_of(name)):
+            return replace(self, package=name, workspace=None, error=str(error))
         packages = self.workspace.packages if self.workspace else ()
         package = next((each for each in packages if each.name == name), None)
         if package is None or self.workspace is None:

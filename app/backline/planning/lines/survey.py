@@ -64,6 +64,13 @@ class WorkspaceReader:
     def of(self, blobs: Mapping[str, str]) -> Workspace | None:
         return find_workspace(blobs, lambda path: self._project(path, blobs[path]))
 
+    def is_readable(self, path: str, blob: str) -> bool:
+        try:
+            self._project(path, blob)
+        except InputError:
+            return False
+        return True
+
     def _project(self, path: str, blob: str) -> Project:
         if (path, blob) not in self._projects:
             found = self._repository.objects.read(blob, tomlfile.MAX_FILE_BYTES + 1)
@@ -113,6 +120,8 @@ class Survey:
         """What belongs to the branch's line at another commit. The branch may have been deleted."""
         workspace = self.reader.at(commit)
         name = next((line.package for line in self.lines if line.branch == branch), None)
+        if workspace and (error := workspace.error_of(name)):
+            raise error
         own = [each for each in workspace.packages if each.name == name] if workspace else []
         return workspace.part(own) if workspace and own else workspace
 

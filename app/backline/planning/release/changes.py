@@ -266,6 +266,8 @@ def _classified(survey: Survey, commit: Commit, change: Change) -> Change | None
         return change
     if after and compat_changes(before, after):
         return replace(change, is_compat=True)
+    if after and any(each.file in change.paths for each in after.unreadable):
+        return change
     return change if _dependencies(before) != _dependencies(after) else None
 
 

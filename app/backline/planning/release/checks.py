@@ -23,6 +23,7 @@ from backline.planning.release.installability import dropped_julia_faults, insta
 from backline.planning.release.plan import PlannedPackage, ReleasePlan
 from backline.planning.release.tags import TagPlan
 
+READABLE = "readable"
 SEQUENTIAL = "sequential"
 _HISTORY = "The line's newest release is in this branch's history"
 _TAGS_READ = 15
@@ -58,6 +59,13 @@ def _each_package(key: str, title: str, *rules: PackageRule) -> Check:
     return check
 
 
+def _readable(context: CheckContext) -> Iterator[Item]:
+    """Shown only when it fails. Such a package may need a release, or a bound that follows one."""
+    if unreadable := context.plan.unreadable:
+        faults = (f"Leave {each.name} out, or mend {each.error}." for each in unreadable)
+        yield judged(READABLE, "Every package's project file can be read", faults)
+
+
 def _registrator(context: CheckContext) -> Iterator[Item]:
     faults: list[str | Caveat] = []
     earlier: dict[str, str] = {}
@@ -78,6 +86,7 @@ def _installs(context: CheckContext) -> list[Item]:
 
 
 CHECKS: tuple[Check, ...] = (
+    _readable,
     _each_package(SEQUENTIAL, "No version is skipped", automerge.sequence_faults),
     _each_package(
         "bounded", "Julia and every dependency have an upper bound", automerge.bound_faults

@@ -14,7 +14,7 @@ from backline.git.repository import Identity, Repository
 from backline.julia.project import Project, parse_project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.version import Version, dotted
-from backline.julia.workspace import Workspace
+from backline.julia.workspace import Unreadable, Workspace
 from backline.planning.backport.headings import LINK, is_changelog, read_lines
 from backline.planning.compat.bump import version_commit
 from backline.planning.compat.findings import Edit
@@ -59,6 +59,8 @@ class ReleasePlan:
     notes: Notes = field(default_factory=Notes)
     remarks: tuple[str, ...] = ()
     """Plain sentences, such as why a package is left out."""
+    unreadable: tuple[Unreadable, ...] = ()
+    """Side packages that may be due for a release too, and that nobody has left out."""
 
     @property
     def packages(self) -> tuple[PlannedPackage, ...]:
@@ -99,8 +101,10 @@ def plan_release(
     if version:
         statuses |= _requested(survey, branch, statuses, history, version)
     chosen = Selector(workspace, statuses, history, leave_out).select()
+    broken = (f"{each.name} is left out: {each.reason}." for each in workspace.unreadable)
+    remarks = (*chosen.remarks, *broken)
     if not chosen.reasons:
-        return ReleasePlan(branch, history.head, remarks=chosen.remarks)
+        return ReleasePlan(branch, history.head, remarks=remarks)
     primary = statuses[workspace.primary]
     # Once the version that was asked for is committed, the branch has left its line on purpose.
     is_new_line = version == primary.version and primary.taken is None
@@ -110,7 +114,8 @@ def plan_release(
     plan = _with_versions(ReleasePlan(branch, history.head), workspace, releasing, chosen)
     warnings = (warning for each in releasing for warning in each.project.warnings())
     notes = read_notes(survey, history, releasing)
-    return replace(plan, notes=notes, remarks=(*chosen.remarks, *warnings))
+    unreadable = tuple(each for each in workspace.unreadable if each.name not in leave_out)
+    return replace(plan, notes=notes, remarks=(*remarks, *warnings), unreadable=unreadable)
 
 
 def _requested(
