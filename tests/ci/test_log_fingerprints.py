@@ -208,3 +208,110 @@ def test_an_exit_status_alone_identifies_nothing_in_pytest(source, exception, ca
     lines = [" FAILURES ".center(80, "="), " test_a ".center(80, "_"), f">   {source}"]
     run = "\n".join([*lines, f"E   {exception}", " 1 failed in 0.01s ".center(80, "=")])
     assert tally(run, run) == {cause: 1}
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "cause"),
+    [
+        ('x\n   Evaluated: "src/a.jl"', 'x\n   Evaluated: "ext/a.jl"', "unknown"),
+        ('x\n   Evaluated: "/ci/1/a.jl"', 'x\n   Evaluated: "/ci/2/a.jl"', "preexisting"),
+        ('x\n   Evaluated: "#123456"', 'x\n   Evaluated: "#654321"', "unknown"),
+        ('x\n   Evaluated: var"#3#4"()', 'x\n   Evaluated: var"#5#6"()', "preexisting"),
+        ("x\n      Thrown: run 1 diverged", "x\n      Thrown: run 2 diverged", "new"),
+        ('has("a b")', 'has("ab")', "new"),
+    ],
+)
+def test_data_that_looks_like_noise_still_counts(base, head, cause):
+    assert causes(run_failing(head), run_failing(base)) == [(("All", "a"), 1, cause)]
+
+
+def test_an_error_of_julias_own_is_placed_by_its_first_caller_outside_julia():
+    def run(caller, line):
+        return f"""a: Error During Test at t.jl:3
+  Test threw exception
+  Expression: g()
+  BoundsError: attempt to access 1-element Vector{{Int64}} at index [2]
+  Stacktrace:
+    [1] throw_boundserror(A::Vector{{Int64}}, I::Tuple{{Int64}})
+      @ Base ./essentials.jl:15
+    [2] getindex
+      @ ./essentials.jl:919 [inlined]
+    [3] {caller}
+      @ ~/work/Widget/src/Widget.jl:{line} [inlined]
+Test Summary: | Error  Total
+a             |     1      1
+"""
+
+    assert tally(run("first_row", 12), run("first_row", 14)) == {"preexisting": 1}
+    assert tally(run("first_row", 12), run("last_row", 12)) == {"unknown": 1}
+
+
+def pytest_run(failures=(), summary=()):
+    lines = [" FAILURES ".center(80, "="), *failures, " short test summary info ".center(80, "=")]
+    return "\n".join([*lines, *summary, f" {len(summary)} failed in 0.01s ".center(80, "=")])
+
+
+def test_pytest_tells_a_line_from_its_repeat_in_the_same_test():
+    block, failing = "    with pytest.raises(KeyError):", "E       Failed: DID NOT RAISE KeyError"
+    start = [" test_a ".center(80, "_"), "    def test_a():"]
+    first, second = (
+        pytest_run([*start, *above, f">   {block}", failing], ["FAILED t.py::test_a"])
+        for above in ([], [f"    {block}", "            one()"])
+    )
+    assert (tally(second, second), tally(first, second)) == ({"preexisting": 1}, {"unknown": 1})
+
+
+def test_a_pytest_parameter_may_hold_the_summarys_own_punctuation():
+    run = pytest_run(summary=["FAILED t.py::test_a[c] - d] - KeyError: [1] - 2"]).encode()
+    assert causes(run, run) == [(("t.py", "test_a[c] - d]"), 1, "preexisting")]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "AssertionError: Regex pattern did not match.",
+        "ExceptionGroup: g (2 sub-exceptions)",
+        "ValueError",
+    ],
+)
+def test_without_a_traceback_a_heading_identifies_nothing(message):
+    run = pytest_run(summary=[f"FAILED t.py::test_a - {message}"])
+    assert tally(run, run) == {"unknown": 1}
+
+
+def test_one_line_that_the_summary_words_otherwise_does_not_hide_later_causes():
+    def run(cause):
+        lines = ["t.py:1: ExceptionGroup: g", "E   x", f"    {cause}", "t.py:2: RuntimeError: x"]
+        summary = ["FAILED t.py::test_a - KeyError(1)", "FAILED t.py::test_b - RuntimeError: x"]
+        return pytest_run(lines, summary).encode()
+
+    assert (("t.py", "test_b"), 1, "unknown") in causes(run("OSError"), run("KeyError"))
+
+
+def googletest_run(message="Failed", parameter="1", after=""):
+    return f"""1/1 Test #1: unit .............................***Failed    0.38 sec
+[==========] Running 1 test from 1 test suite.
+[ RUN      ] I/P.Sign/0
+t.cpp:18: Failure
+Value of: GetParam() < 0
+{message}
+
+[  FAILED  ] I/P.Sign/0, where GetParam() = {parameter} (0 ms)
+[==========] 1 test from 1 test suite ran. (4 ms total)
+{after}
+0% tests passed, 1 tests failed out of 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("part", "base", "head", "found"),
+    [
+        ("message", "1: x", "1: y", {"unknown": 1}),
+        ("message", "got [ OK ] and\nx", "got [ OK ] and\ny", {"unknown": 1}),
+        ("parameter", "1", "2", {"unknown": 1}),
+        ("parameter", "2-byte object <AC-41>", "2-byte object <FE-7F>", {"preexisting": 1}),
+        ("after", "", "SUMMARY: LeakSanitizer: 7 byte(s) leaked", {"preexisting": 1, "new": 1}),
+    ],
+)
+def test_what_tells_googletest_failures_apart(part, base, head, found):
+    assert tally(googletest_run(**{part: head}), googletest_run(**{part: base})) == found

@@ -9,11 +9,15 @@ from backline.ci_logs.summary import MAX_REPORTS, MAX_TEXT, Failure, LogSummary,
 
 _GOOGLETEST_CUES = (
     *(b"[ RUN      ]", b"[       OK ]", b"[  FAILED  ]", b"[  SKIPPED ]", b"[==========]"),
-    *(b": Failure", b"): error: ", b": Skipped"),
+    *(b": Failure", b"): error: ", b": Skipped", b"Sanitizer: "),
 )
 _MAX_MESSAGE_LINES = 1000
-_STATUS = re.compile(r"\[ *(RUN|OK|FAILED|SKIPPED|=+|-+) *\] (.*)")
-_TIMED = re.compile(r"([^\s,]+).* \(\d+ ms\)$")
+_STATUS = re.compile(r"\[(?=.{10}\]) *(RUN|OK|FAILED|SKIPPED|=+|-+) *\] (.*)")
+_TIMED = re.compile(r"([^\s,]+)(.*) \(\d+ ms\)$")
+# How a parameter with no printer is shown. Its bytes may be addresses or padding.
+_RAW_BYTES = re.compile(r"\d+-byte object <[^>]*>")
+# These make the program fail whatever its tests say.
+_SANITIZER = re.compile(r"SUMMARY: (?:Address|Leak|Memory|Thread)Sanitizer: ")
 _SKIP = re.compile(r".+(?::\d+|\(\d+\)): Skipped$")
 _FAILURE = re.compile(r"(.+?)(?::\d+)?: Failure$|(.+?)\(\d+\): error: (.*)")
 
@@ -40,6 +44,7 @@ class GoogleTestProgram:
     def __init__(self) -> None:
         self.failed: list[FailedTest] = []
         self.running: str | None = None
+        self.sanitizer: str | None = None
         self.is_started = self.is_finished = False
         self._failed_fast = self._failed_in_set_up = False
         self._follows_stray_failure = self._follows_skip = False
@@ -68,6 +73,8 @@ class GoogleTestProgram:
             self.assertions += 1
             self._message_lines = 0
             self._add_message(failure[3] or "")
+        elif _SANITIZER.match(line):
+            self.sanitizer = line[:MAX_TEXT]
         elif _SKIP.match(line):
             self._message_lines, self._follows_skip = None, True
             self._failed_in_set_up |= self._record_stray_failures() or self._follows_stray_failure
@@ -104,6 +111,9 @@ class GoogleTestProgram:
             self.running = None
             self._failed_fast &= word == "SKIPPED"
             if word == "FAILED":
+                # The name has only the parameter's place in its list.
+                for assertion in self._pending:
+                    assertion.add_values(_RAW_BYTES.sub("", timed[2]))
                 self.failed.append(FailedTest(short_name(timed[1]), self._pending))
                 self._pending = []
 
@@ -146,7 +156,7 @@ class CTestReader:
             self._add_result(result)
         elif totals := _TOTALS.match(line):
             self._end_run(int(totals[1] or 0))
-        elif verbose := _VERBOSE.match(line):
+        elif (verbose := _VERBOSE.match(line)) and not self._is_in_plain_message:
             self._add_output(
                 self._run.verbose_output.setdefault(verbose[1], GoogleTestProgram()), verbose[2]
             )
@@ -157,6 +167,12 @@ class CTestReader:
         else:
             self._add_output(self._alone, line)
         return bool(self._in_message)
+
+    @property
+    def _is_in_plain_message(self) -> bool:
+        """There a line that starts with a number is the message's, and not `-V`'s."""
+        latest = self._run.latest
+        return (self._run.output.get(latest) if latest else self._alone) in self._in_message
 
     @property
     def _is_full(self) -> bool:
@@ -234,7 +250,9 @@ class CTestReader:
 def _of_test(name: str, status: str, program: GoogleTestProgram) -> Iterator[Failure]:
     yield from _of_program((name,), program)
     # A status says only that the test failed. GoogleTest's output says how.
-    is_explained = status == "Failed" and program.is_finished and program.failed
+    is_explained = (
+        status == "Failed" and program.is_finished and (program.failed or program.sanitizer)
+    )
     if not is_explained:
         yield _unfinished((name,), program, status, crashed=status.startswith(_CRASHED))
     elif program.skipped_for_a_failure:
@@ -249,6 +267,8 @@ def _of_program(outer: SetPath, program: GoogleTestProgram) -> Iterator[Failure]
         identities = tuple(assertion.identity() for assertion in test.assertions)
         excerpt = identities[0].excerpt if identities else ""
         yield Failure(path, len(identities) or 1, identities, excerpt, runner=RUNNER)
+    if program.sanitizer and program.is_finished:
+        yield Failure(outer, 1, excerpt=program.sanitizer, runner=RUNNER)
 
 
 def _unfinished(

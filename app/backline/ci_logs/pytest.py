@@ -1,7 +1,7 @@
 """pytest, in each of its traceback styles, with or without xdist."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,14 +17,20 @@ _TOTALS = re.compile(
 _BAD_TOTAL = re.compile(r"(\d{1,9}) (?:failed|errors?)\b")
 _TITLE = re.compile(r"_+ (?!_ )(.+?) _+$")
 _PHASE = re.compile(r"ERROR (at setup of|at teardown of|collecting) (.*)")
-_LISTED = re.compile(r"(FAILED|ERROR) ([^\[]+?(?:\[.*?\])?)(?: - (.*))?$")
-_SUBTEST = re.compile(r"SUBFAILED(.*?[\])]) (\S+::[^\[]+?(?:\[.*?\])?)(?: - (.*))?$")
+# Parameters may hold `] - ` themselves, and then a bracket is still to be closed.
+_NODE = r"[^\[]+?(?:\[.*?\](?! - [^\[\]]*\](?: - |$)))?"
+_LISTED = re.compile(rf"(FAILED|ERROR) ({_NODE})(?: - (.*))?$")
+_SUBTEST = re.compile(rf"SUBFAILED(.*?[\])]) (\S+::{_NODE})(?: - (.*))?$")
 _HALTED = re.compile(r"!+ (.*(?:Interrupt|stopping after|Exit).*?) !+$")
 _FRAME = re.compile(r'(\S+):\d+: in \S+$|  File "(.*)", line \d+')
 _OWN_FRAME = re.compile(r"_pytest|pluggy|importlib")
 _ONE_LINE = re.compile(r"\S+:\d+: (.+)")
 _ASSERT = re.compile(r"(?:AssertionError: )?assert |AssertionError\b")
 _SAYS_NOTHING = re.compile(r"(?:AssertionError:? ?)?(?:assert (?:False|None|0))?|.*\.\.\.")
+# Without a traceback, these first lines leave out the part that tells failures apart.
+_ONLY_A_HEADING = re.compile(
+    r"[\w.]+|.*:|.*Regex pattern did not match\.|.* \(\d+ sub-exceptions?\)"
+)
 # Any failure of another program ends in the same exit status.
 _EXIT_STATUS = re.compile(r"(?:subprocess\.)?CalledProcessError: |SystemExit: \d+$")
 _CHECKS_EXIT_STATUS = re.compile(r"assert .*\b(?:returncode|exit_code) == 0$")
@@ -46,6 +52,7 @@ class _Traceback:
         self._exceptions.add_source(self.phase)
         self._has_exception = self._has_source = self._crashed = self._says_why = False
         self._innermost_source = ""
+        self._lines_above: Counter[str] = Counter()
         self._is_native = self._is_assert = self._in_message = self._source_is_next = False
 
     def add(self, line: str) -> None:
@@ -67,11 +74,16 @@ class _Traceback:
             self._crashed |= bool(_DEAD_WORKER.match(line))
             self._whole_text.add_message(re.sub(r"^\d{3,} ", "", line))
             self._whole_text.show(line)
+            if len(self._lines_above) < MAX_REPORTS:
+                self._lines_above[line.strip()] += 1
 
     def _add_source(self, code: str) -> None:
         self._innermost_source = code.strip()
         if not (self._has_source or self._in_message):
             self._exceptions.add_source(code)
+            # A test may repeat a line, such as `with pytest.raises(ValueError):`.
+            if repeats := self._lines_above[code.strip()]:
+                self._exceptions.add_values(f"after {repeats} like it")
             self._exceptions.show(code.strip())
             self._has_source = True
 
@@ -116,6 +128,7 @@ class _Session:
         self.one_liners: deque[tuple[str, Fingerprint]] = deque()
         """What `--tb=line` prints in place of tracebacks, each with the `E` lines above it."""
         self._above_one_liner = Fingerprint()
+        self._in_message = False
         self.listed: list[tuple[bool, str, str]] = []
         """From the short summary: whether it is an error, the test's id, and the message."""
         self.halted: str | None = None
@@ -140,6 +153,8 @@ class _Session:
             self.listed.append((False, f"{subtest[2]} {subtest[1].strip()}", subtest[3] or ""))
 
     def _add_to_traceback(self, line: str) -> None:
+        # With `--tb=line`, only a message's first line has the `E`.
+        self._in_message = line.startswith("E ") or (self._in_message and line[:1] in ("", " "))
         if title := _rule(_TITLE, line):
             self._open = _Traceback(title[1], self.part == "ERRORS")
             self.tracebacks.append(self._open)
@@ -147,7 +162,7 @@ class _Session:
             self._open = None
         elif self._open:
             self._open.add(line)
-        elif line.startswith("E "):
+        elif self._in_message:
             self._above_one_liner.add_values(line)
         elif one_liner := _ONE_LINE.match(line):
             self.one_liners.append((one_liner[1], self._above_one_liner))
@@ -176,12 +191,17 @@ class _Session:
     def _from_one_line(self, test: SetPath, message: str, is_error: bool) -> Failure:
         """The summary cuts a message to the terminal's width, which `--tb=line` does not."""
         start, found = message.removesuffix("..."), Fingerprint()
-        if start and not is_error and self.one_liners and self.one_liners[0][0].startswith(start):
-            message, found = self.one_liners.popleft()
+        fitting = (each for each in self.one_liners if each[0].startswith(start))
+        if one_liner := next(fitting, None) if start and not is_error else None:
+            # Those before it belong to tests that the summary words in another way.
+            while self.one_liners.popleft() is not one_liner:
+                pass
+            message, found = one_liner
         crashed = bool(_DEAD_WORKER.match(message))
         (found.add_values if _ASSERT.match(message) else found.add_message)(message)
         found.show(message)
         is_vague = crashed or _SAYS_NOTHING.fullmatch(message) or _EXIT_STATUS.match(message)
+        is_vague = is_vague or _ONLY_A_HEADING.fullmatch(message)
         identities = () if is_vague else (found.identity(),)
         is_file = len(test) == 1
         return Failure(test, 1, identities, found.excerpt, crashed, is_file, runner=RUNNER)

@@ -24,6 +24,7 @@ _FIELD = re.compile(
 _VALUES = ("Evaluated", "Value", "Captured Logs")
 _OUTSIDE = "Got exception outside of a @test"
 _BLOCK_END = re.compile(r"(?:end|else|elseif|catch|finally)\b")
+_SPACE_OUTSIDE_STRINGS = re.compile(r'("[^"]*")| ')
 _LOG_RECORD_LINE = re.compile(r'(?<=\.jl"), \d+')
 # `@test_warn` and `@test_nowarn` show Test's own code, and neither the call nor what it printed.
 _SAYS_NOTHING = re.compile(r"Expression: (?:success\(|contains_warn\(read\()")
@@ -156,7 +157,7 @@ class Report:
         if self._field in _VALUES:
             self.fingerprint.add_values(_LOG_RECORD_LINE.sub("", text))
         elif self._field == "Expression":
-            self.fingerprint.add_source(text.replace(" ", ""))
+            self.fingerprint.add_source(_SPACE_OUTSIDE_STRINGS.sub(r"\1", text))
             self._has_expression = True
             self.relays_doctests |= line.strip() == _DOCTESTS
             self.is_vague |= self.relays_doctests or bool(_SAYS_NOTHING.search(line))
