@@ -257,6 +257,17 @@ def test_a_second_ranking_examines_only_what_is_new_and_agrees_with_a_fresh_one(
     assert len(again(ranked.memory).candidates) == 3
 
 
+def test_a_line_that_has_only_a_tag_is_ranked_and_its_command_works(repo):
+    repo.git("tag", "v1.0.0")
+    repo.git("branch", "-D", LINE)
+    fix = repo.commit("Fix a crash (#7)\n\nFixes #3", source("parse", l3="int guarded;"))
+    repo.git("tag", "v2.0.0")
+    assert [each["commit"] for each in candidates(repo)] == [fix]
+    said = backline("candidates", repo.path, "--branch", LINE).stdout
+    assert backline(*shlex.split(said.splitlines()[-1])[1:]).status == 0
+    assert repo.git("rev-parse", f"picks-{LINE}^") == repo.git("rev-parse", "v1.0.0")
+
+
 def test_bad_input_is_named(repo):
     repo.git("checkout", "-q", "--orphan", "pages")
     repo.commit("Unrelated")

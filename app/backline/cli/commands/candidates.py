@@ -8,7 +8,7 @@ import typer
 
 from backline.cli.output import JsonFlag, print_json, progress, say
 from backline.cli.repo_config import read_config
-from backline.cli.repositories import RepoArgument, branch_named, open_repository
+from backline.cli.repositories import RepoArgument, branch_named, commit_named, open_repository
 from backline.errors import InputError
 from backline.phrases import counted
 from backline.planning.candidates.ranking import (
@@ -36,6 +36,9 @@ def command(
     with open_repository(repo) as repository:
         tips = {name: ref.commit for name, ref in repository.branches().items()}
         line = branch_named(repository, branch)
+        if line not in tips:
+            # The line has only a tag.
+            tips[line] = commit_named(repository, line)
         if (default := repository.default_branch(tips)) is None:
             raise InputError(repo, "has no default branch")
         limit = None if everything else MAX_CHANGES
