@@ -192,6 +192,22 @@ def test_a_project_file_that_is_no_package_is_not_passed_over_in_silence(line):
     assert (plan["tag"], "lacks a name or a uuid" in plan["remarks"][0]) == ("v1.2.0", True)
 
 
+def test_a_julia_line_from_before_project_files_is_not_said_to_reach_pkg(line):
+    line.commit("Start", {"REQUIRE": "julia 0.6\n"})
+    line.commit("Add a project file", package("Top", "2.0.0"), branch="main")
+    assert line.plan()["remarks"] == [
+        f"{BRANCH} has no Project.toml, so Pkg will not see this release."
+    ]
+
+
+def test_a_default_branch_named_for_a_major_version_gets_the_next_patch(line):
+    line.repo.git("branch", "-D", "main")
+    line.repo.git("branch", "-m", "v1.x")
+    line.repo.git("tag", "v1.52.1")
+    line.commit("Fix", {"main.c": ""})
+    assert line.plan(branch="v1.x")["tag"] == "v1.52.2"
+
+
 def test_bad_input(single):
     for result, cause in (
         (single.run(branch="release-1.3"), "no such branch"),

@@ -62,6 +62,8 @@ def plan_candidate(
             for file in survey.reader.blobs(line.commit)
             if "/" not in file
         )
+        if not remarks and survey.default and survey.default.workspace:
+            remarks = (f"{line.branch} has no Project.toml, so Pkg will not see this release.",)
         plan = ReleasePlan(line.branch, line.commit, notes=tagging.notes, remarks=remarks)
         return Candidate(survey, catalog, plan, tagging)
     plan = plan_release(survey, catalog, line.branch, leave_out=leave_out, version=version)

@@ -68,7 +68,9 @@ def _line_of(survey: Survey, branch: str, reached: ReleaseTags) -> LineNumber:
         return newest.line
     if not number:
         raise InputError(branch, "has no version in its name or its tags, so its line is unknown")
-    return number
+    # A branch such as `v1.x` continues the newest of the lines that its name covers.
+    newest = reached.newest(number)
+    return newest.line if newest and len(newest.line) > len(number) else number
 
 
 def _next_number(previous: ReleaseTag | None, line: LineNumber) -> tuple[int, ...]:
