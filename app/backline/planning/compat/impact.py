@@ -170,7 +170,7 @@ def describe_needs(bounds: Sequence[str], blockers: Sequence[str], cause: str | 
         *([f"must widen {listed(bounds)}"] if bounds else []),
     ]
     if cause:
-        return cause.removesuffix(".")
+        return cause.removeprefix("It ").removesuffix(".")
     return ", then ".join(steps) or "installs with it, but its bounds hold others back"
 
 
