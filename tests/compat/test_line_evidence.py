@@ -195,6 +195,32 @@ def test_a_standard_librarys_lines_follow_julia_and_are_not_released(world):
     assert result.status == 1 and "is not registered" in result.stdout
 
 
+def test_a_standard_library_is_judged_on_the_julia_that_ships_it(world):
+    world.repo.commit("Start", {"Project.toml": project_toml("Printf", "1.6.0")})
+    world.repo.git("branch", "release-1.12")
+    assert world.plan()["release-1.12"].resolves == (("1.12", True),)
+    asked = world.cli("plan", "--julia", "1.11", "--json").json
+    assert asked["lines"][0]["resolves"] == {"1.11": True}
+
+
+def test_a_project_that_gave_up_bare_tags_has_lines_named_like_its_new_ones(world):
+    def tagged(branch, tag, date):
+        world.repo.commit(tag, {f"{branch}.c": tag}, branch=branch, date=day(date))
+        world.repo.git("tag", tag)
+
+    tagged("main", "0.1.0", "2018-01-01")
+    tagged("main", "my-tool-1.0.0", "2025-01-01")
+    world.repo.git("branch", "my-tool-1.0.x")
+    tagged("main", "my-tool-util-0.3.0", "2025-01-02")
+    tagged("main", "my-tool-1.1.0", "2025-02-01")
+    tagged("my-tool-1.0.x", "my-tool-1.0.1", "2025-03-01")
+    world.repo.git("branch", "my-tool-faster-1.0.x")
+    world.repo.switch("main")
+    world.repo.git("merge", "-q", "--no-edit", "my-tool-1.0.x")
+    assert places(world) == {"my-tool-1.0.x": None}
+    assert world.plan()["my-tool-1.0.x"].version == "1.0.1"
+
+
 def test_another_language_gets_its_lines_and_versions_from_tags(world):
     def tagged(branch, tag, date):
         world.repo.commit(tag, {"main.c": tag}, branch=branch, date=day(date))

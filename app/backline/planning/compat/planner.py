@@ -12,7 +12,7 @@ from backline.julia.project import Project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.package import Package
 from backline.julia.resolver.resolver import Resolver
-from backline.julia.stdlibs import Julia, find_julia, known_julias
+from backline.julia.stdlibs import Julia, claimed_julias, find_julia, known_julias
 from backline.julia.target import Target
 from backline.julia.version import Version
 from backline.julia.workspace import Workspace
@@ -221,7 +221,7 @@ class Planner:
                 partial(find_successor, line, self.survey, self.catalog),
                 self.ports(line).find,
             )
-            provers, unjudged = self._provers(workspace, julia)
+            provers, unjudged = self._provers(workspace, julia or self._only_julia(line))
             judge = LineJudge(provers, around)
             upstreams = list(self._upstreams(workspace))
             if target is None:
@@ -257,6 +257,13 @@ class Planner:
         except InputError as error:
             # The fault may lie in the registry entry of any package that was opened.
             return replace(plan, error=str(error), closure=plan.closure | self.resolver.opened)
+
+    def _only_julia(self, line: Line) -> Julia | None:
+        """An unregistered standard library reaches users only with the Julia that ships it."""
+        if not (line.julia and line.workspace) or str(line.workspace.primary.uuid) in self.catalog:
+            return None
+        claimed = claimed_julias(line.workspace.primary.julia)
+        return next((julia for julia in claimed if julia.version.line == line.julia), None)
 
     def _provers(self, branch: Workspace, julia: Julia | None) -> tuple[list[Prover], list[str]]:
         """With a note for each side package that cannot be read, here or on the default branch."""

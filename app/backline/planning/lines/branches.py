@@ -85,7 +85,11 @@ def subpackage_in(branch: str) -> str | None:
 
 def has_only_line_words(branch: str, packages: Collection[str]) -> bool:
     """Such as `v6-backport`, `Backport` or `Core/release-1`, where Core is one of `packages`."""
-    rest = "-".join(word for word in re.split("[-/]", branch) if word not in packages)
+    # A project's name may have hyphens of its own, as in `my-tool-1.2.x`.
+    packages = sorted(name for name in packages if not _LINE_WORD.fullmatch(name.lower()))
+    start = next((name for name in reversed(packages) if branch.startswith(f"{name}-")), "")
+    parts = re.split("[-/]", branch.removeprefix(start))
+    rest = "-".join(word for word in parts if word not in packages)
     words = re.findall(r"[^\W\d_]+", rest.lower())
     return all(map(_LINE_WORD.fullmatch, words)) and bool(words or "." in rest)
 

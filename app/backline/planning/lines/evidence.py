@@ -49,7 +49,7 @@ class EvidenceFinder:
         for tag in wanted:
             by_commit[tag.ref.commit].append(tag)
         candidates = [ref for ref in branches if wanted and not is_work_branch(ref.name)]
-        packages = set(filter(None, self._tags))
+        packages = set(filter(None, (*self._tags, *(tag.prefix for tag in wanted))))
         named = [ref for ref in candidates if has_only_line_words(ref.name, packages)]
         parents = self._history_off_default(named)
         for ref in candidates:

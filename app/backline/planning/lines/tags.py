@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from backline.caching import cached_property
 from backline.git.repository import Ref
@@ -18,6 +18,7 @@ _ANY_TAG = re.compile(
     r"(\D*|.*?[A-Za-z][-_/]v?)([0-9]{1,9}(?:[._][0-9]{1,9}){0,2})(?:\.post\d+|\+\d+)?"
 )
 _RECENT_TAGS = 10
+_GIVEN_UP_AFTER = timedelta(days=730)
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class ReleaseTag:
     line: LineNumber
     package: str | None = None
     """Set for a subpackage's tag."""
+
+    @property
+    def prefix(self) -> str:
+        """The name before the number, such as `jq` in `jq-1.7`. Empty for `v1.7`."""
+        match = _ANY_TAG.fullmatch(self.ref.name)
+        return re.sub(r"[-_/]?v?$", "", match[1]) if match else ""
 
     @cached_property
     def version(self) -> Version:
@@ -85,17 +92,25 @@ def julia_tags(tags: Mapping[str, Ref], subpackage: str | None = None) -> Releas
     return ReleaseTags(found)
 
 
+def _own_prefixes(tags: Sequence[tuple[str, datetime]]) -> set[str]:
+    bare = [(prefix, date) for prefix, date in tags if prefix in ("", "v")]
+    last = max((date for _, date in bare), default=None)
+    later = Counter(prefix for prefix, date in tags if not last or date - last > _GIVEN_UP_AFTER)
+    successor = {prefix for prefix, count in later.most_common(1) if count > len(bare)}
+    return successor or {prefix for prefix, _ in bare}
+
+
 def project_tags(tags: Mapping[str, Ref]) -> ReleaseTags:
     """For a repository that is not Julia: `v1.2.3`, `1.2`, `jq-1.7.1` or `REL_16_2`.
 
     If components are tagged too, the bare tags are the project's, or else the commonest kind.
+    That kind also wins if the bare ones were given up long ago and it has had more releases since.
     """
     parsed = [
         (match[1], tuple(map(int, re.split("[._]", match[2]))), tags[match[0]])
         for match in filter(None, map(_ANY_TAG.fullmatch, tags))
     ]
-    counts = Counter(prefix for prefix, number, _ in parsed if len(number) > 1)
-    prefixes = counts.keys() & {"", "v"} or {prefix for prefix, _ in counts.most_common(1)}
+    prefixes = _own_prefixes([(prefix, ref.date) for prefix, n, ref in parsed if len(n) > 1])
     own = [(number, ref) for prefix, number, ref in parsed if prefix in prefixes]
     recent = sorted((number for number, _ in own if len(number) > 1), reverse=True)[:_RECENT_TAGS]
     width = 2 if any(len(number) == 3 for number in recent) else 1
