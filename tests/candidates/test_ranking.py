@@ -268,6 +268,12 @@ def test_a_line_that_has_only_a_tag_is_ranked_and_its_command_works(repo):
     assert repo.git("rev-parse", f"picks-{LINE}^") == repo.git("rev-parse", "v1.0.0")
 
 
+def test_the_next_version_bump_is_no_follow_up_though_it_closes_an_issue(repo):
+    backport(repo, repo.commit("Version 1.0.1", source("parse", l3="int patch = 1;")), "-x")
+    repo.commit("Now working on version 1.0.2\n\nFixes #9", source("parse", l3="int patch = 2;"))
+    assert (len(candidates(repo)), follow_ups(repo)) == (1, [])
+
+
 def test_bad_input_is_named(repo):
     repo.git("checkout", "-q", "--orphan", "pages")
     repo.commit("Unrelated")

@@ -59,7 +59,8 @@ _TITLE_CUES = {
     Cue.FEATURE_TITLE: r"feat|feature|adds?|added|implement\w*|introduc\w+|support|new|expose",
     Cue.CLEANUP_TITLE: r"refactor\w*|clean\w*|simplif\w+|renam\w+|(?:re)?format\w*|style|lint\w*"
     r"|chore|nfc|rework\w*|rewrite|reorgani\w+|tidy|unused|moves?|drop",
-    Cue.BUMP_TITLE: r"bump\w*|upgrad\w+|prepare|release v?\d[\d.]*|autoupdate",
+    Cue.BUMP_TITLE: r"bump\w*|upgrad\w+|prepare|release v?\d[\d.]*|autoupdate"
+    r"|version v?\d+\.\d+\.\d+$",
 }
 _MESSAGE_CUES = {
     Cue.HARM: _HARM,
@@ -123,7 +124,7 @@ def looks_like_a_fix(entry: Entry, paths: Mapping[str, str]) -> bool:
         return True
     weak = {Cue.GUARD_TITLE, Cue.CLOSES_ISSUE, Cue.HARM}
     contrary = {Cue.FEATURE_TITLE, Cue.FEATURE_FRAGMENT, Cue.CLEANUP_TITLE, Cue.BREAKING}
-    return bool(cues & weak) and not cues & contrary
+    return bool(cues & weak) and not cues & {*contrary, Cue.BUMP_TITLE}
 
 
 def is_cue(trait: str) -> bool:
