@@ -75,6 +75,9 @@ def test_without_a_root_no_other_package_takes_the_place_of_the_broken_primary()
     assert workspace(files | {FILE: BAD_TOML}).primary.name == "Top"
     with pytest.raises(InputError, match=r"Top/Project\.toml"):
         workspace(files | {"Top/Project.toml": top + "="})
+    files["Small/Project.toml"] = project_toml("Small", "1.0.0")
+    with pytest.raises(InputError, match=r"Core/Project\.toml"):
+        workspace(files | {"Core/Project.toml": "="})
 
 
 def test_its_own_line_stops_and_does_not_become_the_roots(world):

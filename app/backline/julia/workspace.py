@@ -176,11 +176,11 @@ def find_workspace(paths: Collection[str], read: Callable[[str], Project]) -> Wo
             if name in package.deps and folder in files and is_new:
                 packages += [p for p in attempt(folder) if p.uuid == package.deps[name]]
     for error in broken.values():
-        if _may_be_primary(error, packages):
+        if _may_be_primary(error, packages, broken.values()):
             raise error
     if not packages:
         return None
-    ranks = {package: _rank(package, packages) for package in packages}
+    ranks = {package: _rank(package, packages, broken.values()) for package in packages}
     packages.sort(key=ranks.__getitem__)
     sound = {folder: file for folder, file in files.items() if folder not in broken}
     environments, warnings = _environments(sound, packages, read)
@@ -188,13 +188,14 @@ def find_workspace(paths: Collection[str], read: Callable[[str], Project]) -> Wo
     return _without_unreadable(whole, broken.values()) if broken else whole
 
 
-def _may_be_primary(error: BrokenProjectError, packages: list[Project]) -> bool:
+def _may_be_primary(
+    error: BrokenProjectError, packages: list[Project], broken: Collection[BrokenProjectError]
+) -> bool:
     """Whether it could come first by `_rank`, if it needs every package that its text mentions."""
     if any(p.folder == "." or any(error.is_meant_by(p, n) for n in p.deps) for p in packages):
         return False
-    brings = sum(package.uuid in error.mentioned for package in packages)
-    rivals = (_rank(p, packages) for p in packages if p.uuid not in error.mentioned)
-    return all((True, False, -brings, error.source) < rank for rank in rivals)
+    brings = sum(package.uuid in error.mentioned for package in packages) + len(broken) - 1
+    return all((True, False, -brings, error.source) < _rank(p, packages, broken) for p in packages)
 
 
 def _without_unreadable(whole: Workspace, broken: Collection[BrokenProjectError]) -> Workspace:
@@ -243,12 +244,16 @@ def _first_of_each_uuid(packages: Iterable[Project]) -> list[Project]:
     return list(found.values())
 
 
-def _rank(package: Project, packages: list[Project]) -> tuple[bool, bool, int, str]:
+def _rank(
+    package: Project, packages: list[Project], broken: Collection[BrokenProjectError]
+) -> tuple[bool, bool, int, str]:
     """The root package is primary; without one, the package that brings in most of the others."""
     uuids = {other.uuid for other in packages}
     has_root = any(other.folder == "." for other in packages)
     is_needed = any(package.uuid in other.deps.values() for other in packages)
+    is_needed |= any(package.uuid in error.mentioned for error in broken)
     brings = len(uuids.intersection(package.deps.values()))
+    brings += sum(error.is_meant_by(package, name) for error in broken for name in package.deps)
     if has_root:
         return (package.folder != ".", False, 0, package.file)
     return (True, is_needed, -brings, package.file)
