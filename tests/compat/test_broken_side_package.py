@@ -109,3 +109,15 @@ def test_resolve_reads_a_broken_member_only_where_pkg_does(world):
     )
     assert before.status == 0 and FILE in before.stderr
     assert since.status == 2 and FILE in since.stderr and "Ours resolves by itself" in since.stderr
+
+
+def test_a_while_broken_in_history_does_not_hide_the_port(world):
+    world.strand().register("Checker", "1.0.0").register("Checker", "2.0.0")
+    old, new = (project_toml("Side", "1.0.0", {"Checker": bound}) for bound in "12")
+    world.repo.commit("Add it", {FILE: old}, branch=LINE)
+    for files in ({FILE: old}, {FILE: old + "="}, {FILE: old}):
+        world.repo.commit("Edit it", files, branch="main")
+    world.repo.commit("Port it", {FILE: new, "lib/Side/src/Side.jl": "2\n"}, branch="main")
+    [finding] = [each for each in line_of(world)["findings"] if each["upstream"] == "Checker"]
+    assert finding["port"]["kind"] == "needs-port"
+    assert finding["port"]["commits"][-1]["subject"] == "Port it"

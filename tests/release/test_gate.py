@@ -28,7 +28,7 @@ def test_a_broken_side_package_holds_the_release_until_it_is_left_out(single):
     assert "lib/side/Project.toml: [compat] Top" in failures(refused.json)["readable"]
     plan = single.plan("--leave-out", "Side")
     assert (list(plan["versions"]), failures(plan)) == (["Top"], {})
-    assert plan["remarks"][0].startswith("Side is left out: lib/side/Project.toml: ")
+    assert plan["remarks"][0].startswith("Side cannot be released: lib/side/Project.toml: ")
 
 
 @pytest.mark.parametrize(

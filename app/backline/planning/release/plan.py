@@ -101,7 +101,7 @@ def plan_release(
     if version:
         statuses |= _requested(survey, branch, statuses, history, version)
     chosen = Selector(workspace, statuses, history, leave_out).select()
-    broken = (f"{each.name} is left out: {each.reason}." for each in workspace.unreadable)
+    broken = (f"{each.name} cannot be released: {each.reason}." for each in workspace.unreadable)
     remarks = (*chosen.remarks, *broken)
     if not chosen.reasons:
         return ReleasePlan(branch, history.head, remarks=remarks)
