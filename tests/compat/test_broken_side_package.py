@@ -115,7 +115,8 @@ def test_a_while_broken_in_history_does_not_hide_the_port(world):
     world.strand().register("Checker", "1.0.0").register("Checker", "2.0.0")
     old, new = (project_toml("Side", "1.0.0", {"Checker": bound}) for bound in "12")
     world.repo.commit("Add it", {FILE: old}, branch=LINE)
-    for files in ({FILE: old}, {FILE: old + "="}, {FILE: old}):
+    world.repo.git("checkout", "-q", "-B", "main", LINE)
+    for files in ({FILE: old + "="}, {FILE: old}):
         world.repo.commit("Edit it", files, branch="main")
     world.repo.commit("Port it", {FILE: new, "lib/Side/src/Side.jl": "2\n"}, branch="main")
     [finding] = [each for each in line_of(world)["findings"] if each["upstream"] == "Checker"]
