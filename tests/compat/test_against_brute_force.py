@@ -11,7 +11,7 @@ from backline.julia.project import parse_project
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.files import MemoryFiles
 from backline.julia.registry.registry import Registry
-from backline.julia.resolver.problem import Pin
+from backline.julia.resolver.problem import Pin, pose
 from backline.julia.resolver.resolver import Resolver
 from backline.julia.stdlibs import find_julia
 from backline.julia.version import parse_version
@@ -173,3 +173,22 @@ def test_an_answer_does_not_depend_on_what_was_asked_before():
                 return [prover.ask(JULIA, p).solution() or prover.remedy([JULIA], p) for p in pins]
 
         assert answers(pins) == answers(pins[::-1])[::-1], seed
+
+
+def test_a_package_may_be_a_sibling_in_one_question_and_registered_in_the_next():
+    """One formula serves both, as when a line's side package does not install the root."""
+    outcomes = []
+    for seed in range(60):
+        chance = random.Random(seed)
+        packages, _, _ = random_world(chance)
+        local = {name: chance.choice(VERSIONS) for name in "CDE"}
+        with Resolver(as_catalog(packages)) as resolver:
+            for siblings in ("CDE", "", "D", "CE", "CDE"):
+                files = [project_toml(name, local[name]) for name in siblings]
+                projects = [parse_project(each.encode(), "Project.toml") for each in files]
+                world = packages | {name: {local[name]: {}} for name in siblings}
+                for pin in (("A", "1.1.0"), ("B", "1.1.0")):
+                    found = resolver.ask(pose(projects, JULIA), as_pin(*pin)).resolves()
+                    assert found == any(installations(world, set(siblings), pin)), seed
+                    outcomes.append(found)
+    assert min(outcomes.count(True), outcomes.count(False)) >= 50

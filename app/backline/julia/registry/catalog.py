@@ -23,6 +23,9 @@ class Catalog:
     def __contains__(self, uuid: str) -> bool:
         return uuid in self._uuids
 
+    def lacking(self, uuids: frozenset[str]) -> frozenset[str]:
+        return uuids - self._uuids
+
     @cached_property
     def _uuids(self) -> frozenset[str]:
         return frozenset().union(*(registry.entries for registry in self.registries))
@@ -59,7 +62,8 @@ class Catalog:
         if uuid not in self._newest:
             try:
                 listings = self.listings(uuid)
-                self._newest[uuid] = Package(uuid, listings).newest() if listings else None
+                package = Package(uuid, listings, history=False) if listings else None
+                self._newest[uuid] = package.newest() if package else None
             except InputError:
                 self._newest[uuid] = None
         return self._newest[uuid]
@@ -99,6 +103,9 @@ class _Extended(Catalog):
 
     def __contains__(self, uuid: str) -> bool:
         return uuid in self._extra or uuid in self._base
+
+    def lacking(self, uuids: frozenset[str]) -> frozenset[str]:
+        return self._base.lacking(uuids).difference(self._extra)
 
     def listings(self, uuid: str) -> list[Listing]:
         return [*self._base.listings(uuid), *self._extra.get(uuid, ())]

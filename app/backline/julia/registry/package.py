@@ -46,7 +46,8 @@ class Newest(NamedTuple):
 
 
 class Package:
-    def __init__(self, uuid: str, listings: Sequence[Listing]) -> None:
+    def __init__(self, uuid: str, listings: Sequence[Listing], *, history: bool = True) -> None:
+        """Without `history`, only the newest version is a candidate, which is quicker to read."""
         self.uuid = uuid
         self.name = listings[0].name
         self.releases: dict[Version, Release] = {}
@@ -56,9 +57,8 @@ class Package:
                 # Pkg takes a version from any registry that has not yanked it.
                 if version not in self.releases or self.releases[version].yanked:
                     self.releases[version], provider[version] = release, index
-        self.versions = tuple(
-            sorted(v for v, release in self.releases.items() if not release.yanked)
-        )
+        candidates = sorted([v for v, release in self.releases.items() if not release.yanked])
+        self.versions = tuple(candidates if history else candidates[-1:])
         """The candidates, ascending: all but the yanked."""
         self._listings = [
             (listing, sum(1 << n for n, v in enumerate(self.versions) if provider[v] == index))
@@ -94,13 +94,10 @@ class Package:
         """None if every version is yanked."""
         if not self.versions:
             return None
-        top = self._bit(self.versions[-1])
-        found = self._read_needs("Deps.toml", "Compat.toml", weak=False, among=top)
-        found |= self._read_needs("WeakDeps.toml", "WeakCompat.toml", weak=True, among=top)
         about = self._listings[0][0].table("Package.toml")
         metadata, url = about.get("metadata"), str(about.get("repo", ""))
         is_deprecated = isinstance(metadata, dict) and "deprecated" in metadata
-        needs = {sys.intern(uuid): each[0] for uuid, each in found.items()}
+        needs = {sys.intern(uuid): need for uuid, need in self.needs_of(self.versions[-1]).items()}
         return Newest(self.uuid, self.name, self.versions[-1], needs, is_deprecated, url)
 
     @cached_property
@@ -127,12 +124,9 @@ class Package:
     def _bit(self, version: Version) -> int:
         return 1 << self.versions.index(version, bisect_left(self.versions, version))
 
-    def _read_needs(
-        self, deps_file: str, compat_file: str, *, weak: bool, among: int = -1
-    ) -> dict[str, list[Need]]:
+    def _read_needs(self, deps_file: str, compat_file: str, *, weak: bool) -> dict[str, list[Need]]:
         found: dict[str, dict[VersionSet, int]] = {}
-        for listing, everything in self._listings:
-            provided = everything & among
+        for listing, provided in self._listings:
             depending = {} if weak else {(JULIA, JULIA): provided}
             for versions, name, uuid in self._rows(listing, deps_file, provided):
                 key = (name, str(uuid).lower())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from backline.julia.bounds import ANY, VersionSet
 from backline.julia.registry.package import JULIA
-from backline.julia.resolver.formula import TRUE
+from backline.julia.resolver.ladder import TRUE
 from backline.julia.resolver.resolver import Leeway, Question
 from backline.julia.resolver.search import best_in_turn, fewest_to_drop
 from backline.julia.version import Version

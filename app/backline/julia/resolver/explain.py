@@ -6,7 +6,8 @@ from functools import reduce
 from backline.julia.bounds import ANY, VersionSet, parse_compat
 from backline.julia.project import Bound
 from backline.julia.registry.package import JULIA, Need
-from backline.julia.resolver.formula import TRUE, Edge
+from backline.julia.resolver.formula import Edge
+from backline.julia.resolver.ladder import TRUE
 from backline.julia.resolver.problem import Pin, Requirement
 from backline.julia.resolver.proof import Proof, Step
 from backline.julia.resolver.resolver import Question

@@ -1,9 +1,8 @@
 """The registry as clauses, in one incremental SAT solver.
 
-Versions use the order encoding. Each package has a "ladder" of variables, and "rung" i means
-"installed, at candidate i or above". A range of versions is then two literals, and a registry row
-is a clause or two however many versions it covers. Our own bounds and pins are assumptions, so one
-formula answers many questions.
+Each package has a `Ladder` of variables. A range of versions is then two literals, and a registry
+row is a clause or two however many versions it covers. Our own bounds and pins are assumptions, so
+one formula answers many questions.
 
 Packages are loaded lazily, because most of a closure is needed only by very old versions. A package
 is assumed absent until that assumption shows up in an unsatisfiable core. The answer is the same as
@@ -13,6 +12,7 @@ with the whole closure.
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from pysat.solvers import Minisat22
@@ -20,6 +20,7 @@ from pysat.solvers import Minisat22
 from backline.errors import InputError
 from backline.julia.bounds import VersionSet
 from backline.julia.registry.package import JULIA
+from backline.julia.resolver.ladder import TRUE, Ladder
 from backline.julia.resolver.universe import Node, Universe, runs
 from backline.julia.version import Version
 
@@ -29,10 +30,8 @@ MAX_CONFLICTS = 200_000
 _CONFLICTS_PER_TURN = 2_000
 """The solver holds the GIL, so it runs in slices to let webhooks and heartbeats through."""
 
-_REMEMBERED = 128
+_REMEMBERED = 32
 """How many recent answers of each kind are kept."""
-
-TRUE = 1
 
 
 class Edge(NamedTuple):
@@ -43,17 +42,18 @@ class Edge(NamedTuple):
 
 
 class Formula:
-    def __init__(self, universe: Universe, siblings: frozenset[str]) -> None:
+    def __init__(self, universe: Universe, siblings: Iterable[str]) -> None:
         self.universe = universe
-        self.siblings = siblings
-        """The packages of ours that third parties install. These are never loaded."""
         # Questions are many and easy, and the stronger solvers spend more on each.
         self._solver = Minisat22(bootstrap_with=[[TRUE]])
         self._clauses: list[list[int]] = []
-        self._last_variable = TRUE
+        self._variables = count(TRUE + 1)
         self.all_edges, self.all_caps = self._new_variable(), self._new_variable()
         self.old_series_capped = self._new_variable()
         """Assumed, this lets a package lose its ceilings only in its newest series."""
+        self.siblings = {uuid: self._new_variable() for uuid in sorted(siblings)}
+        """Packages that a question may supply itself. One that does not assumes this literal,
+        which makes third parties install the package from the registry."""
         self.core: frozenset[int] = frozenset()
         """After a failed `solve`: assumptions that cannot hold together."""
         self._held = deque[frozenset[int]](maxlen=_REMEMBERED)
@@ -62,7 +62,7 @@ class Formula:
         """The last question, if it was answered from memory and so left no model."""
         self._edges: dict[tuple[str, str], int] = {}
         self._caps: dict[str, int] = {}
-        self._ladders: dict[str, range] = {}
+        self._ladders: dict[str, Ladder] = {}
         self._absent: dict[str, int] = {}
         """For each package that is wanted but not loaded, the literal that keeps it out."""
         self._within: dict[str, dict[VersionSet, int]] = defaultdict(dict)
@@ -75,11 +75,11 @@ class Formula:
     @property
     def size(self) -> int:
         """In variables."""
-        return self._last_variable
+        return int(self._solver.nof_vars())
 
     def solve(self, assumptions: Sequence[int]) -> bool:
         """Callers often ask less than has just held, or more than has just failed."""
-        assumed = frozenset(assumptions)
+        assumed = frozenset((TRUE, *assumptions))
         if any(map(assumed.issubset, self._held)):
             self._model_wanted_of = tuple(assumptions)
             return True
@@ -93,31 +93,28 @@ class Formula:
         return answer
 
     def model(self) -> Sequence[int]:
-        """After a successful `solve`. A package that is loaded later is not in it."""
+        """After a successful `solve`. A variable that is made later is not in it."""
         if self._model_wanted_of is not None:
             self._search(self._model_wanted_of)
         model: list[int] = self._solver.get_model()
         return model
 
-    def rungs(self, uuid: str) -> range:
-        """For each candidate, the literal that installs the package at it or above."""
-        self._load(uuid)
+    def ladder(self, uuid: str) -> Ladder:
+        if uuid not in self._ladders:
+            self._load(uuid)
         return self._ladders[uuid]
 
     def at_least(self, uuid: str, index: int) -> int:
-        return self.rungs(uuid).start + index
-
-    def installed(self, uuid: str) -> int:
-        return TRUE if uuid in self.siblings else self.at_least(uuid, 0)
+        return self.ladder(uuid)[index]
 
     def within(self, uuid: str, allowed: VersionSet) -> int:
         """A literal that keeps a package inside `allowed`, if it is installed."""
         known = self._within[uuid]
-        if allowed not in known:
-            known[allowed] = self._new_variable()
+        if (literal := known.get(allowed)) is None:
+            literal = known[allowed] = self._new_variable()
             if uuid in self._ladders:
-                self._add_limit(self.universe.node(uuid), allowed, known[allowed])
-        return known[allowed]
+                self._add_limit(self.universe.node(uuid), allowed, literal)
+        return literal
 
     def edge(self, package: str, dependency: str) -> int:
         """A literal that enforces this edge."""
@@ -154,7 +151,7 @@ class Formula:
         """None if the solver's turn ended first."""
         if self._clauses:
             self._solver.append_formula(self._clauses)
-            self._clauses = []
+            self._clauses.clear()
         self._solver.conf_budget(_CONFLICTS_PER_TURN)
         answer: bool | None = self._solver.solve_limited([*assumptions, *self._absent.values()])
         return answer
@@ -168,8 +165,7 @@ class Formula:
         return bool(missed)
 
     def _new_variable(self) -> int:
-        self._last_variable += 1
-        return self._last_variable
+        return next(self._variables)
 
     def _member_of(self, group: int) -> int:
         literal = self._new_variable()
@@ -178,8 +174,6 @@ class Formula:
 
     def _load(self, root: str) -> None:
         """Add a package, and with it those that it will most likely install."""
-        if root in self._ladders:
-            return
         # All are read before any is added, so that a broken entry leaves the formula whole.
         nodes = {root: self.universe.node(root)}
         queue = [root]
@@ -197,19 +191,15 @@ class Formula:
                 self._connect(node, uuid)
 
     def _add_ladder(self, node: Node) -> None:
-        first = self._last_variable + 1
-        self._last_variable += len(node.versions) + 1
-        rungs = self._ladders[node.uuid] = range(first, self._last_variable)
-        self._clauses += [[-rung - 1, rung] for rung in rungs[:-1]]
-        # An extra rung that is always false gives every range an upper literal.
-        self._clauses.append([-rungs.stop])
+        rungs = Ladder(len(node.versions), self._variables, self._clauses)
+        self._ladders[node.uuid] = rungs
         if absent := self._absent.pop(node.uuid, None):
             self._clauses.append([-absent])
         for allowed, literal in self._within.get(node.uuid, {}).items():
             self._add_limit(node, allowed, literal)
-        if rungs and (newest := bisect_left(node.versions, node.versions[-1].series)):
+        if node.versions and (newest := bisect_left(node.versions, node.versions[-1].series)):
             cap = self.cap(node.uuid)
-            self._clauses.append([-self.old_series_capped, cap, -first, rungs[newest]])
+            self._clauses.append([-self.old_series_capped, cap, -rungs[0], rungs[newest]])
 
     def _add_limit(self, node: Node, allowed: VersionSet, literal: int) -> None:
         excluded = node.everything & ~allowed.mask(node.versions)
@@ -225,28 +215,37 @@ class Formula:
                 self._add_constant_edge(node, uuid, version, literal)
         if uuid in self._ladders:
             self._add_edge(node, self.universe.node(uuid))
-        elif uuid not in self.siblings:
+        else:
             self._add_absent_edge(node, uuid)
+
+    def _registry_edge(self, package: str, dependency: str) -> int:
+        """A literal that holds if the edge is enforced and leads to a registered version."""
+        edge = self.edge(package, dependency)
+        if dependency not in self.siblings:
+            return edge
+        both = self._new_variable()
+        self._clauses.append([-edge, -self.siblings[dependency], both])
+        return both
 
     def _add_absent_edge(self, node: Node, uuid: str) -> None:
         """Until it is loaded, rule out the versions that would install it."""
         if needing := sum(need.versions for need in node.needs[uuid] if not need.weak):
             if uuid not in self._absent:
                 self._absent[uuid] = self._new_variable()
-            guard = (-self.edge(node.uuid, uuid), -self._absent[uuid])
+            guard = (-self._registry_edge(node.uuid, uuid), -self._absent[uuid])
             self._clauses += [[*guard, *run] for run in self._outside(node, needing)]
 
     def _add_edge(self, node: Node, target: Node) -> None:
-        rules, off = node.rules_for(target), -self.edge(node.uuid, target.uuid)
-        ours, theirs = self._ladders[node.uuid].start, self._ladders[target.uuid].start
+        rules, off = node.rules_for(target), -self._registry_edge(node.uuid, target.uuid)
+        ours, theirs = self._ladders[node.uuid], self._ladders[target.uuid]
         clauses = self._clauses
         for start, end, floor in rules.floors:
-            clauses.append([off, -ours - start, ours + end, theirs + floor])
+            clauses.append([off, -ours[start], ours[end], theirs[floor]])
         for start, end, floor in rules.weak_floors:
-            clauses.append([off, -ours - start, ours + end, -theirs, theirs + floor])
+            clauses.append([off, -ours[start], ours[end], -theirs[0], theirs[floor]])
         uncapped = -self.cap(node.uuid) if rules.ceilings else TRUE
         for start, end, low, high in rules.ceilings:
-            clauses.append([off, uncapped, -ours - start, ours + end, -theirs - low, theirs + high])
+            clauses.append([off, uncapped, -ours[start], ours[end], -theirs[low], theirs[high]])
 
     def _add_constant_edge(self, node: Node, uuid: str, version: Version, condition: int) -> None:
         for need in node.needs[uuid]:
@@ -257,5 +256,5 @@ class Formula:
 
     def _outside(self, node: Node, versions: int) -> Iterable[tuple[int, int]]:
         """For each run of the mask, two literals of which one holds outside it."""
-        first = self._ladders[node.uuid].start
-        return [(-first - start, first + end) for start, end in runs(versions)]
+        rungs = self._ladders[node.uuid]
+        return [(-rungs[start], rungs[end]) for start, end in runs(versions)]

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 
+from backline.caching import cached_property
 from backline.julia.bounds import VersionSet
 from backline.julia.project import Bound, Project
 from backline.julia.stdlibs import Julia
@@ -48,10 +50,19 @@ class Problem:
     refusal: str | None = None
     """Why Pkg rejects one of the project files before it resolves anything."""
 
-    def mentions(self, uuid: str) -> bool:
-        return any(each.uuid == uuid for each in (*self.requirements, *self.optional))
+    @cached_property
+    def direct(self) -> list[str]:
+        """The UUIDs of the requirements, by name."""
+        return [each.uuid for each in sorted(self.requirements, key=attrgetter("name"))]
+
+    @cached_property
+    def mentioned(self) -> frozenset[str]:
+        """The UUIDs of the requirements and the weak dependencies."""
+        return frozenset([each.uuid for each in (*self.requirements, *self.optional)])
 
     def without(self, uuids: Collection[str]) -> "Problem":
+        if self.mentioned.isdisjoint(uuids):
+            return self
         return replace(
             self,
             requirements=tuple(each for each in self.requirements if each.uuid not in uuids),

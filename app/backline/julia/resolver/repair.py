@@ -1,11 +1,10 @@
 """What would make a failing question resolve: the fewest edits of ours."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from backline.julia.bounds import VersionSet
+from backline.julia.bounds import INFINITY, VersionSet
 from backline.julia.project import Bound
 from backline.julia.resolver.formula import Formula
 from backline.julia.resolver.resolver import Leeway, Question, Solution
@@ -93,9 +92,12 @@ def _series_ends(
     """
     versions = formula.universe.node(uuid).versions
     own = [bound.allowed for bound in widened if bound.uuid == uuid]
-    first = bisect_left(versions, max(each.floor for each in own))
-    return {
-        version.series: end
-        for end, version in enumerate(versions[first:], first + 1)
-        if not any(each.admits(version) for each in own)
-    }
+    above = VersionSet.of([(max(each.floor for each in own), INFINITY)]).mask(versions)
+    for each in own:
+        above &= ~each.mask(versions)
+    ends = []
+    while end := above.bit_length():
+        series = versions[end - 1].series
+        ends.append((series, end))
+        above &= ~VersionSet.prefixed(series).mask(versions)
+    return dict(reversed(ends))

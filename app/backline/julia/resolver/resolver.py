@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple, Self
 
+from backline.caching import cached_property
 from backline.julia.bounds import VersionSet
 from backline.julia.project import Bound
 from backline.julia.registry.catalog import Catalog
-from backline.julia.resolver.formula import TRUE, Formula
+from backline.julia.resolver.formula import Formula
+from backline.julia.resolver.ladder import TRUE
 from backline.julia.resolver.problem import Pin, Problem
 from backline.julia.resolver.search import best_in_turn, first_possible
-from backline.julia.resolver.universe import Universe
+from backline.julia.resolver.universe import Reach, Universe
 from backline.julia.stdlibs import Julia
 from backline.julia.version import Version
 
@@ -30,15 +31,12 @@ Leeway = Callable[[Bound], VersionSet | None]
 
 
 class Resolver:
-    """Keeps a formula for each Julia, and each set of siblings that third parties install.
-
-    For one thread at a time.
-    """
+    """Keeps the formulas, which is mostly one for each Julia. For one thread at a time."""
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self._universes: dict[Julia, Universe] = {}
-        self._formulas: dict[tuple[Julia, frozenset[str]], Formula] = {}
+        self._formulas: dict[Universe, list[Formula]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -48,13 +46,15 @@ class Resolver:
 
     def close(self) -> None:
         while self._formulas:
-            self._formulas.popitem()[1].close()
+            for formula in self._formulas.popitem()[1]:
+                formula.close()
 
     def close_larger_than(self, variables: int) -> None:
         """For a long run of unrelated questions. Formulas with siblings go at any size."""
-        for key, formula in list(self._formulas.items()):
-            if formula.siblings or formula.size > variables:
-                self._formulas.pop(key).close()
+        for formulas in self._formulas.values():
+            for formula in [each for each in formulas if each.siblings or each.size > variables]:
+                formulas.remove(formula)
+                formula.close()
 
     @property
     def opened(self) -> set[str]:
@@ -67,32 +67,44 @@ class Resolver:
         return self._universes[julia]
 
     def ask(self, problem: Problem, *pins: Pin) -> "Question":
-        julia = problem.julia
-        roots = [pin.uuid for pin in pins] + [each.uuid for each in problem.requirements]
-        # Other siblings enter as assumptions, so a line's packages share a formula.
-        siblings = self.universe(julia).reach(roots, problem.siblings).installed_siblings
-        if (julia, siblings) not in self._formulas:
-            self._formulas[julia, siblings] = Formula(self.universe(julia), siblings)
-        return Question(self._formulas[julia, siblings], problem, pins)
+        universe = self.universe(problem.julia)
+        reach = universe.reach(problem.direct, problem.siblings, [pin.uuid for pin in pins])
+        formulas, needed = self._formulas.setdefault(universe, []), reach.installed_siblings
+        formula = next((each for each in formulas if each.siblings.keys() >= needed), None)
+        if formula is None:
+            # With room for all of the siblings, it serves the line's other packages too.
+            formulas.append(formula := Formula(universe, problem.siblings if needed else ()))
+        return Question(formula, problem, pins, reach)
 
 
 class Question:
-    def __init__(self, formula: Formula, problem: Problem, pins: Sequence[Pin]) -> None:
+    def __init__(
+        self, formula: Formula, problem: Problem, pins: Sequence[Pin], reach: Reach
+    ) -> None:
         self.formula = formula
         self.problem = problem
         self.pins = tuple(pins)
-        direct = sorted(problem.requirements, key=lambda each: each.name)
-        wanted = [pin.uuid for pin in pins] + [each.uuid for each in direct]
+        self.reach = reach
+        wanted = [*(pin.uuid for pin in pins), *problem.direct]
         self.roots = [uuid for uuid in dict.fromkeys(wanted) if uuid not in problem.siblings]
-        self.presence = {root: formula.installed(root) for root in self.roots}
-        self.reach = formula.universe.reach(self.roots, problem.siblings)
+        self.presence = {root: formula.ladder(root)[0] for root in self.roots}
         self.context = [
             formula.sibling_at(uuid, problem.siblings[uuid].version)
-            for uuid in sorted(self.reach.siblings)
+            for uuid in sorted(reach.siblings)
         ]
-        limits: list[Bound | Pin] = [*problem.bounds, *pins]
-        self.limits = {each: self._limit(each) for each in limits}
+        registered = reach.uuids.intersection(formula.siblings).difference(problem.siblings)
+        self.context += map(formula.siblings.__getitem__, sorted(registered))
+        self._limited: list[Bound | Pin] = [*problem.bounds, *pins]
+        within, siblings = formula.within, problem.siblings
+        self._limits = [
+            self._on_sibling(each) if each.uuid in siblings else within(each.uuid, each.allowed)
+            for each in self._limited
+        ]
+
+    @cached_property
+    def limits(self) -> Mapping[Bound | Pin, int]:
         """The literal that enforces each bound and pin."""
+        return dict(zip(self._limited, self._limits, strict=True))
 
     @cached_property
     def fault(self) -> str | None:
@@ -100,10 +112,11 @@ class Question:
         if self.problem.refusal:
             return self.problem.refusal
         universe = self.formula.universe
-        for file, name, uuid in (*self.problem.requirements, *self.problem.optional):
-            if uuid not in self.problem.siblings and not universe.knows(uuid):
-                where = universe.catalog.description
-                return f"{file} depends on {name} ({uuid}), which is not in {where}."
+        if unknown := universe.unknown(self.problem.mentioned).difference(self.problem.siblings):
+            listed = (*self.problem.requirements, *self.problem.optional)
+            file, name, uuid = next(each for each in listed if each.uuid in unknown)
+            where = universe.catalog.description
+            return f"{file} depends on {name} ({uuid}), which is not in {where}."
         return self.reach.fault
 
     def editable(self, leeway: Leeway) -> Mapping[Bound, VersionSet]:
@@ -114,7 +127,8 @@ class Question:
     def loosened(self, leeway: Leeway) -> "Question":
         widest = self.editable(leeway)
         bounds = (b._replace(allowed=widest.get(b, b.allowed)) for b in self.problem.bounds)
-        return Question(self.formula, replace(self.problem, bounds=tuple(bounds)), self.pins)
+        problem = replace(self.problem, bounds=tuple(bounds))
+        return Question(self.formula, problem, self.pins, self.reach)
 
     def resolves(self) -> bool:
         return self.fault is None and self.formula.solve(self.assumptions())
@@ -124,7 +138,7 @@ class Question:
 
     def assumptions(self, *, caps: bool = True) -> list[int]:
         """Everything, or all but third parties' ceilings."""
-        formula, limits = self.formula, self.limits.values()
+        formula, limits = self.formula, self._limits
         third_parties = [formula.all_edges, formula.all_caps] if caps else [formula.all_edges]
         return list(
             dict.fromkeys((*third_parties, *self.context, *self.presence.values(), *limits))
@@ -144,10 +158,10 @@ class Question:
         model = formula.model()
         while queue:
             node = formula.universe.node(heappop(queue)[2])
-            rungs = formula.rungs(node.uuid)
-            place, model = first_possible(formula, assumptions, rungs[::-1], model)
+            rungs = formula.ladder(node.uuid).descending(node.everything)
+            place, model = first_possible(formula, assumptions, rungs, model)
             index = len(rungs) - 1 - place
-            assumptions.append(rungs[index])
+            assumptions.append(rungs[place])
             solution[node.uuid] = Installed(node.name, node.versions[index])
             for uuid in node.installed_by(1 << index):
                 if uuid not in seen:
@@ -168,17 +182,13 @@ class Question:
     def newest_of(self, packages: Mapping[str, VersionSet], assumptions: Sequence[int]) -> Solution:
         """The newest of each in turn. The assumptions must install each within its given set."""
         nodes = [self.formula.universe.node(uuid) for uuid in packages]
-        ends = [packages[node.uuid].mask(node.versions).bit_length() for node in nodes]
-        choices = [
-            self.formula.rungs(n.uuid)[:end][::-1] for n, end in zip(nodes, ends, strict=True)
-        ]
+        masks = {node.uuid: packages[node.uuid].mask(node.versions) for node in nodes}
+        choices = [self.formula.ladder(uuid).descending(mask) for uuid, mask in masks.items()]
         places = best_in_turn(self.formula, assumptions, choices)
         return {
-            node.uuid: Installed(node.name, node.versions[end - 1 - place])
-            for node, end, place in zip(nodes, ends, places, strict=True)
+            node.uuid: Installed(node.name, node.versions[mask.bit_length() - 1 - place])
+            for node, mask, place in zip(nodes, masks.values(), places, strict=True)
         }
 
-    def _limit(self, limit: Bound | Pin) -> int:
-        if sibling := self.problem.siblings.get(limit.uuid):
-            return TRUE if limit.allowed.admits(sibling.version) else -TRUE
-        return self.formula.within(limit.uuid, limit.allowed)
+    def _on_sibling(self, limit: Bound | Pin) -> int:
+        return TRUE if limit.allowed.admits(self.problem.siblings[limit.uuid].version) else -TRUE

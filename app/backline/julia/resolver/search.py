@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 from backline.julia.resolver.formula import Formula
+from backline.julia.resolver.ladder import TRUE
 
 Options = Sequence[int]
 """Literals from the most wanted to the least. Each implies the next, and the last always holds."""
@@ -18,7 +19,7 @@ def best_in_turn(formula: Formula, hard: Sequence[int], choices: Sequence[Option
     fixed, places = list(hard), list[int]()
     while rest := choices[len(places) :]:
         # First options mostly hold together, so ask for all, and let a failure say where to stop.
-        preferred = [options[0] for options in rest]
+        preferred = [options[0] if len(options) > 1 else TRUE for options in rest]
         while not formula.solve([*fixed, *preferred]):
             preferred = _through_last_of(formula.core, preferred)[:-1]
         fixed += preferred
@@ -107,4 +108,9 @@ def _through_last_of(core: frozenset[int], literals: list[int]) -> list[int]:
 
 
 def _first_true(options: Options, model: Sequence[int]) -> int:
-    return bisect_left(options, True, key=lambda literal: model[abs(literal) - 1] == literal)
+    """Options that are newer than the model count as false, so an earlier one may hold too."""
+
+    def holds(literal: int) -> bool:
+        return abs(literal) <= len(model) and model[abs(literal) - 1] == literal
+
+    return bisect_left(options, True, key=holds)

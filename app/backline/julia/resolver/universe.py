@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from backline.caching import cached_property
 from backline.julia.bounds import ANY
 from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.package import JULIA, Need, Needs, Package
@@ -139,6 +140,14 @@ class Reach(NamedTuple):
     installed_siblings: frozenset[str]
     """Those that any depends on strongly."""
 
+    def joined(self, other: "Reach") -> "Reach":
+        return Reach(
+            self.uuids | other.uuids,
+            self.fault or other.fault,
+            self.siblings | other.siblings,
+            self.installed_siblings | other.installed_siblings,
+        )
+
 
 _NODES = WeakKeyDictionary[Catalog, dict[Julia, dict[str, Node]]]()
 """Nodes never change, so all who read one catalog share them, for as long as it lives."""
@@ -157,15 +166,29 @@ class Universe:
         self._faulty: set[str] = set()
         self._mentioning: dict[str, list[str]] = defaultdict(list)
 
-    def knows(self, uuid: str) -> bool:
-        return uuid in self.julia.stdlibs or uuid in self.catalog
+    def unknown(self, uuids: Iterable[str]) -> frozenset[str]:
+        """Those that neither this Julia nor a registry has."""
+        return self.catalog.lacking(frozenset(uuids).difference(self.julia.stdlibs))
 
     def node(self, uuid: str) -> Node:
         self.opened.add(uuid)
         return self._nodes.get(uuid) or self._nodes.setdefault(uuid, self._load(uuid))
 
-    def reach(self, roots: Iterable[str], siblings: Collection[str]) -> Reach:
-        """Follows strong dependencies of every version, as any of them may be chosen."""
+    def reach(
+        self, roots: Collection[str], siblings: Collection[str], more: Collection[str] = ()
+    ) -> Reach:
+        """Follows strong dependencies of every version, as any of them may be chosen.
+
+        `more` are further roots. They vary from question to question, so each is walked by itself.
+        """
+        found = self._remembered(roots, siblings)
+        for uuid in more:
+            if uuid not in found.uuids:
+                found = found.joined(self._remembered([uuid], siblings))
+        # Of several faults, the nearest to any root is named.
+        return self._remembered([*roots, *more], siblings) if found.fault else found
+
+    def _remembered(self, roots: Iterable[str], siblings: Collection[str]) -> Reach:
         key = (frozenset(roots).difference(siblings), frozenset(siblings))
         if key not in self._reaches:
             self._reaches[key] = self._reach(*key)
@@ -219,7 +242,7 @@ class Universe:
         if package is None:
             return Node(julia, uuid, stdlib_names().get(uuid, uuid), (), {})
         needs = package.needs if julia.has_weak_dependencies else package.strong_needs
-        unknown = tuple(each for each in needs if each != JULIA and not self.knows(each))
+        unknown = tuple(filter(self.unknown(needs.keys() - {JULIA}).__contains__, needs))
         derived = self._derived.setdefault((uuid, julia.has_weak_dependencies), _Derived())
         return Node(julia, uuid, package.name, package.versions, needs, package, unknown, derived)
 

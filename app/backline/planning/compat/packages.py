@@ -20,6 +20,7 @@ class LineJudge:
         """`provers` are in the order of `Prover.for_each`."""
         self._provers = provers
         self._root = provers[0]
+        self._claiming_first = sorted(provers, key=lambda prover: not prover.problems)
         self._around = around
         # The `inconsistent` finding speaks for the others.
         self._sound = [p for p in provers if p.problems and is_consistent(p.workspace)]
@@ -58,9 +59,8 @@ class LineJudge:
 
     def first_for(self, upstream: Package | None) -> Prover:
         """The root package, unless only a side package has to do with this upstream."""
-        concerned = [each for each in self._provers if upstream and _names(each, upstream)]
-        claiming = [each for each in concerned if each.problems]
-        return (claiming or concerned or [self._root])[0]
+        concerned = (each for each in self._claiming_first if upstream and _names(each, upstream))
+        return next(concerned, self._root)
 
     def _is_judged_apart(self, prover: Prover) -> bool:
         """Whether its upstreams are judged. A sibling that the root installs goes with the root."""
@@ -106,19 +106,13 @@ class LineJudge:
 
 def _repairs(prover: Prover, failing: Sequence[Julia]) -> list[Finding]:
     """One finding for each set of Julias that the same repair serves."""
-    groups: dict[object, Finding] = {}
-    for julia in failing:
-        remedy = prover.remedy([julia])
+    findings = []
+    for remedy in prover.remedies(failing):
         state = State.OPTIONAL if remedy.edits else State.BLOCKED
-        finding = groups.get((remedy.edits, remedy.blockers))
-        julias = (*(finding.julias if finding else ()), julia.label)
-        groups[remedy.edits, remedy.blockers] = replace(
-            finding or remedy.as_finding(Kind.UNINSTALLABLE, state, ""),
-            package=prover.name,
-            julias=julias,
-            summary=wording.uninstallable(prover.name, julias),
-        )
-    return list(groups.values())
+        summary = wording.uninstallable(prover.name, [julia.label for julia in remedy.julias])
+        finding = remedy.as_finding(Kind.UNINSTALLABLE, state, summary)
+        findings.append(replace(finding, package=prover.name))
+    return findings
 
 
 def _names(prover: Prover, upstream: Package) -> bool:

@@ -160,7 +160,8 @@ class Prover:
         found = {*self.workspace.siblings, *self.workspace.dependencies}
         for julia, problem in self.problems.items():
             universe = self.resolver.universe(julia)
-            found |= universe.reach(self.workspace.dependencies, problem.siblings).uuids
+            reach = universe.reach(problem.direct, problem.siblings, self.workspace.dependencies)
+            found |= reach.uuids
         return frozenset(found)
 
     def remedy(self, julias: Sequence[Julia], *pins: Pin) -> Remedy:
@@ -169,6 +170,23 @@ class Prover:
         if repair := _smallest_repair(questions):
             return self._repaired(repair, julias)
         return _obstructed(questions, julias)
+
+    def remedies(self, failing: Sequence[Julia]) -> list[Remedy]:
+        """For Julias on which it does not resolve: each one's remedy, with equal ones joined."""
+        found: dict[tuple[tuple[Edit, ...], tuple[str, ...]], Remedy] = {}
+        for julia in failing:
+            question = self.ask(julia)
+            if repair := _smallest_repair([question]):
+                # Only the first Julia's proof is shown, and it costs as much as the repair.
+                remedy = found.get((plan_edits(self.workspace, _wants(repair)), ()))
+                if not (remedy and self.resolving([julia], edits=remedy.edits)):
+                    remedy = self._repaired(repair, [julia])
+            else:
+                remedy = _obstructed([question], [julia])
+            key = (remedy.edits, remedy.blockers)
+            first = found.get(key)
+            found[key] = replace(first, julias=(*first.julias, julia)) if first else remedy
+        return list(found.values())
 
     def excluded_by(self, bounds: Sequence[Bound], julias: Sequence[Julia], pin: Pin) -> Remedy:
         """For a pin that installs on `julias`, but that test or docs `bounds` exclude."""
@@ -194,7 +212,7 @@ class Prover:
         if not questions:
             return None
         if repair := _smallest_repair(questions):
-            wants = _chosen(repair, (bound.uuid for bound in repair.widened))
+            wants = _wants(repair)
             edits = plan_edits(self.workspace, wants)
             return Remedy(tuple(julias), explain(repair.question), wants, edits)
         return _obstructed(questions, julias)
@@ -217,8 +235,7 @@ class Prover:
         )
 
     def _repaired(self, repair: Repair, julias: Sequence[Julia]) -> Remedy:
-        question = repair.question
-        wants = _chosen(repair, (bound.uuid for bound in repair.widened))
+        question, wants = repair.question, _wants(repair)
         edits = plan_edits(self.workspace, wants)
         # The proof is of the edits as they will be written, not of the search that found them.
         proved = self.resolving(julias, *question.pins, edits=edits)
@@ -239,6 +256,10 @@ def _claim(branch: Workspace, package: Project) -> VersionSet:
 
 def _smallest_repair(questions: Sequence[Question]) -> Repair | None:
     return find_repair(questions, routine_leeway) or find_repair(questions, full_leeway)
+
+
+def _wants(repair: Repair) -> tuple[Want, ...]:
+    return _chosen(repair, (bound.uuid for bound in repair.widened))
 
 
 def _chosen(repair: Repair, uuids: Iterable[str]) -> tuple[Want, ...]:

@@ -39,9 +39,10 @@ class UpstreamJudge:
     def unasked(self, *, behind: bool = True) -> list[Finding]:
         if not self._where_it_matters(self._prover.working):
             return []
-        admitted = [v for v in self._upstream.versions if self._admitted.admits(v)]
+        versions = self._upstream.versions
+        admitted = self._admitted.mask(versions)
         found = [
-            self._stranded(admitted[-1]) if admitted else None,
+            self._stranded(versions[admitted.bit_length() - 1]) if admitted else None,
             self._behind() if behind and self._around.activity.is_checked_for_lag else None,
         ]
         return [finding for finding in found if finding]
@@ -288,7 +289,7 @@ class UpstreamJudge:
             julia
             for julia in julias
             if uuid not in julia.stdlibs
-            and (not self._is_dependency or self._prover.problems[julia].mentions(uuid))
+            and (not self._is_dependency or uuid in self._prover.problems[julia].mentioned)
         ]
 
     def _supported(self, version: Version, julias: Sequence[Julia]) -> list[Julia]:
