@@ -6,7 +6,10 @@ from backline.julia.registry.catalog import Catalog
 from backline.julia.registry.files import FolderFiles
 from backline.julia.registry.registry import Registry
 from backline.julia.registry.source import RegistrySource
+from backline.julia.version import Version
+from backline.planning.compat.findings import Want
 from tests.support.gitrepo import write_files
+from tests.support.packages import uuid_of
 
 
 @pytest.fixture
@@ -165,3 +168,18 @@ def test_a_git_registry_has_the_same_dependents_as_its_folder(lines, tmp_path):
     source.close()
     assert from_git == from_folder
     assert {each.name for each in from_git} == {"Stuck", "Weak"}
+
+
+@pytest.mark.parametrize("order", [(3, 2, 1), (1, 2, 3), (2, 1, 3), (2, 3, 1)])
+def test_each_line_gets_the_commits_since_its_own_fork_whichever_is_asked_first(world, order):
+    commits = []
+    for major in (1, 2, 3):
+        commits.append(world.line("main", f"{major}.0.0", {"Kernel": str(major)}))
+        world.repo.git("branch", f"release-{major}.0")
+        commits.append(world.repo.commit("Document it", {"README.md": str(major)}))
+    commits.append(world.line("main", "4.0.0", {"Kernel": "4"}))
+    want = Want(uuid_of("Kernel"), "Kernel", Version(4))
+    with world.planner() as planner:
+        for major in order:
+            port = planner.ports(planner.survey.line(f"release-{major}.0")).find([want])
+            assert [each.commit for each in port.commits] == commits[2 * major :: 2]

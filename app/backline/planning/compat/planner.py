@@ -24,7 +24,7 @@ from backline.planning.compat.edits import lagging, protection
 from backline.planning.compat.findings import Asked, Finding, Kind, LinePlan, Plan, State
 from backline.planning.compat.packages import LineJudge
 from backline.planning.compat.port import PortKind
-from backline.planning.compat.port_history import PortFinder
+from backline.planning.compat.port_history import PortFinder, ProjectLog
 from backline.planning.compat.prover import Prover
 from backline.planning.compat.ranking import Signs, has_recent_backport, prioritize, without_repeats
 from backline.planning.compat.successors import find_successor
@@ -83,6 +83,7 @@ class Planner:
         self._ignore = ignore
         self._now = now or datetime.now(UTC)
         self._releases: dict[str | None, Releases] = {}
+        self._log = ProjectLog(survey)
         self._ports: dict[str, PortFinder] = {}
         self._demand: dict[str, Mapping[LineNumber, Demand]] = {}
         self.activity = ActivityJudge(survey, self.releases, self._count_dependents, self._now)
@@ -171,7 +172,7 @@ class Planner:
 
     def ports(self, line: Line) -> PortFinder:
         if line.commit not in self._ports:
-            self._ports[line.commit] = PortFinder(self.survey, line)
+            self._ports[line.commit] = PortFinder(self.survey, line, self._log)
         return self._ports[line.commit]
 
     def target(self, target: Target, line: Line) -> tuple[Package, Version]:

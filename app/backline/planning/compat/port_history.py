@@ -30,12 +30,47 @@ class _Transition(NamedTuple):
     after: Workspace
 
 
+class _Change(NamedTuple):
+    hashes: list[str]
+    """The commit's, then its parents'."""
+    files: str
+    """Git's raw diff of the project files."""
+
+
+class ProjectLog:
+    """The default branch's first-parent commits. Lines differ only in how far back they fork."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._changes: list[_Change] = []
+        """Oldest first, as far back as any line has needed."""
+
+    def since(self, fork: str) -> list[_Change]:
+        """Those that this commit does not have, oldest first."""
+        assert self._survey.default is not None
+        repository, tip = self._survey.repository, self._survey.default.commit
+        oldest = self._changes[0].hashes[0] if self._changes else tip
+        log = repository.run(
+            *("log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--root", "-z"),
+            *("--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--format=%x01%H %P"),
+            # Without --sparse, git leaves out a merge that comes straight after the fork.
+            *("--sparse", oldest, f"^{fork}", "--", "*Project.toml"),
+            environment={"GIT_LITERAL_PATHSPECS": "0"},
+        )
+        if rows := re.findall(r"\x01([0-9a-f ]+)\0([^\x01]*)", log.text):
+            self._changes[:1] = [_Change(hashes.split(), files) for hashes, files in rows]
+            return list(self._changes)
+        later = set(repository.run("rev-list", "--first-parent", tip, f"^{fork}").text.split())
+        return [change for change in self._changes if change.hashes[0] in later]
+
+
 class PortFinder:
     """For one line. The history is read once, and only as far as any question needs."""
 
-    def __init__(self, survey: Survey, line: Line) -> None:
+    def __init__(self, survey: Survey, line: Line, log: ProjectLog) -> None:
         self._survey = survey
         self._line = line
+        self._log = log
         self._known: list[_Transition] = []
         self._unread = self._read_history()
         self._commits: dict[str, PortCommit] = {}
@@ -100,21 +135,11 @@ class PortFinder:
 
     def _read_history(self) -> Iterator[_Transition]:
         """Each first-parent commit since the fork that changed a project file, oldest first."""
-        assert self._survey.default is not None
-        log = self._survey.repository.run(
-            *("log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--root", "-z"),
-            *("--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--format=%x01%H %P"),
-            # Without --sparse, git leaves out a merge that comes straight after the fork.
-            "--sparse",
-            *(self._survey.default.commit, f"^{self._line.commit}", "--", "*Project.toml"),
-            environment={"GIT_LITERAL_PATHSPECS": "0"},
-        )
         blobs: dict[str, str] | None = None
         before = None
-        for hashes, changes in re.findall(r"\x01([0-9a-f ]+)\0([^\x01]*)", log.text):
+        for (commit, *parents), changes in self._log.since(self._line.commit):
             if not changes.strip():
                 continue
-            commit, *parents = hashes.split()
             if blobs is None:
                 blobs = self._survey.reader.blobs(parents[0]) if parents else {}
                 before = self._readable(blobs)
