@@ -26,8 +26,9 @@ def decode(content: bytes, source: str) -> str:
         raise InputError(source, "is saved as UTF-32; TOML must be UTF-8")
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in content[:2]:
         raise InputError(source, "is saved as UTF-16; TOML must be UTF-8")
+    content = content.removeprefix(codecs.BOM_UTF8)
     try:
-        return content.decode("utf-8-sig")
+        return content.decode()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(source, f"line {line} is not valid UTF-8") from None

@@ -51,16 +51,18 @@ class VersionSet(NamedTuple):
         return not self.intervals
 
     def admits(self, version: Version) -> bool:
-        triple = version.triple
+        # A version begins with its triple, so it compares with an end as the triple would.
         for start, end in self.intervals:
-            if triple < end:
-                return start <= triple
+            if version < end:
+                return start <= version
         return False
 
     def union(self, other: "VersionSet") -> "VersionSet":
         return VersionSet.of((*self.intervals, *other.intervals))
 
     def intersection(self, other: "VersionSet") -> "VersionSet":
+        if self is ANY:
+            return other
         return VersionSet.of(
             (max(mine[0], theirs[0]), min(mine[1], theirs[1]))
             for mine in self.intervals
@@ -157,20 +159,22 @@ def _parse_range(text: str) -> VersionSet:
     try:
         if len(ends) > 2:
             raise ValueError
-        first, last = _range_end(ends[0]), _range_end(ends[-1])
+        start, end = _range_end(ends[0])[0], _range_end(ends[-1])[1]
     except ValueError:
         raise ValueError(f"{text[:80]!r} is not a version range") from None
-    return VersionSet.of([(_start(first), _end(last))])
+    return VersionSet(((start, end),)) if start < end else NONE
 
 
 @lru_cache(maxsize=16384)
-def _range_end(text: str) -> tuple[int, ...]:
+def _range_end(text: str) -> Interval:
+    """The versions that begin with it."""
     text = text.strip()
     if text == "*":
-        return ()
+        return (ZERO, INFINITY)
     if not text.isascii() or "_" in text or text.count(".") > 2:
         raise ValueError
-    return _numbers(text.removeprefix("v"))
+    numbers = _numbers(text.removeprefix("v"))
+    return (_start(numbers), _end(numbers))
 
 
 def _numbers(text: str) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from backline import tomlfile
+from backline.caching import cached_property
 from backline.errors import InputError
 from backline.julia.bounds import ANY, VersionSet, parse_compat
 from backline.julia.version import Version, parse_version
@@ -47,7 +48,7 @@ class Project:
     members: tuple[str, ...]
     """The folders that `[workspace]` lists, relative to the same root as `file`."""
 
-    @property
+    @cached_property
     def folder(self) -> str:
         return posixpath.dirname(self.file) or "."
 
@@ -74,14 +75,19 @@ class Project:
         return self.deps.get(name) or self.weakdeps.get(name) or self.extras.get(name)
 
     def bound(self, name: str) -> Bound | None:
-        uuid, text = self.uuid_of(name), self.compat.get(name)
-        if uuid is None or text is None:
-            return None
-        return Bound(self.file, name, uuid, text, parse_compat(text))
+        return self._bounds.get(name)
 
     def bounds(self) -> list[Bound]:
         """Every entry but `julia`."""
-        return [bound for name in self.compat if (bound := self.bound(name))]
+        return list(self._bounds.values())
+
+    @cached_property
+    def _bounds(self) -> dict[str, Bound]:
+        return {
+            name: Bound(self.file, name, uuid, text, parse_compat(text))
+            for name, text in self.compat.items()
+            if (uuid := self.uuid_of(name))
+        }
 
 
 class BrokenProjectError(InputError):

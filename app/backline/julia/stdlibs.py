@@ -62,7 +62,7 @@ class Julia:
 
     def ignores_bounds_on(self, uuid: str) -> bool:
         stdlib = self.stdlibs.get(uuid)
-        return self.version.line >= (1, 13) and stdlib is not None and stdlib.version is not None
+        return stdlib is not None and stdlib.version is not None and self.version.line >= (1, 13)
 
 
 def find_julia(text: str) -> Julia:

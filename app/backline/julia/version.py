@@ -57,7 +57,7 @@ def parse_version(text: str) -> Version:
     match = _VERSION.fullmatch(text.strip()) if len(text) < 200 else None
     if match is None:
         raise ValueError(f"{text[:80]!r} is not a version number")
-    major, minor, patch = (int(number or 0) for number in match.groups()[:3])
+    major, minor, patch = int(match[1]), int(match[2] or 0), int(match[3] or 0)
     if max(major, minor, patch) > MAX_COMPONENT:
         raise ValueError(f"{text!r} has a component above {MAX_COMPONENT}")
     return Version(major, minor, patch, match[4] is None, _split(match[4]), _split(match[5]))

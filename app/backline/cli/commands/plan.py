@@ -1,5 +1,6 @@
 """`backline plan`."""
 
+import gc
 from typing import Annotated, Any
 
 import typer
@@ -35,6 +36,8 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """Say which release lines need a compat edit, and why."""
+    # The process is short, and keeps nearly all that it makes until it ends.
+    gc.set_threshold(1_000_000)
     query = Query(Target.parse(upstream) if upstream is not None else None, julia)
     if julia is not None and (caveat := find_julia(julia).caveat):
         complain(caveat)

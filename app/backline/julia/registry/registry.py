@@ -39,7 +39,7 @@ class Listing(NamedTuple):
             return {
                 parse_version(version): Release(row["git-tree-sha1"], row.get("yanked", False))
                 for version, row in self.table("Versions.toml").items()
-                if self.only in (None, parse_version(version))
+                if self.only is None or self.only == parse_version(version)
             }
         except (KeyError, TypeError):
             cause = "every version needs a table with a git-tree-sha1"

@@ -54,10 +54,12 @@ def lagging(workspace: Workspace, wants: Sequence[Want]) -> list[tuple[Bound, Wa
 
 
 def _lagging(projects: Iterable[Project], wants: Sequence[Want]) -> list[tuple[Bound, Want]]:
+    wanted = {want.uuid for want in wants}
     return [
         (bound, want)
         for project in projects
         for bound in project.bounds()
+        if bound.uuid in wanted
         for want in wants
         if want.uuid == bound.uuid
         and not bound.allowed.admits(want.version)

@@ -1,5 +1,6 @@
 """Whether those who want a version can simply move to a newer line."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from backline.julia.bounds import VersionSet
@@ -39,7 +40,8 @@ def find_successor(
 def _registered_lines(ours: Project, catalog: Catalog) -> Iterator[tuple[Package, Version]]:
     """The newest release of each newer line: most lines never get a branch."""
     if ours.version and (package := catalog.package(ours.uuid or "")):
-        newest = {v.line: v for v in package.versions if v.line > ours.version.line}
+        later = bisect_left(package.versions, (ours.version.major, ours.version.minor + 1))
+        newest = {version.line: version for version in package.versions[later:]}
         yield from ((package, release) for release in newest.values())
 
 
