@@ -207,7 +207,7 @@ def run(repo: Repo, comment_id: int) -> None:
             request.reply(render("commands/too_long.md", call=call, limit=MAX_CALLS))
             result = _refused(f"more than {MAX_CALLS} commands in one comment.")
         with repo.context.transaction() as tx:
-            _store(tx, comment_id, handled=position + 1)
+            _store(tx, comment_id, handled=position + 1, at_first_attempt=None)
             _record(tx, row, result, call)
 
 

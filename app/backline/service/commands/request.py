@@ -81,10 +81,9 @@ class Request:
         """What the first attempt at this command passed. A retry finds its work partly done."""
         with self.repo.context.database.write() as session:
             row = session.get_one(CommandRow, self.comment_id)
-            calls = [dict(call) for call in row.calls]
-            first = calls[row.handled].setdefault("at_first_attempt", value)
-            row.calls = calls
-        return str(first)
+            if row.at_first_attempt is None:
+                row.at_first_attempt = value
+            return row.at_first_attempt
 
     def overtaken_by(self, name: str, *, anywhere: bool = False) -> list[Call]:
         """Maintainers' later calls of that command which have run already, here or `anywhere`.

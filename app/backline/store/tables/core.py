@@ -229,6 +229,8 @@ class CommandRow(Base):
     may_write: Mapped[bool | None]
     handled: Mapped[int] = mapped_column(default=0)
     """How many of `calls` are finished."""
+    at_first_attempt: Mapped[str | None]
+    """What the call under way saw before it changed anything, for its retries."""
     throttled: Mapped[bool] = mapped_column(default=False)
     """Its author gave too many commands, so none of `calls` is run."""
     received_at: Mapped[datetime]
