@@ -194,15 +194,16 @@ class ManagedPull:
             return self._remember(pulls.edit_pull(self.repo.api, self.number, **fields))
         return self._remember(pulls.get_pull(self.repo.api, self.number))
 
-    def set_draft(self, draft: bool) -> bool:
-        """False if GitHub refuses, which the activity page then shows."""
+    def set_draft(self, draft: bool) -> None:
         assert self.number is not None
+        pulls.set_draft(self.repo.api, self.repo.context.settings.api_url, self.number, draft)
+
+    def set_draft_if_allowed(self, draft: bool) -> None:
+        """A refusal is shown on the activity page, and stops nothing."""
         try:
-            pulls.set_draft(self.repo.api, self.repo.context.settings.api_url, self.number, draft)
+            self.set_draft(draft)
         except RefusedError as refusal:
             record_refusal(self.repo, self.feature, f"The draft state of #{self.number}", refusal)
-            return False
-        return True
 
     def close(self, *, keep_branch: bool = False) -> Pull | None:
         """Close it if it is open and still targets the line, and then delete its branch."""

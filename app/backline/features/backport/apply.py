@@ -7,7 +7,6 @@ from backline.errors import InputError
 from backline.features.backport import load, pull_request, status, upkeep
 from backline.features.backport.load import Work
 from backline.fencing import TakenOverError
-from backline.github import pulls
 from backline.github.errors import RateLimitedError, RefusedError
 from backline.github.pulls import Pull
 from backline.planning.backport import batch, machine
@@ -112,7 +111,7 @@ def _publish(work: Work, row: BackportRow, picked: Status, commit: str) -> None:
             # Before a new pull request is opened, so that it is never seen without the check.
             pull_request.check_markers(work, branch, commit, is_draft=True)
         if branch.number and had_markers and not conflicts:
-            pulls.set_draft(work.repo.api, work.repo.context.settings.api_url, branch.number, False)
+            work.managed(branch).set_draft(False)
     except RefusedError as refusal:
         if not branch.number:
             raise

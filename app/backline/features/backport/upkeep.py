@@ -114,7 +114,7 @@ def _keep_current(work: Work, branch: BranchRow, pull: Pull) -> None:
         is_settled = pull_request.check_markers(work, branch, pull.head.sha, is_draft=pull.draft)
         # A failing check stops a merge only where it is required. Being a draft always does.
         if not is_settled and not pull.draft:
-            managed.set_draft(True)
+            managed.set_draft_if_allowed(True)
     if rows and not branch.is_decorated:
         _decorate(work, branch, rows[0])
     # GitHub may show the head from before our push for a moment; git does not.

@@ -217,7 +217,7 @@ class Reconciler:
         """Write only what we would now put differently, so that a person's other edits stay."""
         written = (self._row.wording or "").split()
         if desired.is_draft != (DRAFT in written):
-            self._pull.set_draft(desired.is_draft)
+            self._pull.set_draft_if_allowed(desired.is_draft)
         self._pull.update(
             title=None if digest(desired.title) in written else desired.title,
             body=None if digest(desired.body) in written else self._body(desired),
