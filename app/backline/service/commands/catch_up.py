@@ -67,7 +67,8 @@ def catch_up(repo: Repo) -> None:
             if not comment.is_edited and comment.created_at >= oldest:
                 dispatch.notice(tx, thread, comment, comment.created_at)
             elif context.is_workflow and comment.created_at >= oldest:
-                # The App can have a lost webhook sent again. A workflow's lost event is gone.
+                # A workflow's lost event is gone. The App has its failed webhooks sent again and
+                # then runs the command as first written, so "it was not run" could be false.
                 dispatch.notice_edited(tx, thread, comment)
             cursors.move(tx, _cursor(repo), comment.updated_at)
         resume(tx, repo.id, _resumed_kinds(repo))
