@@ -237,4 +237,5 @@ BACKPORT_COMMAND = Command(
     Permission.WRITE,
     _backport,
     _restore,
+    restoring_suffices=True,
 )

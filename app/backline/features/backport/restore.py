@@ -3,7 +3,10 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from itertools import takewhile
+
+from sqlalchemy import select
 
 from backline.errors import InputError
 from backline.features.backport import pull_request, requests
@@ -67,7 +70,7 @@ def _settle(work: Work, row: BackportRow, own: Sequence[Pull]) -> None:
             # Whatever came of it, nobody is waiting for it any more.
             with work.repo.context.database.write() as session:
                 session.delete(session.merge(row))
-    elif latest.state != "open":
+    elif _is_ended_by(work, latest, row):
         known = work.records.find(BranchRow, BranchRow.number == latest.number)
         branch = known[0] if known else _branch_of(work, latest)
         # As it was when we last saw it, so that `refresh` notices the end.
@@ -78,14 +81,28 @@ def _settle(work: Work, row: BackportRow, own: Sequence[Pull]) -> None:
         pull_request.refresh(work, branch)
 
 
+def _is_ended_by(work: Work, pull: Pull, row: BackportRow) -> bool:
+    """Not if a batch listed it as left out, or if it was asked for again after the close."""
+    is_batch = _is_from(pull, pull_request.batch_name(row.target))
+    is_left_out = is_batch and re.search(rf"(?m)^- \[ \] #{row.number} ", pull.body or "")
+    if pull.state == "open" or pull.closed_at is None or is_left_out:
+        return False
+    asked_at = _asked_at(work, row)
+    return pull.merged_at is not None or asked_at is None or asked_at <= pull.closed_at
+
+
 def _is_from_before_we_began(work: Work, row: BackportRow) -> bool:
     """Both the merge and the request. An old change may have been asked for only just now."""
     began_at = work.repo.row.added_at.replace(microsecond=0)
-    merged_at = work.sources.stored(row.number).merged_at
-    with work.repo.context.database.read() as session:
-        command = session.get(CommandRow, row.asked_in or 0)
-    is_asked_since = command is not None and command.received_at >= began_at
+    merged_at, asked_at = work.sources.stored(row.number).merged_at, _asked_at(work, row)
+    is_asked_since = asked_at is not None and asked_at >= began_at
     return merged_at is not None and merged_at < began_at and not is_asked_since
+
+
+def _asked_at(work: Work, row: BackportRow) -> datetime | None:
+    """When a comment last asked for it."""
+    asked = select(CommandRow.received_at).filter_by(comment_id=row.asked_in)
+    return work.repo.context.database.scalar(asked)
 
 
 def _carries(work: Work, pull: Pull, row: BackportRow) -> bool:

@@ -59,8 +59,15 @@ def _dismiss(request: Request) -> str:
     return f"{'Restored' if is_undo else 'Dismissed'} {listed(names)} for {branch}."
 
 
-def _record_dismissal(request: Request) -> tuple[str, list[str], bool]:
-    """Returns the branch, the changes' names, and whether it was an undo."""
+def _restore(request: Request) -> None:
+    _record_dismissal(request, is_replayed=True)
+
+
+def _record_dismissal(request: Request, is_replayed: bool = False) -> tuple[str, list[str], bool]:
+    """Returns the branch, the changes' names, and whether it was an undo.
+
+    By the time that a command `is_replayed`, the line may have gained some of its changes.
+    """
     repo, words = request.repo, _plain(request.words)
     is_undo = _UNDO in words
     typed, *changes = [word for word in words if word != _UNDO] or [""]
@@ -69,7 +76,10 @@ def _record_dismissal(request: Request) -> tuple[str, list[str], bool]:
     branch = request.find_branch(typed)
     _, found = _current(request, branch)
     changes = changes or [f"#{request.number}"]
-    rows = [row for word in changes for row in _named(word, found, branch)]
+    named = {word: _named(word, found) for word in changes}
+    if not is_replayed and (unknown := [word for word in changes if not named[word]]):
+        raise InputError(unknown[0], f"is not among the changes that {branch} lacks")
+    rows = [row for word in changes for row in named[word]]
     names = list(dict.fromkeys(row.name for row in rows))
     with repo.context.transaction() as tx:
         for row in rows:
@@ -94,16 +104,12 @@ def _current(request: Request, branch: str) -> tuple[RankingRow, list[Listed]]:
         return ranking, queries.of_line(session, repo.id, branch)
 
 
-def _named(word: str, found: Sequence[Listed], branch: str) -> list[CandidateRow]:
+def _named(word: str, found: Sequence[Listed]) -> list[CandidateRow]:
     if (change := _CHANGE.fullmatch(word.lower())) is None:
         raise InputError(word, f"is not a pull request, as #123, a commit, or {_UNDO}")
     if change["pull"]:
-        rows = [each.row for each in found if each.row.pull == int(change["pull"])]
-    else:
-        rows = [each.row for each in found if each.row.commit.startswith(change["commit"])]
-    if not rows:
-        raise InputError(word, f"is not among the changes that {branch} lacks")
-    return rows
+        return [each.row for each in found if each.row.pull == int(change["pull"])]
+    return [each.row for each in found if each.row.commit.startswith(change["commit"])]
 
 
 def _record(tx: Transaction, row: CandidateRow, by: str | None, comment_id: int) -> None:
@@ -138,6 +144,7 @@ COMMANDS = (
         "Say that the line does not need those changes, or this pull request.",
         Permission.WRITE,
         _dismiss,
-        _record_dismissal,
+        _restore,
+        restoring_suffices=True,
     ),
 )

@@ -10,8 +10,9 @@ from backline.features.compat.apply import describe, load_and_plan
 from backline.features.compat.forecast import CompatRequest, Forecast
 from backline.features.compat.load import RepositoryPlan
 from backline.features.compat.pending import read_pending
-from backline.features.compat.proposals import FEATURE
+from backline.features.compat.proposals import FEATURE, requests_line
 from backline.features.compat.pull_request import Reconciler
+from backline.features.compat.restore import restore_unmet
 from backline.julia.target import Target
 from backline.julia.version import dotted
 from backline.planning.compat import wording
@@ -23,7 +24,7 @@ from backline.service.feature import Command, CommandResult, Permission
 from backline.service.lines import create_branch
 from backline.service.markdown import Markdown
 from backline.service.templates import render
-from backline.store.tables.compat import ProposalRow
+from backline.store.tables.compat import ProposalRow, ProposalState
 from backline.store.tables.core import CommandStatus
 
 _FILLERS = frozenset({"to", "on", "onto", "for", "with", "and"})
@@ -68,9 +69,18 @@ def _compat(request: Request) -> CommandResult:
     outcome = Reconciler(repo, plans, proposals, branch).run(wanted, request.reply_key)
     needless = [each.upstream for each, findings in asked if not findings]
     about = {"branch": branch, "tag": tag, "findings": answers, "needless": needless}
-    request.reply(render("compat/answer.md", outcome=outcome, **about))
+    answer = render("compat/answer.md", outcome=outcome, **about)
+    if (row := proposals.live(branch)).state == ProposalState.WANTED:
+        # Until there is a pull request, only this answer can keep a copy of what was asked for.
+        answer = Markdown(f"{answer}\n\n{requests_line(row.asks)}")
+    request.reply(answer)
     status = CommandStatus.FAILED if outcome.problem else CommandStatus.DONE
     return CommandResult(status, describe(branch, outcome))
+
+
+def _restore(request: Request) -> None:
+    branch = request.find_branch(parse_command(request.words, request.author).branch)
+    restore_unmet(request, branch)
 
 
 def _requests(command: CompatCommand, plans: RepositoryPlan, branch: str) -> list[CompatRequest]:
@@ -156,6 +166,7 @@ COMPAT_COMMAND = Command(
     "With only a branch, do what the line needs.",
     Permission.WRITE,
     _compat,
+    _restore,
 )
 
 

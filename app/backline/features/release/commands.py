@@ -11,6 +11,7 @@ from backline.features.release.apply import advance, new_release, step
 from backline.features.release.gate import mark_failed_for_restart
 from backline.features.release.load import find_candidate
 from backline.features.release.records import cancel, find_releases, name_of, save
+from backline.features.release.restore import with_copy
 from backline.julia.version import parse_version
 from backline.phrases import did_you_mean
 from backline.planning.release.gate import vouches_for
@@ -99,11 +100,11 @@ def _start(request: Request, branch: str, version: str | None) -> CommandResult:
     if candidate.version is None:
         request.reply(render("release/nothing.md", branch=branch, remarks=candidate.plan.remarks))
         return CommandResult(CommandStatus.NOTHING, f"Nothing: {branch} has nothing unreleased.")
-    if not candidate.plan.files and not _can_show_status(request):
-        return _refuse_without_status(request, branch)
     row = new_release(repo, candidate, request.number, request.reply_key)
     row.requested_version = version
     row.requested_by, row.approved = request.author, _approved_commit(request, branch)
+    if not candidate.plan.files and not _can_show_status(request, row):
+        return _refuse_without_status(request, branch)
     with repo.context.database.write() as session:
         session.add(row)
     return _run_first_step(request, row)
@@ -112,7 +113,7 @@ def _start(request: Request, branch: str, version: str | None) -> CommandResult:
 def _run_first_step(request: Request, row: ReleaseRow) -> CommandResult:
     step(request.repo, row)
     has_no_pull = row.state == ReleaseState.PROPOSED and row.thread == request.number
-    if has_no_pull and not _can_show_status(request):
+    if has_no_pull and not _can_show_status(request, row):
         outcome = _refuse_without_status(request, row.branch, row.problem)
         cancel(request.repo, row, row.problem or "Its pull request could not be opened.")
         return outcome
@@ -123,9 +124,12 @@ def _run_first_step(request: Request, row: ReleaseRow) -> CommandResult:
     return CommandResult(status, text.rstrip())
 
 
-def _can_show_status(request: Request) -> bool:
+def _can_show_status(request: Request, row: ReleaseRow) -> bool:
     """Tests the thread with a reply, which the status comment later replaces."""
-    return request.on_pull_request or request.reply_in_thread(render("release/looking.md"))
+    if request.on_pull_request:
+        return True
+    # After a lost state an answered command is not run again, so even this reply has the copy.
+    return request.reply_in_thread(with_copy(request.repo, row, render("release/looking.md")))
 
 
 def _refuse_without_status(

@@ -9,7 +9,7 @@ from itertools import groupby
 from sqlalchemy import delete, update
 
 from backline.features.release.records import FEATURE, attempt_of, name_of
-from backline.features.release.restore import hidden_copy
+from backline.features.release.restore import with_copy
 from backline.github.installations import may_write
 from backline.planning.release.facts import Attempt
 from backline.planning.release.gate import Gate, Item, ItemState
@@ -63,8 +63,8 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         waves=[list(wave) for _, wave in groupby(row.waves, lambda each: each["wave"])],
     )
     if repo.context.is_workflow:
-        content = Markdown(f"{_with_revision(repo, row, content)}\n\n{hidden_copy(row)}")
-    say_if_allowed(repo, row.thread, row.origin, content)
+        content = _with_revision(repo, row, content)
+    say_if_allowed(repo, row.thread, row.origin, with_copy(repo, row, content))
     if row.gate and any(item["key"] == "ci" for item in row.gate):
         publish_gate(repo, row, row.commit)
     if row.state == ReleaseState.STOPPED:
@@ -75,7 +75,7 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         notify(repo, row, f"turn {row.state}", "your_turn.md")
 
 
-def _with_revision(repo: Repo, row: ReleaseRow, content: str) -> str:
+def _with_revision(repo: Repo, row: ReleaseRow, content: Markdown) -> Markdown:
     """Add a hidden number that rises whenever we change a box.
 
     With a personal token, nothing else tells our edit from its owner's tick.
@@ -90,7 +90,7 @@ def _with_revision(repo: Repo, row: ReleaseRow, content: str) -> str:
         # Only the event says who ticked a box. If its run died, the box must be cleared.
         with repo.context.transaction() as tx:
             redraw_status(tx, row)
-    return f"{content}\n\n<!-- revision:{revision} -->"
+    return Markdown(f"{content}\n\n<!-- revision:{revision} -->")
 
 
 def revision_of(body: str) -> int:

@@ -14,6 +14,7 @@ from sqlalchemy import inspect
 from backline.github.comments import ThreadComment
 from backline.service.comments import last_line, marker_for
 from backline.service.feature import History
+from backline.service.markdown import Markdown
 from backline.service.repo import Repo
 from backline.store.base import UtcDateTime
 from backline.store.tables.release import FOLLOWED, ReleaseRow
@@ -24,12 +25,14 @@ MAX_COPY_CHARACTERS = 30_000
 _MAX_ROW_BYTES = 10_000_000
 
 
-def hidden_copy(row: ReleaseRow) -> str:
-    """Empty once the release has ended, or if the copy would crowd out the comment's text."""
+def with_copy(repo: Repo, row: ReleaseRow, content: Markdown) -> Markdown:
+    """Only in a workflow, until the release ends, and if the copy would not crowd out the text."""
+    if not repo.context.is_workflow or row.state not in FOLLOWED:
+        return content
     values = {column.name: getattr(row, column.name) for column in _COLUMNS}
     packed = zlib.compress(json.dumps(values, default=datetime.isoformat).encode())
     copy = f"<!-- backline:release {base64.b64encode(packed).decode()} -->"
-    return copy if row.state in FOLLOWED and len(copy) <= MAX_COPY_CHARACTERS else ""
+    return Markdown(f"{content}\n\n{copy}") if len(copy) <= MAX_COPY_CHARACTERS else content
 
 
 def restore(repo: Repo, history: History) -> None:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import timedelta
 from functools import cache, partial
-from itertools import islice
+from itertools import islice, takewhile
 from urllib.parse import quote, unquote
 
 from backline.errors import InputError
@@ -86,9 +86,8 @@ def _restore_comment(
     reactions = _own_reactions(repo, comment)
     handled = len(calls) if dispatch.TURNED_DOWN in reactions else max(answered, default=-1) + 1
     if dispatch.ACCEPTED in reactions:
-        # These may have no reply of their own, and restoring one is as good as running it.
-        while handled < len(calls) and dispatch.look_up(features, calls[handled])[0].restore:
-            handled += 1
+        unanswered = (dispatch.look_up(features, call)[0] for call in calls[handled:])
+        handled += len(list(takewhile(lambda command: command.restoring_suffices, unanswered)))
     if not handled:
         return
     row = CommandRow(
