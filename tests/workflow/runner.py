@@ -55,7 +55,8 @@ def starts_the_job(name, payload):
 
     python = re.sub(r"github\.([\w.]+)", r"look_up('\1')", JOB["if"])
     python = python.replace("&&", " and ").replace("||", " or ").replace("!ends", " not ends")
-    return eval(f"({python})", {"look_up": look_up, "contains": contains, "endsWith": str.endswith})
+    functions = {"contains": contains, "startsWith": str.startswith, "endsWith": str.endswith}
+    return eval(f"({python})", {"look_up": look_up, **functions})
 
 
 class Run:

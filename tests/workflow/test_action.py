@@ -44,6 +44,23 @@ def test_only_a_persons_command_or_tick_starts_the_job():
 
 
 @pytest.mark.full
+def test_only_a_backport_label_on_a_merged_branch_of_our_own_starts_the_job(world, runner):
+    fix, unmerged = merged_fix(world.repo), world.thread()
+    runner.run_later(0)
+    runner.take_events()
+    unmerged.label(f"backport {LINE}")
+    fix.label("bug")
+    assert runner.take_events() == []
+
+    fix.label(f"backport {LINE}")
+    [(name, payload)] = runner.take_events()
+    runner.run((name, payload))
+    assert [pull.base for pull in world.repo.open_pulls if pull is not unmerged] == [LINE]
+    payload["pull_request"]["head"]["repo"] = {"id": 0}
+    assert not starts_the_job(name, payload)
+
+
+@pytest.mark.full
 def test_actionlint_passes_the_example_with_the_actions_inputs(tmp_path):
     actionlint, path = program("actionlint"), tmp_path / ".github/workflows/backline.yml"
     path.parent.mkdir(parents=True)

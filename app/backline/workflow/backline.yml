@@ -11,9 +11,12 @@ on:
     types: [created, edited]
   issues:
     types: [edited, reopened]
-  # For merges. No pull request starts a run, so none can change what it does.
+  # For merges. No open pull request starts the job, so none can change what it does.
   push:
     branches: [main, master, "release*", "release*/**"]
+  # For a backport label that is added after the merge.
+  pull_request:
+    types: [labeled]
   workflow_run:
     workflows: [CI]
     types: [completed]
@@ -25,9 +28,13 @@ jobs:
   backline:
     name: Backline
     # Of all comments, only a command or an edit of one of Backline's checklists starts the job.
-    # Backline's own comments end in a hidden marker.
+    # Backline's own comments end in a hidden marker. A label on a fork's pull request waits for
+    # the next run, as its own could not write.
     if: >-
-      (github.event_name != 'issue_comment' && github.event_name != 'issues')
+      (github.event_name != 'issue_comment' && github.event_name != 'issues'
+        && github.event_name != 'pull_request')
+      || (github.event.pull_request.merged && startsWith(github.event.label.name, 'backport')
+        && github.event.pull_request.head.repo.id == github.event.repository.id)
       || (github.event.sender.type != 'Bot' && (
         (github.event_name == 'issues' && contains(github.event.issue.body, '<!-- backline:dashboard'))
         || (github.event.action == 'edited' && contains(github.event.comment.body, '<!-- tick:'))
