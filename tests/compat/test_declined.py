@@ -2,9 +2,10 @@
 
 import pytest
 
-from backline.features.compat.policy import ProposalHistory, ProposedFinding
+from backline.features.compat.policy import ProposalHistory
 from backline.julia.version import parse_version
 from backline.planning.compat.findings import Edit, Finding, Kind, State, Want
+from backline.planning.compat.proposal import ProposedFinding
 
 
 def needed(upstream, version, bound):

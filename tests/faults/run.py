@@ -183,7 +183,7 @@ class FaultRun:
     def _let_julia_work(self):
         """Registrator waits until Backline has seen the command, or a repeat could not show."""
         releases = self.rows(ReleaseRow, state="registering")
-        if stages := {package["stage"] for row in releases for package in row.waves}:
+        if stages := {package.stage for row in releases for package in row.waves}:
             self.julia.relay.run()
             if stages.isdisjoint({"waiting", "asked"}):
                 self.julia.work()

@@ -1,13 +1,9 @@
 """Which findings get a compat pull request without a command."""
 
-from dataclasses import asdict
-
 import pytest
 
-from backline.features.compat.forecast import CompatRequest
 from backline.features.compat.policy import (
     ProposalHistory,
-    ProposedFinding,
     StoredFinding,
     automatic_findings,
     new_after_upgrade,
@@ -15,6 +11,7 @@ from backline.features.compat.policy import (
 from backline.features.compat.proposals import requests_in, requests_line
 from backline.julia.version import parse_version
 from backline.planning.compat.findings import Finding, Kind, State, Want
+from backline.planning.compat.proposal import CompatRequest, ProposedFinding
 
 
 def needed(version):
@@ -56,7 +53,7 @@ def test_a_side_package_inherits_from_the_finding_that_it_was_part_of(was_new):
 
 def test_requests_are_read_back_from_a_description_unless_they_are_damaged():
     request = CompatRequest("maintainer", "Compiler@2", move=True)
-    line = requests_line([asdict(request)])
+    line = requests_line([request])
     assert requests_in(f"Text\r\n\r\n{line}\r\nMore") == [request]
     assert requests_in(line.replace("%7D", "")) == []
-    assert requests_in(requests_line([{"by": "maintainer", "upstream": "A@@"}])) == []
+    assert requests_in(requests_line([CompatRequest("maintainer", "A@@")])) == []

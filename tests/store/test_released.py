@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import tomllib
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from backline.features.catalog import FEATURES
 from backline.runtime import open_context
 from backline.service.config import read_config
 from backline.settings import Settings
+from backline.store.base import TypedJson
+from backline.store.schema import schema
 from backline.store.tables.core import JobRow, JobState
 from tests.support.cli import backline
 
@@ -54,6 +57,18 @@ def test_migrating_loses_no_value(stored, tmp_path):
     with open_context(Settings(data_dir=tmp_path, database_url=url)):
         after = rows(tmp_path / "old.db")
     assert [name for name in before if not holds(after.get(name), before[name])] == []
+
+
+def test_typed_json_is_written_back_as_it_was_stored(stored, tmp_path):
+    restore(stored, tmp_path / "old.db")
+    tables, checked = rows(tmp_path / "old.db"), set()
+    for name in ("releases", "unreleased", "compat_proposals", "ci_checks", "ci_support"):
+        typed = [each for each in schema().tables[name].c if isinstance(each.type, TypedJson)]
+        for row, column in product(tables[name], typed):
+            if then := json.loads((row[column.name] or "null").replace('+00:00"', 'Z"')):
+                assert holds(column.type.dump(column.type.load(then)), then), column
+                checked.add(column.name)
+    assert checked >= {"gate", "waves", "agreed", "attempt", "subjects", "attempts", "badges"}
 
 
 def test_the_service_shows_it_and_knows_its_jobs(stored, start_service, databases, tmp_path):

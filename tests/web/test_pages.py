@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from sqlalchemy import update
 
+from backline.planning.compat.proposal import ProposedFinding
 from backline.service.dry_run import WithheldError
 from backline.store.tables.compat import FindingRow, PlanRow, ProposalRow
 from backline.store.tables.core import ActivityRow, CommandRow, JobRow, PullRow, RegistryRow
@@ -84,8 +85,9 @@ def test_a_finding_stops_asking_once_its_pull_request_is_open_or_declined(site):
             "asks": [],
             "pushed": [],
         }
+        subjects = [ProposedFinding(key, None, None, ())]
         with site.context.database.write() as session:
-            session.add(ProposalRow(**about, number=7, state=state, subjects=[{"key": key}]))
+            session.add(ProposalRow(**about, number=7, state=state, subjects=subjects))
 
     propose("open", crowd.STRANDED + "0")
     assert standing() == (True, "release-2.4: update needed")

@@ -63,17 +63,24 @@ class TypedJson(TypeDecorator[Any]):
     impl = JSON
     cache_ok = True
 
-    def __init__(self, shape: Any) -> None:
+    def __init__(self, shape: Any, omit_none: bool = False) -> None:
         super().__init__()
         self.shape = shape
+        self.omit_none = omit_none
+
+    def dump(self, value: Any) -> Any:
+        adapter = _adapter(self.shape)
+        return adapter.dump_python(self.load(value), mode="json", exclude_none=self.omit_none)
+
+    def load(self, stored: Any) -> Any:
+        return _adapter(self.shape).validate_python(stored)
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
-        adapter = _adapter(self.shape)
-        return adapter.dump_python(adapter.validate_python(value), mode="json")
+        return self.dump(value)
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Any:
         # An outer join gives NULL for a row that is missing.
-        return None if value is None else _adapter(self.shape).validate_python(value)
+        return None if value is None else self.load(value)
 
 
 class FilledJson(TypeDecorator[Json]):

@@ -44,7 +44,7 @@ def line_badge(
     view, repository = named
     if axis:
         own = select(SupportRow.badges).filter_by(repository_id=repository.id, branch=branch)
-        badges = {each["axis"].lower(): each["svg"] for each in view.session.scalar(own) or ()}
+        badges = {each.axis.lower(): each.svg for each in view.session.scalar(own) or ()}
         if (svg := badges.get(axis.lower())) is None:
             raise urls.not_found("support table")
     elif line := line_statuses(view)[repository.id].get(branch):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from textwrap import indent
 
 from backline.features.release import reporting
-from backline.features.release.records import AGREED, name_of
+from backline.features.release.records import name_of
 from backline.planning.backport.facts import BackportState
 from backline.planning.release.facts import RegistrationMethod
 from backline.planning.release.gate import ItemState
@@ -65,7 +65,7 @@ def for_release(row: ReleaseRow, repository_url: str) -> NextStep | None:
         text = render(f"release/{template}.md", release=row, name=name_of(row), **values)
         return NextStep(text, row.thread)
 
-    status, items = release_status(row), reporting.gate_of(row).items
+    status, items = release_status(row), row.gate
     if status == ReleaseState.STOPPED:
         return say("stopped")
     if status == "gate failed":
@@ -74,14 +74,14 @@ def for_release(row: ReleaseRow, repository_url: str) -> NextStep | None:
         return say("tags")
     if reporting.waits_for_a_person(row):
         return say("your_turn")
-    due = {each["name"]: each["wave"] for each in row.waves if each["stage"] == Stage.ASKED}
+    due = {each.name: each.wave for each in row.waves if each.stage == Stage.ASKED}
     if (
         status == ReleaseState.REGISTERING
         and row.way == RegistrationMethod.BY_HAND
         and due
         and row.agreed
     ):
-        agreed = AGREED.validate_python(row.agreed).registrations
+        agreed = row.agreed.registrations
         blocks = {each.name: _verbatim(each.comment) for each in agreed if each.name in due}
         url = f"{repository_url}/commit/{row.commit}"
         handed = say("hand_over", wave=min(due.values()), blocks=blocks, url=url, part=0)

@@ -102,7 +102,8 @@ def _is_from_before_we_began(work: Work, row: BackportRow) -> bool:
 def _asked_at(work: Work, row: BackportRow) -> datetime | None:
     """When a comment last asked for it."""
     asked = select(CommandRow.received_at).filter_by(comment_id=row.asked_in)
-    return work.repo.context.database.scalar(asked)
+    with work.repo.context.database.read() as session:
+        return session.scalar(asked)
 
 
 def _carries(work: Work, pull: Pull, row: BackportRow) -> bool:

@@ -32,7 +32,7 @@ from backline.service.digests import digest
 from backline.service.jobs.model import repository_job
 from backline.service.repo import Repo
 from backline.service.signals import CiChanged
-from backline.store.tables.ci import AttemptRow, CheckRow, HeadRow
+from backline.store.tables.ci import AttemptRow, CheckAttempt, CheckRow, HeadRow
 
 MAX_DEBOUNCES = 12
 """A burst of events that never pauses is read after this many delays."""
@@ -159,12 +159,9 @@ def _store_checks(
                 cause=diagnosis.cause.value if diagnosis else None,
                 evidence=list(diagnosis.evidence) if diagnosis else [],
                 attempts=[
-                    {
-                        "outcome": one.outcome.value,
-                        "reported": by_id[(*check, one.id)].reported,
-                        "started_at": one.started_at.isoformat(),
-                        "url": one.url,
-                    }
+                    CheckAttempt(
+                        one.outcome.value, by_id[(*check, one.id)].reported, one.started_at, one.url
+                    )
                     for one in history
                 ],
             )

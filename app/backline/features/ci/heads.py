@@ -197,7 +197,7 @@ def _targets(repo: Repo, subject: FollowedCommit) -> Iterator[tuple[str, str]]:
         own = {"repository_id": repo.id, "number": subject.pull.number}
         with repo.context.database.read() as session:
             covered = session.scalar(select(ProposalRow.subjects).filter_by(**own)) or []
-        yield from ((s["upstream"], s["version"]) for s in covered if s["version"])
+        yield from ((s.upstream, s.version) for s in covered if s.upstream and s.version)
 
 
 def _read_facts(repo: Repo, subject: FollowedCommit, targets: dict[str, str]) -> Json | None:

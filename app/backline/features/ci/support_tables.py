@@ -13,7 +13,7 @@ from backline.service.digests import digest
 from backline.service.jobs.model import repository_job
 from backline.service.lines import lines_among
 from backline.service.repo import Repo
-from backline.store.tables.ci import HeadRow, SupportRow
+from backline.store.tables.ci import Badge, HeadRow, SupportRow
 from backline.store.tables.compat import LineRow
 
 
@@ -60,7 +60,7 @@ def _update(repo: Repo, ref: Ref) -> None:
     shown = {
         "table": support_table.as_json(table),
         "markdown": support_table.as_markdown(table),
-        "badges": [{"axis": axis, "svg": support_table.as_badge(table, axis)} for axis in axes],
+        "badges": [Badge(axis, support_table.as_badge(table, axis)) for axis in axes],
     }
     with repo.context.transaction() as tx:
         about = {"commit": ref.commit, "inputs": inputs, "updated_at": tx.now}

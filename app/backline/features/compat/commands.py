@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from backline.errors import InputError
 from backline.features.compat.apply import describe, load_and_plan
-from backline.features.compat.forecast import CompatRequest, Forecast
+from backline.features.compat.forecast import Forecast
 from backline.features.compat.load import RepositoryPlan
 from backline.features.compat.pending import read_pending
 from backline.features.compat.proposals import FEATURE, requests_line
@@ -18,6 +18,7 @@ from backline.julia.version import dotted
 from backline.planning.compat import wording
 from backline.planning.compat.findings import Finding, LinePlan, command_for
 from backline.planning.compat.planner import refusals
+from backline.planning.compat.proposal import CompatRequest
 from backline.service.commands.request import OVERTAKEN, Request
 from backline.service.core.registry_poll import snapshot
 from backline.service.feature import Command, CommandResult, Permission
@@ -113,8 +114,7 @@ def _pinned(wanted: CompatRequest, findings: list[Finding]) -> CompatRequest:
 
 
 def _undoes_later_command(request: Request, wanted: CompatRequest, proposal: ProposalRow) -> bool:
-    current = [CompatRequest(**stored) for stored in proposal.asks]
-    undone = [each for each in current if wanted.replaces(each) and each != wanted]
+    undone = [each for each in proposal.asks if wanted.replaces(each) and each != wanted]
     if not undone:
         return False
     for call in request.overtaken_by("compat", anywhere=True):

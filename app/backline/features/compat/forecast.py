@@ -1,13 +1,13 @@
 """What a line will need once pending registrations are merged, and what a command asks of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from backline.errors import InputError
 from backline.features.compat.pending import Pending, PendingRegistrations, with_pending
-from backline.julia.target import Target
 from backline.planning.compat.findings import Finding, Kind, LinePlan, State
 from backline.planning.compat.planner import Planner, Query
+from backline.planning.compat.proposal import CompatRequest
 from backline.service.registries import RegistryUnavailableError
 from backline.service.repo import Repo
 
@@ -61,6 +61,13 @@ class Forecast:
             return today
         later = self._with_required(self._pending(plan), asked)
         return later if _count_with_edits(later) > _count_with_edits(today) else today
+
+    def edits_for(self, plan: LinePlan, request: CompatRequest) -> list[ConditionalFinding]:
+        """A stored request's findings that have edits, given the line's own `plan`."""
+        if request.is_bare:
+            needed = request.query.answers(plan)
+            return [ConditionalFinding(each) for each in needed if each.upstream in request.needed]
+        return [each for each in self.answers(plan, request.query) if each.finding.edits]
 
     def asked_about(self, plan: LinePlan, query: Query) -> tuple[LinePlan, list[Pending]]:
         """The query's own plan, and the pending registration of the version that it names."""
@@ -120,44 +127,3 @@ class Forecast:
 
 def _count_with_edits(answers: Sequence[ConditionalFinding]) -> int:
     return sum(bool(answer.finding.edits) for answer in answers)
-
-
-@dataclass(frozen=True)
-class CompatRequest:
-    """What a `/compat` command asks for. It is evaluated again whenever the line is planned."""
-
-    by: str
-    upstream: str | None = None
-    julia: str | None = None
-    move: bool = False
-    needed: list[str | None] = field(default_factory=list)
-    """For a command that names only the branch: the upstreams that were needed at the time."""
-
-    @property
-    def query(self) -> Query:
-        return Query(Target.parse(self.upstream) if self.upstream else None, self.julia)
-
-    @property
-    def is_bare(self) -> bool:
-        return self.upstream is None and self.julia is None
-
-    def answers(self, forecast: Forecast, plan: LinePlan) -> list[ConditionalFinding]:
-        """Its findings that have edits, given the line's own `plan`."""
-        if self.is_bare:
-            return [
-                ConditionalFinding(f) for f in self.query.answers(plan) if f.upstream in self.needed
-            ]
-        return [each for each in forecast.answers(plan, self.query) if each.finding.edits]
-
-    def replaces(self, earlier: "CompatRequest") -> bool:
-        mine, theirs = (ask.query.upstream for ask in (self, earlier))
-        if mine and theirs:
-            return mine.name == theirs.name and self.julia == earlier.julia
-        return self == earlier
-
-    def could_have_become(self, stored: "CompatRequest") -> bool:
-        """Whether `stored` may be this request, after its version was filled in."""
-        target = self.query.upstream
-        if target is None or not self.replaces(stored):
-            return False
-        return target.version is None or self.upstream == stored.upstream

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from backline.julia.version import parse_version
 from backline.planning.compat.findings import Finding, State
+from backline.planning.compat.proposal import ProposedFinding
 from backline.store.base import Json
 
 
@@ -79,36 +79,6 @@ def decide(facts: Facts) -> Decision:
     if not pull.same_commits:
         return Decision(Action.REBUILD if pull.same_edits else Action.UPDATE)
     return Decision(Action.LEAVE if pull.same_wording else Action.REWORD)
-
-
-@dataclass(frozen=True)
-class ProposedFinding:
-    """What is remembered of a finding that a pull request covered."""
-
-    key: str
-    upstream: str | None
-    version: str | None
-    edits: tuple[tuple[str, str, str, str], ...]
-    """File, name, old bound and new bound."""
-
-    @classmethod
-    def of(cls, finding: Finding) -> Self:
-        edits = tuple((edit.file, edit.name, edit.old, edit.new) for edit in finding.edits)
-        return cls(finding.key, finding.upstream, finding.version and str(finding.version), edits)
-
-    @classmethod
-    def load(cls, stored: Json) -> Self:
-        edits = tuple(map(tuple, stored["edits"]))
-        return cls(stored["key"], stored["upstream"], stored["version"], edits)
-
-    def rules_out(self, finding: Finding) -> bool:
-        """Whether declining this also declines `finding`. A newer series is proposed afresh."""
-        if self.version is None or finding.version is None:
-            return self.key == finding.key
-        if self.upstream != finding.upstream:
-            # The same edits under another upstream's name are the same pull request.
-            return set(ProposedFinding.of(finding).edits) <= set(self.edits)
-        return finding.version.series <= parse_version(self.version).series
 
 
 @dataclass(frozen=True)

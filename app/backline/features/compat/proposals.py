@@ -1,6 +1,5 @@
 """Each line's compat pull request: what it is now, and what it should hold."""
 
-import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,9 +11,9 @@ from sqlalchemy import select
 
 from backline.errors import InputError
 from backline.features.compat.config import CompatConfig
-from backline.features.compat.forecast import CompatRequest, ConditionalFinding, Forecast
+from backline.features.compat.forecast import ConditionalFinding, Forecast
 from backline.features.compat.load import LIVE, RepositoryPlan
-from backline.features.compat.policy import ProposalHistory, ProposedFinding
+from backline.features.compat.policy import ProposalHistory
 from backline.julia.target import Target
 from backline.julia.version import parse_version
 from backline.phrases import listed
@@ -23,6 +22,7 @@ from backline.planning.compat.confirmation import confirmed
 from backline.planning.compat.edits import still_excluding
 from backline.planning.compat.findings import Finding, LinePlan, State, Want
 from backline.planning.compat.planner import Planner, Query
+from backline.planning.compat.proposal import CompatRequest, ProposedFinding
 from backline.planning.lines.survey import WorkspaceReader
 from backline.service import markdown
 from backline.service.core.pulls import follow
@@ -30,7 +30,6 @@ from backline.service.digests import digest
 from backline.service.managed_pull import ManagedPull, PullState
 from backline.service.repo import Repo
 from backline.service.templates import render
-from backline.store.base import Json
 from backline.store.tables.compat import ProposalRow, ProposalState
 from backline.store.tables.core import PullRow
 
@@ -90,11 +89,7 @@ class Proposals:
 
     def history(self, line: str) -> ProposalHistory:
         def subjects(state: ProposalState) -> list[ProposedFinding]:
-            return [
-                ProposedFinding.load(s)
-                for row in self._having(state, line=line)
-                for s in row.subjects
-            ]
+            return [each for row in self._having(state, line=line) for each in row.subjects]
 
         return ProposalHistory(subjects(ProposalState.DECLINED), subjects(ProposalState.MERGED))
 
@@ -102,7 +97,7 @@ class Proposals:
         """A command overrides an earlier close."""
         upstreams = {subject.upstream for subject in asked}
         for row in self._having(ProposalState.DECLINED, line=line):
-            row.subjects = [each for each in row.subjects if each["upstream"] not in upstreams]
+            row.subjects = [each for each in row.subjects if each.upstream not in upstreams]
             self.save(row)
 
     def save(self, row: ProposalRow, *, with_pull: bool = False) -> None:
@@ -191,7 +186,7 @@ def wanted_findings(
     for request in requests:
         # It was valid when it was made, so its target has since been yanked or withdrawn.
         with suppress(InputError):
-            answers += request.answers(forecast, plan)
+            answers += forecast.edits_for(plan, request)
     return list({answer.finding.key: answer for answer in reversed(answers)}.values())[::-1]
 
 
@@ -289,9 +284,10 @@ def findings_met_by(repo: Repo, plan: LinePlan, commit: str | None) -> list[Prop
     ]
 
 
-def requests_line(requests: Sequence[Json]) -> str:
+def requests_line(requests: list[CompatRequest]) -> str:
     """An invisible copy of the stored requests, from which a lost database can recover them."""
-    return f"<!-- backline:compat requests {quote(json.dumps(requests))} -->" if requests else ""
+    copy = quote(_REQUESTS.dump_json(requests))
+    return f"<!-- backline:compat requests {copy} -->" if requests else ""
 
 
 def requests_in(body: str) -> list[CompatRequest]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 
 from sqlalchemy import select
@@ -10,14 +10,12 @@ from sqlalchemy import select
 from backline.errors import InputError
 from backline.features.compat.bounds_check import pull_admitting
 from backline.features.compat.config import CompatConfig
-from backline.features.compat.forecast import CompatRequest
 from backline.features.compat.load import RepositoryPlan
 from backline.features.compat.policy import (
     Action,
     Facts,
     Hold,
     OpenPull,
-    ProposedFinding,
     automatic_findings,
     decide,
 )
@@ -36,6 +34,7 @@ from backline.features.compat.proposals import (
 from backline.github import pulls
 from backline.github.errors import RefusedError
 from backline.planning.compat.findings import LinePlan
+from backline.planning.compat.proposal import CompatRequest, ProposedFinding
 from backline.service import markdown
 from backline.service.activity import record_advice
 from backline.service.comments import say_if_allowed
@@ -92,7 +91,7 @@ class Reconciler:
                 raise
             return self._record_problem(str(error))
         if asked and desired:
-            row.asks = [asdict(each) for each in requests]
+            row.asks = requests
             self._proposals.forget_declined(self._branch, desired.subjects)
         try:
             return self._apply(plan, desired)
@@ -105,7 +104,7 @@ class Reconciler:
         return self._plans.plan_of(self._branch)
 
     def _requests(self, asked: Sequence[CompatRequest]) -> list[CompatRequest]:
-        stored = [CompatRequest(**each) for each in self._row.asks]
+        stored = self._row.asks
         return [*(old for old in stored if not any(new.replaces(old) for new in asked)), *asked]
 
     def _desired(self, plan: LinePlan, requests: Sequence[CompatRequest]) -> DesiredPull | None:
@@ -117,7 +116,7 @@ class Reconciler:
 
     def _proposable_keys(self) -> Collection[str]:
         """New findings may be proposed without a command. Those already proposed stay so."""
-        covered = [subject["key"] for subject in self._row.subjects] if self._row.number else []
+        covered = [subject.key for subject in self._row.subjects] if self._row.number else []
         if not self._config.automatic:
             return covered
         line = select(LineRow.id).filter_by(repository_id=self._repo.id, branch=self._branch)
@@ -141,8 +140,8 @@ class Reconciler:
             return True
         is_same = pull.key and pull.marker in (adopted.body or "")
         subjects = desired.subjects if is_same else findings_met_by(self._repo, plan, pull.tip)
-        row.subjects, row.decorated = [asdict(each) for each in subjects], True
-        row.asks = [*map(asdict, requests_in(adopted.body or "")), *row.asks]
+        row.subjects, row.decorated = subjects, True
+        row.asks = [*requests_in(adopted.body or ""), *row.asks]
         self._proposals.record_state(row)
         return True
 
@@ -158,9 +157,10 @@ class Reconciler:
             pull=self._compare(desired) if row.state == ProposalState.OPEN else None,
         )
         decision = decide(facts)
-        subjects = [ProposedFinding.load(subject) for subject in row.subjects]
         reason = (
-            "" if desired else why_not_needed(self._plans.forecast, self._branch, plan, subjects)
+            ""
+            if desired
+            else why_not_needed(self._plans.forecast, self._branch, plan, row.subjects)
         )
         if decision.hold is Hold.DUPLICATE:
             return self._record_problem(f"Waiting: #{duplicate} already makes this change.")
@@ -190,8 +190,7 @@ class Reconciler:
         return OpenPull(
             has_foreign_commits=self._pull.has_foreign_commits,
             reopened_by_person=row.kept,
-            same_edits=_edits(desired.subjects)
-            == _edits([ProposedFinding.load(s) for s in row.subjects]),
+            same_edits=_edits(desired.subjects) == _edits(row.subjects),
             same_commits=trees[0] == trees[1]
             and git.is_ancestor(base, head)
             and not needs_remaking(self._repo, head),
@@ -199,7 +198,7 @@ class Reconciler:
         )
 
     def _publish(self, desired: DesiredPull, *, with_push: bool) -> None:
-        row, pull, subjects = self._row, self._pull, [asdict(each) for each in desired.subjects]
+        row, pull, subjects = self._row, self._pull, desired.subjects
         pull.key = self._origin or desired.key
         if pull.number is None:
             # Stored with the push, for a retry that adopts the pull request.

@@ -3,7 +3,6 @@
 The first plan finds nothing new, so without this nothing would look after them.
 """
 
-from dataclasses import asdict
 from itertools import takewhile
 
 from backline.features.compat.apply import load_and_plan
@@ -30,7 +29,7 @@ def restore_unmet(request: Request, line: str) -> None:
             return
     proposals = Proposals(repo)
     row = proposals.live(line)
-    row.asks = [asdict(each) for each in unmet]
+    row.asks = unmet
     proposals.save(row)
 
 
@@ -45,6 +44,6 @@ def restore(repo: Repo, history: History) -> None:
         managed = proposals.pull_of(row)
         if managed.load():
             met = findings_met_by(repo, plans.plan_of(line), managed.tip)
-            row.subjects, row.decorated = [asdict(each) for each in met], True
-            row.asks = [asdict(each) for each in requests_in(own[line].body or "")]
+            row.subjects, row.decorated = met, True
+            row.asks = requests_in(own[line].body or "")
             proposals.record_state(row)

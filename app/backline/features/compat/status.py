@@ -44,7 +44,7 @@ def is_urgent(finding: FindingRow, line: LineRow) -> bool:
 def settled_findings(proposals: Sequence[ProposalRow]) -> set[tuple[str, str]]:
     """The branch and key of each finding that has an open or a declined pull request."""
     return {
-        (proposal.line, subject["key"])
+        (proposal.line, subject.key)
         for proposal in proposals
         if proposal.state in (ProposalState.OPEN, ProposalState.DECLINED)
         for subject in proposal.subjects

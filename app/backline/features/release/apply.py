@@ -35,6 +35,7 @@ from backline.store.tables.release import (
     UNDER_WAY,
     ReleaseRow,
     ReleaseState,
+    WavePackage,
 )
 
 _POLLED = (ReleaseState.REGISTERING, ReleaseState.AWAITING_TAGS)
@@ -169,7 +170,7 @@ def _try_gate(repo: Repo, row: ReleaseRow) -> bool:
 
 def _poll_delay(repo: Repo, row: ReleaseRow) -> float:
     """Poll less often while waiting for a person or a tag, as a webhook reports both."""
-    stages = {package["stage"] for package in row.waves} - {Stage.WAITING, Stage.REGISTERED}
+    stages = {package.stage for package in row.waves} - {Stage.WAITING, Stage.REGISTERED}
     is_with_a_person = row.way == RegistrationMethod.BY_HAND and stages == {Stage.ASKED}
     is_quiet = is_with_a_person or row.state == ReleaseState.AWAITING_TAGS
     return repo.context.settings.release_poll_seconds * (5 if is_quiet else 1)
@@ -191,7 +192,7 @@ def _check_gate(repo: Repo, row: ReleaseRow) -> bool:
     method = RegistrationMethod(repo.config(ReleaseConfig).way)
     items = static_checks(repo, row, candidate, method)
     if candidate.plan.files:
-        row.gate = [item.as_json() for item in items]
+        row.gate = items
         return _propose_versions(repo, row, candidate.plan, pull)
     _close_version_pull(repo, row)
     gate = check_commit(repo, row, items)
@@ -212,9 +213,7 @@ def _follow_branch(repo: Repo, row: ReleaseRow, candidate: Candidate, version: s
     row.version, row.tag, row.remarks = version, candidate.tag, list(plan.remarks)
     row.problem = None
     row.waves = [
-        {"wave": n, "name": p.name, "version": str(p.version), "stage": "waiting", "url": ""}
-        for n, wave in enumerate(plan.waves, 1)
-        for p in wave
+        WavePackage(n, p.name, str(p.version)) for n, wave in enumerate(plan.waves, 1) for p in wave
     ]
 
 

@@ -14,7 +14,7 @@ from backline.features.release.apply import (
     report_failure,
     sweep_releases,
 )
-from backline.features.release.records import AGREED, FEATURE
+from backline.features.release.records import FEATURE, agreed_of
 from backline.features.release.reporting import changed_boxes, revision_of
 from backline.features.release.unreleased import list_unreleased
 from backline.github.models import Account
@@ -114,7 +114,7 @@ def on_pull_changed(tx: Transaction, change: PullChanged) -> None:
 def on_registry_moved(tx: Transaction, moved: RegistryMoved) -> None:
     changed = {change.uuid for change in moved.changes or ()}
     for row in tx.session.scalars(select(ReleaseRow).where(_IS_REGISTERING)).all():
-        own = {each.uuid for each in AGREED.validate_python(row.agreed).registrations}
+        own = {each.uuid for each in agreed_of(row).registrations}
         if moved.changes is None or own & changed:
             tx.enqueue(advance(row.repository_id, release_id=row.id))
     lines = tx.session.execute(select(UnreleasedRow.repository_id, UnreleasedRow.package))

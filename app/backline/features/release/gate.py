@@ -5,7 +5,8 @@ need GitHub or the database. To add one, return its `Item` from `static_checks`;
 `check_commit`, if it waits for CI or a person. Describe it in `docs/releasing.md`.
 """
 
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -39,8 +40,14 @@ from backline.planning.release.gate import (
     pipeline_items,
 )
 from backline.service.repo import Repo
-from backline.store.base import Json
-from backline.store.tables.release import UNDER_WAY, CheckedBoxRow, ReleaseRow, ReleaseState
+from backline.store.tables.release import (
+    UNDER_WAY,
+    CheckedBoxRow,
+    PipelineRestart,
+    PipelineStart,
+    ReleaseRow,
+    ReleaseState,
+)
 
 _WITHOUT_CI = (
     "If CI runs only on pull requests, let it run on pushes to this branch, "
@@ -100,7 +107,7 @@ def check_commit(repo: Repo, row: ReleaseRow, items: list[Item]) -> Gate:
     row.state = ReleaseState.CHECKING
     running = check_pipelines(repo, row, may_start=may_start)
     gate = Gate((*items, _check_ci(repo, row), *running, *check_manual_items(repo, row)))
-    row.gate = [item.as_json() for item in gate.items]
+    row.gate = list(gate.items)
     if had_not_failed and gate.state is ItemState.FAILED:
         reporting.notify(repo, row, f"failed {row.commit}", "gate_failed.md", items=gate.items)
     save(repo, row)
@@ -200,11 +207,12 @@ def check_pipelines(repo: Repo, row: ReleaseRow, *, may_start: bool) -> list[Ite
 
 
 def mark_failed_for_restart(row: ReleaseRow) -> None:
-    for item in row.gate:
-        if item["key"].startswith(PIPELINE_PREFIX) and item["state"] == ItemState.FAILED:
-            row.pipelines[item["key"].removeprefix(PIPELINE_PREFIX)] = {"again": True}
+    for position, item in enumerate(row.gate):
+        if item.key.startswith(PIPELINE_PREFIX) and item.state is ItemState.FAILED:
+            row.pipelines[item.key.removeprefix(PIPELINE_PREFIX)] = PipelineRestart(again=True)
             # So that a repeat of this job does not start it once more.
-            item.update(state=ItemState.PENDING, evidence=["It is being started again."])
+            evidence = ("It is being started again.",)
+            row.gate[position] = replace(item, state=ItemState.PENDING, evidence=evidence)
 
 
 def _check_pipeline(repo: Repo, row: ReleaseRow, name: str, may_start: bool) -> Item:
@@ -222,7 +230,8 @@ def _check_pipeline(repo: Repo, row: ReleaseRow, name: str, may_start: bool) -> 
     except (InputError, RefusedError) as error:
         return judged(ItemState.FAILED, f"It cannot be run: {error}")
     start = row.pipelines.get(name)
-    if last and (not start or last.id > start["after"]):
+    assert not isinstance(start, PipelineRestart), "it has been started by now"
+    if last and (not start or last.id > start.after):
         waited = _time_since_start(repo, start) if start else repo.context.clock() - row.commit_at
         if last.state is ItemState.PENDING and waited > repo.config(CiConfig).policy.stuck_after:
             return judged(ItemState.FAILED, f"It has not finished: {last.url}")
@@ -233,12 +242,14 @@ def _check_pipeline(repo: Repo, row: ReleaseRow, name: str, may_start: bool) -> 
     return judged(ItemState.PENDING, f"It was started on {row.commit[:9]}.")
 
 
-def _should_start(repo: Repo, start: Json | None, last: _Run | None) -> bool:
+def _should_start(
+    repo: Repo, start: PipelineStart | PipelineRestart | None, last: _Run | None
+) -> bool:
     if start is None:
         return last is None
-    if start.get("again"):
+    if isinstance(start, PipelineRestart):
         return True
-    if start["is_confirmed"] or (last and last.id > start["after"]):
+    if start.is_confirmed or (last and last.id > start.after):
         return False
     # The request's answer was lost, so wait for the run to appear before starting another.
     return (
@@ -246,8 +257,8 @@ def _should_start(repo: Repo, start: Json | None, last: _Run | None) -> bool:
     )
 
 
-def _time_since_start(repo: Repo, start: Json) -> timedelta:
-    return repo.context.clock() - datetime.fromisoformat(start["at"])
+def _time_since_start(repo: Repo, start: PipelineStart) -> timedelta:
+    return repo.context.clock() - start.at
 
 
 def _runs(repo: Repo, name: str, commit: str) -> list[_Run]:
@@ -262,7 +273,7 @@ def _runs(repo: Repo, name: str, commit: str) -> list[_Run]:
 
 
 def _start_pipeline(repo: Repo, row: ReleaseRow, name: str, after: int) -> None:
-    start = {"after": after, "at": repo.context.clock().isoformat(), "is_confirmed": False}
+    start = PipelineStart(after, repo.context.clock(), is_confirmed=False)
     row.pipelines[name] = start
     save(repo, row)
     try:
@@ -271,9 +282,9 @@ def _start_pipeline(repo: Repo, row: ReleaseRow, name: str, after: int) -> None:
         else:
             actions.dispatch_workflow(repo.api, name, row.branch)
     except (InputError, RefusedError):
-        row.pipelines[name] = {"again": True}
+        row.pipelines[name] = PipelineRestart(again=True)
         raise
-    start["is_confirmed"] = True
+    start.is_confirmed = True
     save(repo, row, f"Started {name} on {row.commit[:9]}.")
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from backline.errors import InputError
 from backline.features.release.config import ReleaseConfig
-from backline.features.release.records import AGREED, PULLS, attempt_of
+from backline.features.release.records import agreed_of, attempt_of
 from backline.github.checks import latest_statuses
 from backline.github.client import Api
 from backline.github.comments import DatedComment, list_comments, list_commit_comments
@@ -79,13 +79,13 @@ def _credited(repo: Repo, notes: Notes) -> Notes:
 
 def registration_facts(repo: Repo, row: ReleaseRow) -> Facts:
     """Read comments, registry pull requests, the registry and tags, in the order they happen."""
-    release, attempt = AGREED.validate_python(row.agreed), attempt_of(row)
+    release, attempt = agreed_of(row), attempt_of(row)
     facts = Facts(release, attempt, RegistrationMethod(str(row.way)), repo.context.clock())
     comments = read_comments(repo, release.commit)
-    merged = {pull.url: pull for pull in PULLS.validate_python(row.merged_pulls)}
+    merged = {pull.url: pull for pull in row.merged_pulls}
     found = (merged.get(link.url) or _read_pull(repo, link) for link in linked_pulls(comments))
     pulls = [pull for pull in found if pull]
-    row.merged_pulls = PULLS.dump_python([pull for pull in pulls if pull.merged], mode="json")
+    row.merged_pulls = [pull for pull in pulls if pull.merged]
     registered = registered_in(snapshot(repo.context, fresh=True).catalog, release)
     facts = replace(facts, comments=comments, pulls=pulls, registered=registered)
     if len(registered) < len(release.registrations):

@@ -2,20 +2,13 @@
 
 import time
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from backline.errors import InputError
 from backline.features.release import reporting
 from backline.features.release.config import ReleaseConfig
 from backline.features.release.load import machine_user, read_comments, registration_facts
-from backline.features.release.records import (
-    AGREED,
-    attempt_of,
-    cancel,
-    find_releases,
-    save,
-    set_attempt,
-)
+from backline.features.release.records import attempt_of, cancel, find_releases, save
 from backline.github import actions, comments, repositories
 from backline.github.errors import RefusedError
 from backline.planning.release.candidate import Candidate
@@ -50,7 +43,7 @@ def start_registration(
     """Freeze what is to be registered. From here on the branch is not read again."""
     release = prepare_release(candidate.plan, candidate.survey.tags)
     _start_attempt(repo, row, method, key=row.commit)
-    row.agreed = AGREED.dump_python(release, mode="json")
+    row.agreed = release
     save(repo, row, f"The gate opened on {row.commit[:9]}.")
 
 
@@ -73,10 +66,10 @@ def register(repo: Repo, row: ReleaseRow) -> None:
 
 
 def _start_attempt(repo: Repo, row: ReleaseRow, method: RegistrationMethod, key: str) -> None:
-    set_attempt(row, new_attempt(repo.context.clock(), read_comments(repo, row.commit), key))
+    row.attempt = new_attempt(repo.context.clock(), read_comments(repo, row.commit), key)
     row.state, row.way, row.problem, row.problem_url = ReleaseState.REGISTERING, method, None, None
     for package in row.waves:
-        package.pop("sent_at", None)
+        package.sent_at = None
 
 
 def _carry_out(repo: Repo, row: ReleaseRow, action: Action) -> Stop | None:
@@ -106,32 +99,32 @@ def _post(repo: Repo, row: ReleaseRow, action: PostComment) -> None:
 
 def _may_send(repo: Repo, row: ReleaseRow, name: str) -> bool:
     """Record the send beforehand. If the last one's answer was lost, wait before repeating it."""
-    package, now = next(each for each in row.waves if each["name"] == name), repo.context.clock()
+    package, now = next(each for each in row.waves if each.name == name), repo.context.clock()
     patience = timedelta(seconds=repo.context.settings.release_poll_seconds)
-    if "sent_at" in package and now < datetime.fromisoformat(package["sent_at"]) + patience:
+    if package.sent_at and now < package.sent_at + patience:
         return False
-    package["sent_at"] = now.isoformat()
+    package.sent_at = now
     save(repo, row)
     return True
 
 
 def _record_asked(repo: Repo, row: ReleaseRow, *packages: str) -> None:
     attempt, now = attempt_of(row), repo.context.clock()
-    set_attempt(row, replace(attempt, asked={**attempt.asked, **dict.fromkeys(packages, now)}))
+    row.attempt = replace(attempt, asked={**attempt.asked, **dict.fromkeys(packages, now)})
     save(repo, row)
 
 
 def _store(repo: Repo, row: ReleaseRow, decision: Decision) -> None:
     before, stop = row.state, decision.attempt.stop
     asked = attempt_of(row).asked
-    set_attempt(row, replace(decision.attempt, asked=asked))
+    row.attempt = replace(decision.attempt, asked=asked)
     row.state, row.tags = ReleaseState(decision.phase), dict(decision.tags)
     row.problem, row.problem_url = (stop.detail, stop.url or None) if stop else (None, None)
     progress = {each.name: each for wave in decision.waves for each in wave}
     for package in row.waves:
-        found = progress[package["name"]]
-        is_sent = found.stage is Stage.WAITING and (found.name in asked or "sent_at" in package)
-        package.update(stage=Stage.ASKED if is_sent else found.stage, url=found.url)
+        found = progress[package.name]
+        is_sent = found.stage is Stage.WAITING and (found.name in asked or package.sent_at)
+        package.stage, package.url = Stage.ASKED if is_sent else found.stage, found.url
     if Announce() in decision.actions:
         save(repo, row, "Registered, with the expected tree hashes.", released=True)
     else:

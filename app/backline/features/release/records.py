@@ -2,21 +2,16 @@
 
 from dataclasses import replace
 
-from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, select
 
 from backline.github.pulls import Pull
-from backline.planning.release.facts import Attempt, RegistryPull, Release
+from backline.planning.release.facts import Attempt, Release
 from backline.service.core.pulls import follow
 from backline.service.repo import Repo
 from backline.service.signals import LineReleased
 from backline.store.tables.release import ReleaseRow, ReleaseState
 
 FEATURE = "release"
-
-AGREED = TypeAdapter(Release)
-ATTEMPT = TypeAdapter(Attempt)
-PULLS = TypeAdapter(list[RegistryPull])
 
 
 def find_releases(repo: Repo, *conditions: ColumnElement[bool]) -> list[ReleaseRow]:
@@ -31,11 +26,15 @@ def name_of(row: ReleaseRow) -> str:
 
 
 def attempt_of(row: ReleaseRow) -> Attempt:
-    return ATTEMPT.validate_python(row.attempt)
+    """For a release whose registration has begun."""
+    assert row.attempt is not None
+    return row.attempt
 
 
-def set_attempt(row: ReleaseRow, attempt: Attempt) -> None:
-    row.attempt = ATTEMPT.dump_python(attempt, mode="json")
+def agreed_of(row: ReleaseRow) -> Release:
+    """For a release whose registration has begun."""
+    assert row.agreed is not None
+    return row.agreed
 
 
 def save(
@@ -66,6 +65,6 @@ def save(
 def cancel(repo: Repo, row: ReleaseRow, why: str) -> None:
     """Cancel the release. What has been sent to Registrator already is not taken back."""
     if row.attempt:
-        set_attempt(row, replace(attempt_of(row), cancelled=True))
+        row.attempt = replace(row.attempt, cancelled=True)
     row.state, row.problem, row.problem_url = ReleaseState.CANCELLED, why, None
     save(repo, row, f"Ended. {why}")

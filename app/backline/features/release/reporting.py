@@ -12,8 +12,9 @@ from backline.features.release.records import FEATURE, attempt_of, name_of
 from backline.features.release.restore import with_copy
 from backline.github.installations import may_write
 from backline.planning.release.facts import Attempt
-from backline.planning.release.gate import Gate, Item, ItemState
+from backline.planning.release.gate import Gate, ItemState
 from backline.planning.release.machine import HandOver, TagState
+from backline.planning.release.progress import Stage
 from backline.service import check_runs, markdown
 from backline.service.comments import find, say, say_if_allowed
 from backline.service.context import Transaction
@@ -35,7 +36,7 @@ _REVISION = re.compile(r"(?m)^<!-- revision:(\d{1,9}) -->")
 
 
 def gate_of(row: ReleaseRow) -> Gate:
-    return Gate(tuple(map(Item.from_json, row.gate)))
+    return Gate(tuple(row.gate))
 
 
 def has_wrong_tags(row: ReleaseRow) -> bool:
@@ -43,7 +44,7 @@ def has_wrong_tags(row: ReleaseRow) -> bool:
 
 
 def headline(row: ReleaseRow) -> Markdown:
-    unfinished = (each["wave"] for each in row.waves if each["stage"] != "registered")
+    unfinished = (each.wave for each in row.waves if each.stage is not Stage.REGISTERED)
     return render(
         "release/headline.md",
         release=row,
@@ -60,12 +61,12 @@ def report(repo: Repo, row: ReleaseRow) -> None:
         release=row,
         headline=headline(row),
         checklist=_checklist(row, with_boxes=row.state == ReleaseState.CHECKING),
-        waves=[list(wave) for _, wave in groupby(row.waves, lambda each: each["wave"])],
+        waves=[list(wave) for _, wave in groupby(row.waves, lambda each: each.wave)],
     )
     if repo.context.is_workflow:
         content = _with_revision(repo, row, content)
     say_if_allowed(repo, row.thread, row.origin, with_copy(repo, row, content))
-    if row.gate and any(item["key"] == "ci" for item in row.gate):
+    if any(item.key == "ci" for item in row.gate):
         publish_gate(repo, row, row.commit)
     if row.state == ReleaseState.STOPPED:
         notify(repo, row, _stop_key(attempt_of(row)), "stopped.md")
@@ -100,7 +101,7 @@ def revision_of(body: str) -> int:
 def waits_for_a_person(row: ReleaseRow) -> bool:
     if row.state != ReleaseState.CHECKING or row.problem:
         return row.state == ReleaseState.DRAFTED
-    left = [item for item in gate_of(row).items if item.state is not ItemState.PASSED]
+    left = [item for item in row.gate if item.state is not ItemState.PASSED]
     return bool(left) and all(item.key.startswith(MANUAL_PREFIX) for item in left)
 
 
@@ -173,10 +174,9 @@ def _parts(due: HandOver) -> Iterator[dict[str, Markdown]]:
 
 
 def _checklist(row: ReleaseRow, *, with_boxes: bool = False) -> Markdown:
-    items = gate_of(row).items
-    manual = (item.key for item in items if with_boxes and item.key.startswith(MANUAL_PREFIX))
+    manual = (item.key for item in row.gate if with_boxes and item.key.startswith(MANUAL_PREFIX))
     boxes = {key: _box_marker(row, key) for key in manual}
-    return render("release/checklist.md", items=items, boxes=boxes)
+    return render("release/checklist.md", items=row.gate, boxes=boxes)
 
 
 def _publish(repo: Repo, sha: str, report: check_runs.Report) -> None:
@@ -202,7 +202,7 @@ def record_checkboxes(repo: Repo, row: ReleaseRow, login: str, boxes: dict[str, 
     """Store the boxes that `login` changed, if they have write access."""
     counts = row.state == ReleaseState.CHECKING and may_write(repo.api, login)
     with repo.context.transaction() as tx:
-        for key in (item["key"] for item in row.gate if item["key"].startswith(MANUAL_PREFIX)):
+        for key in (item.key for item in row.gate if item.key.startswith(MANUAL_PREFIX)):
             is_ticked = boxes.get(_token(row, key)) if counts else None
             title = key.removeprefix(MANUAL_PREFIX)
             box = {"release_id": row.id, "commit": row.commit, "item": title}

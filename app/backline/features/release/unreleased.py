@@ -23,7 +23,7 @@ from backline.service.jobs.model import repository_job
 from backline.service.registries import RegistryUnavailableError
 from backline.service.repo import Repo
 from backline.store.tables.core import PullRow
-from backline.store.tables.release import RELEASED, ReleaseRow, UnreleasedRow
+from backline.store.tables.release import RELEASED, ReleaseRow, UnreleasedCommit, UnreleasedRow
 
 MAX_COMMITS = 100
 
@@ -86,7 +86,7 @@ def _fill_in(row: UnreleasedRow, candidate: Candidate) -> None:
     notes = candidate.plan.notes
     row.since, row.next_version, row.total = notes.since, candidate.version, len(notes.changes)
     row.commits = [
-        {"commit": c.commit, "title": one_line(c.title), "author": c.author, "pull": c.pull}
+        UnreleasedCommit(c.commit, one_line(c.title), c.author, c.pull)
         for c in notes.changes[::-1][:MAX_COMMITS]
     ]
 

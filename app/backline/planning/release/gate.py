@@ -3,7 +3,7 @@
 To add a check, see `checks.py`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -34,11 +34,6 @@ class Item:
     def as_json(self) -> dict[str, Any]:
         sentences = {"evidence": list(self.evidence), "caveats": list(self.caveats)}
         return {"key": self.key, "title": self.title, "state": self.state, **sentences}
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Item":
-        sentences = tuple(stored["evidence"]), tuple(stored.get("caveats", ()))
-        return cls(stored["key"], stored["title"], ItemState(stored["state"]), *sentences)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """CI by commit, and what each line supports."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ForeignKeyConstraint, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from backline.store.base import Base, Json, RepositoryId, Serial
+from backline.store.base import Base, Json, RepositoryId, Serial, TypedJson
 
 
 class HeadRow(Base):
@@ -64,6 +65,14 @@ def _of_a_head() -> ForeignKeyConstraint:
     )
 
 
+@dataclass(frozen=True)
+class CheckAttempt:
+    outcome: str
+    reported: str
+    started_at: datetime
+    url: str | None
+
+
 class CheckRow(Base):
     """A check, at the attempt that counts."""
 
@@ -84,8 +93,10 @@ class CheckRow(Base):
     cause: Mapped[str | None]
     """None if it is plainly green."""
     evidence: Mapped[list[str]] = mapped_column(default=list)
-    attempts: Mapped[list[Json]] = mapped_column(default=list)
-    """Oldest first, each with `outcome`, `reported`, `started_at` and `url`."""
+    attempts: Mapped[list[CheckAttempt]] = mapped_column(
+        TypedJson(list[CheckAttempt]), default=list
+    )
+    """Oldest first."""
 
 
 class AttemptKind(StrEnum):
@@ -186,6 +197,12 @@ class RegisteredRow(Base):
     at: Mapped[datetime] = mapped_column(index=True)
 
 
+@dataclass(frozen=True)
+class Badge:
+    axis: str
+    svg: str
+
+
 class SupportRow(Base):
     __tablename__ = "ci_support"
 
@@ -195,8 +212,8 @@ class SupportRow(Base):
     table: Mapped[Json]
     """`support_table.as_json`: `rows` and `notes`."""
     markdown: Mapped[str]
-    badges: Mapped[list[Json]]
-    """Each with `axis` and `svg`. The first is the line's own."""
+    badges: Mapped[list[Badge]] = mapped_column(TypedJson(list[Badge]))
+    """The first is the line's own."""
     inputs: Mapped[str]
     """A digest of all that the table depends on."""
     updated_at: Mapped[datetime]

@@ -6,7 +6,8 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from backline.store.base import Base, FilledJson, Json, RepositoryId, Serial
+from backline.planning.compat.proposal import CompatRequest, ProposedFinding
+from backline.store.base import Base, FilledJson, Json, RepositoryId, Serial, TypedJson
 
 
 def _added_to_lines() -> Json:
@@ -111,9 +112,9 @@ class ProposalRow(Base):
     state: Mapped[str]
     number: Mapped[int | None]
     head: Mapped[str | None]
-    asks: Mapped[list[Json]]
+    asks: Mapped[list[CompatRequest]] = mapped_column(TypedJson(list[CompatRequest]))
     """What commands have asked for."""
-    subjects: Mapped[list[Json]]
+    subjects: Mapped[list[ProposedFinding]] = mapped_column(TypedJson(list[ProposedFinding]))
     """The findings that it covers."""
     pushed: Mapped[list[str]]
     """The last heads that we made. Any other head is a person's."""

@@ -1,12 +1,18 @@
 """Releases in progress, and what each line has not released yet."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from backline.store.base import Base, Json, RepositoryId, Serial
+from backline.planning.release.facts import Attempt, RegistryPull, Release
+from backline.planning.release.gate import Item
+from backline.planning.release.machine import TagState
+from backline.planning.release.progress import Stage
+from backline.store.base import Base, RepositoryId, Serial, TypedJson
 
 
 class ReleaseState(StrEnum):
@@ -28,6 +34,41 @@ UNDER_WAY = (*BEFORE_THE_GATE, ReleaseState.REGISTERING, ReleaseState.STOPPED)
 RELEASED = (ReleaseState.AWAITING_TAGS, ReleaseState.DONE)
 """Users can install it."""
 FOLLOWED = (*UNDER_WAY, ReleaseState.AWAITING_TAGS, ReleaseState.DRAFTED)
+
+
+@dataclass
+class WavePackage:
+    wave: int
+    name: str
+    version: str
+    stage: Stage = Stage.WAITING
+    url: str = ""
+    sent_at: datetime | None = None
+    """When we last set out to send its command, in this attempt."""
+
+
+@dataclass
+class PipelineStart:
+    after: int
+    """The id of its last run before we started it, or 0."""
+    at: datetime
+    is_confirmed: bool
+    """The provider has answered."""
+
+
+@dataclass(frozen=True)
+class PipelineRestart:
+    """It is to be started again, whatever runs it has."""
+
+    again: Literal[True]
+
+
+@dataclass(frozen=True)
+class UnreleasedCommit:
+    commit: str
+    title: str
+    author: str
+    pull: int | None
 
 
 class ReleaseRow(Base):
@@ -63,22 +104,27 @@ class ReleaseRow(Base):
     commit: Mapped[str]
     """It follows the branch until the gate opens, and never after."""
     commit_at: Mapped[datetime]
-    gate: Mapped[list[Json]] = mapped_column(default=list)
-    """Each item's `key`, `title`, `state` and `evidence`."""
-    pipelines: Mapped[Json] = mapped_column(default=dict)
+    gate: Mapped[list[Item]] = mapped_column(TypedJson(list[Item]), default=list)
+    pipelines: Mapped[dict[str, PipelineStart | PipelineRestart]] = mapped_column(
+        TypedJson(dict[str, PipelineStart | PipelineRestart]), default=dict
+    )
     """By name, our start of it on `commit`."""
-    waves: Mapped[list[Json]] = mapped_column(default=list)
-    """Each package's `wave`, `name`, `version`, `stage`, `url` and perhaps `sent_at`, in order."""
-    tags: Mapped[Json] = mapped_column(default=dict)
+    waves: Mapped[list[WavePackage]] = mapped_column(
+        TypedJson(list[WavePackage], omit_none=True), default=list
+    )
+    """In order."""
+    tags: Mapped[dict[str, TagState]] = mapped_column(TypedJson(dict[str, TagState]), default=dict)
     remarks: Mapped[list[str]] = mapped_column(default=list)
     problem: Mapped[str | None]
     """Why it has stopped or ended, as plain text."""
     problem_url: Mapped[str | None]
     way: Mapped[str | None]
-    agreed: Mapped[Json | None]
+    agreed: Mapped[Release | None] = mapped_column(TypedJson(Release | None))
     """The packages, trees and notes that passed the gate."""
-    attempt: Mapped[Json | None]
-    merged_pulls: Mapped[list[Json]] = mapped_column(default=list)
+    attempt: Mapped[Attempt | None] = mapped_column(TypedJson(Attempt | None))
+    merged_pulls: Mapped[list[RegistryPull]] = mapped_column(
+        TypedJson(list[RegistryPull]), default=list
+    )
     """Registry pull requests that need not be read again."""
 
 
@@ -111,6 +157,6 @@ class UnreleasedRow(Base):
     next_version: Mapped[str | None]
     """None if there is nothing to release."""
     total: Mapped[int]
-    commits: Mapped[list[Json]]
-    """The newest of `total`, each with `commit`, `title`, `author` and `pull`."""
+    commits: Mapped[list[UnreleasedCommit]] = mapped_column(TypedJson(list[UnreleasedCommit]))
+    """The newest of `total`."""
     error: Mapped[str | None]

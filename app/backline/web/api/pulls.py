@@ -142,7 +142,8 @@ def list_pull_requests(listing: Listing, state: FilterText = None) -> Page[PullR
 @router.get("/checks", summary="Checks, by repository, commit and name")
 def list_checks(listing: Listing, sha: FilterText = None) -> Page[Check]:
     def item(row: CheckRow, repository: RepositoryRow) -> Check:
-        return Check(**vars(row), repository=repository.full_name)
+        about = {"repository": repository.full_name}
+        return Check.model_validate(vars(row) | about, from_attributes=True)
 
     view, chosen = listing.view, matching((CheckRow.sha, sha))
     # In the index's order, so that only one commit's checks are sorted at a time.

@@ -113,15 +113,16 @@ def next_step(view: View, row: ReleaseRow, repository: RepositoryRow) -> next_st
 
 
 def item(view: View, row: ReleaseRow, repository: RepositoryRow) -> Release:
-    waves = [list(wave) for _, wave in groupby(row.waves, lambda package: package["wave"])]
+    waves = [list(wave) for _, wave in groupby(row.waves, lambda package: package.wave)]
     step = next_step(view, row, repository)
     shown = {"status": next_steps.release_status(row), "next_step": step and step.markdown}
     about = {"repository": repository.full_name, "waves": waves}
-    return Release.model_validate(vars(row) | about | shown)
+    return Release.model_validate(vars(row) | about | shown, from_attributes=True)
 
 
 def _unreleased(row: UnreleasedRow, repository: RepositoryRow) -> Unreleased:
-    return Unreleased(**vars(row), repository=repository.full_name)
+    about = {"repository": repository.full_name}
+    return Unreleased.model_validate(vars(row) | about, from_attributes=True)
 
 
 @router.get("/releases")

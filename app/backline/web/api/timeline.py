@@ -136,8 +136,8 @@ def _requests(history: History) -> Iterator[Step]:
         how = f"With the label {listed(sorted(labels))}" if labels else None
         yield Step("done", f"Asked for by {asker}", how)
     if proposal := history.proposal:
-        askers = sorted({ask["by"] for ask in proposal.asks})
-        wanted = [f"{s['upstream']} {s['version']}" for s in proposal.subjects if s["upstream"]]
+        askers = sorted({ask.by for ask in proposal.asks})
+        wanted = [f"{s.upstream} {s.version}" for s in proposal.subjects if s.upstream]
         title = f"Asked for by {listed(askers)}" if askers else "Found to be needed"
         yield Step("done", title, f"For {listed(wanted)}" if wanted else None)
     release = _proposed_by(history, history.pull)
@@ -201,7 +201,7 @@ def _release(
         at = next((row.finished_at for row in done), None)
         return Step("released", f"Released in {name}", at=at)
     waiting = next((row for row in history.unreleased if row.branch == branch), None)
-    is_listed = pull and waiting and any(c["pull"] == pull.number for c in waiting.commits)
+    is_listed = pull and waiting and any(c.pull == pull.number for c in waiting.commits)
     was_looked_for = (pull and pull.releases_checked) or any(row.landed for row in landed)
     if not (was_looked_for or is_listed or own):
         return Step(NOT_KNOWN, "Whether it is released is not known")
