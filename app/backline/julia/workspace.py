@@ -6,7 +6,7 @@
 import posixpath
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from backline.errors import InputError
@@ -103,10 +103,14 @@ class Workspace:
 
     def admitted(self, uuid: str) -> VersionSet:
         """What all the packages admit together."""
-        allowed = ANY
-        for bound in self.bounds.get(uuid, ()):
-            allowed = allowed.intersection(bound.allowed)
-        return allowed
+        if uuid not in self._admitted:
+            allowed = (bound.allowed for bound in self.bounds.get(uuid, ()))
+            self._admitted[uuid] = reduce(VersionSet.intersection, allowed, ANY)
+        return self._admitted[uuid]
+
+    @cached_property
+    def _admitted(self) -> dict[str, VersionSet]:
+        return {}
 
     def part(self, packages: Iterable[Project]) -> "Workspace":
         """These packages, the siblings that they install, and their test and docs projects."""

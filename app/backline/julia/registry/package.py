@@ -7,9 +7,9 @@ ranges, so this keeps them whole instead of expanding them for every version.
 import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
+from backline.caching import cached_property
 from backline.errors import InputError
 from backline.julia.bounds import ANY, VersionSet, parse_ranges
 from backline.julia.registry.registry import Listing, Release
