@@ -1,13 +1,16 @@
 """Commits and trees as values, read without starting a process for each."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from backline.errors import InputError
 from backline.git.repository import Identity, Repository, TreeEntry
 
 _PERSON = re.compile(r"(.*?) ?<([^>]*)>(?: (\d+) ([+-]\d{4}))?")
+#: A tree's entry as stored: mode, name and hash.
+_Row = tuple[bytes, bytes, bytes]
 
 
 @dataclass(frozen=True)
@@ -57,10 +60,17 @@ def parse_author(text: str) -> Identity:
 
 def read_folder(repository: Repository, tree: str | None) -> dict[str, TreeEntry]:
     """What a tree holds directly, by name. `tree` may be `TREE:PATH`; empty if there is none."""
+    return _by_name(_read_rows(repository, tree))
+
+
+def _read_rows(repository: Repository, tree: str | None) -> list[_Row]:
     found = repository.objects.read(tree) if tree else None
     if found is None or found.kind != "tree":
-        return {}
-    rows = re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(found.sha) // 2), found.content, re.DOTALL)
+        return []
+    return re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(found.sha) // 2), found.content, re.DOTALL)
+
+
+def _by_name(rows: Iterable[_Row]) -> dict[str, TreeEntry]:
     entries = (
         TreeEntry(mode.decode(), sha.hex(), name.decode("utf-8", "surrogateescape"))
         for mode, name, sha in rows
@@ -82,11 +92,12 @@ def changed_entries(
     pending = [("", old, new)]
     while pending:
         prefix, old, new = pending.pop()
-        before, after = read_folder(repository, old), read_folder(repository, new)
+        old_rows, new_rows = _read_rows(repository, old), _read_rows(repository, new)
+        # Most of a folder is the same on both sides, and need not be decoded.
+        is_same = set(old_rows).intersection(new_rows).__contains__
+        before, after = (_by_name(filterfalse(is_same, rows)) for rows in (old_rows, new_rows))
         for name in sorted(before.keys() | after.keys()):
             sides = before.get(name), after.get(name)
-            if sides[0] == sides[1]:
-                continue
             folders = [side.sha if side and side.is_folder else None for side in sides]
             inside = f"{prefix}{name}/"
             if any(folders) and (among is None or any(path.startswith(inside) for path in among)):

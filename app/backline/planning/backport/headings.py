@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from posixpath import basename
 
 from backline.git.diffs import split_lines
@@ -144,10 +145,9 @@ def find_headings(lines: Sequence[str]) -> list[Heading]:
 
 def _candidates(lines: Sequence[str]) -> Iterator[Heading]:
     in_code = in_comment = False
-    for index, line in enumerate(lines):
+    for index, (line, below) in enumerate(pairwise([*lines, ""])):
         in_code ^= line.lstrip().startswith("```")
         in_comment = (in_comment or line.startswith("<!--")) and "-->" not in line
-        below = "".join(lines[index + 1 : index + 2])
         if in_code or in_comment or not line.strip():
             continue
         if found := _MARKED.match(line):

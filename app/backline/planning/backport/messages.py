@@ -16,6 +16,9 @@ _CI_MARKER = re.compile(
 _PICKED_FROM = re.compile(
     r"(?im)^(?:[^\S\n]|[>*(-])*+(?:cherry[ -]picked|backported) from(?: commit)? ([0-9a-f]{7,64})\b"
 )
+_DECLARED = re.compile(
+    r"(?im)\[PR #(\d+)/\w+ backport(?=\])|(?:^|\] ?)backport(?:s| of| PR)? #(\d+)\b"
+)
 # GitHub's and GitLab's, which have the title in the body.
 _TITLED_MERGE = re.compile(r"Merge pull request #|Merge branch '[^']+' into '")
 _BORS_MERGE = re.compile(r"Merge #(\d{1,9})")
@@ -118,8 +121,7 @@ def mentions_pull(message: str, number: int) -> bool:
 
 def names_as_backport(message: str, number: int) -> bool:
     """Whether it says that it backports the pull request, and does not only mention it."""
-    declared = rf"(?im)\[PR #{number}/\w+ backport\]|(?:^|\] ?)backport(?:s| of| PR)? #{number}\b"
-    return bool(re.search(declared, message))
+    return any(str(number) in numbers for numbers in _DECLARED.findall(message))
 
 
 def without_line_prefix(subject: str, branch: str = "") -> str:

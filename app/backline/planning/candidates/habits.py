@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from backline.git.commits import read_log
 from backline.git.diffs import paths_between_each
@@ -54,13 +55,15 @@ def learn(sandbox: Sandbox, source: str, lines: Mapping[str, str]) -> Habits:
     chains = {name: first_parents(sandbox, source, tip) for name, tip in lines.items()}
     entries = read_entries(sandbox, max(chains.values(), key=len)[:_MAX_ENTRIES])
     index, backported, taken_by = Index(entries), set[str](), defaultdict[str, set[str]](set)
+    # A line that was cut from another shares most of its commits.
+    likely_sources, declared_sources = cache(index.likely_sources), cache(index.declared_sources)
     for name, chain in chains.items():
         # Not `^source`: some projects merge their lines back into the default branch.
         before_fork = [f"^{chain[-1]}^@"] if chain else [f"^{source}"]
         since_fork = set(chain)
         for commit in read_log(sandbox, f"--max-count={MAX_HISTORY}", lines[name], *before_fork):
-            backported |= since_fork & {entry.sha for entry in index.likely_sources(commit)}
-            for entry in index.declared_sources(commit):
+            backported |= since_fork & {entry.sha for entry in likely_sources(commit)}
+            for entry in declared_sources(commit):
                 taken_by[entry.sha].add(name)
     examples = _examples(sandbox, entries, backported)
     return Habits(

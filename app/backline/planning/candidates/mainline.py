@@ -138,7 +138,7 @@ class Index:
         """The entries that a commit on a line says it backports, by hash or by number and title."""
         message = commit.message[:_MESSAGE_LIMIT]
         found = [entry for sha in messages.origins(message) for entry in self.with_hash(sha)]
-        for number in _numbers(commit):
+        for number in filter(self.with_pull, _numbers(commit)):
             is_declared = messages.names_as_backport(message, number)
             named = self.with_pull(number)
             found += [entry for entry in named if is_declared or entry.title in message]

@@ -4,8 +4,9 @@ The code must be in exactly one place on the target, and that place must not be 
 source's side has too: the change left such a copy alone on purpose.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from posixpath import basename, splitext
 
@@ -121,7 +122,7 @@ def _relocate(
         else _lines(sandbox, f"{tree}:{path}")
         for path in paths
     }
-    search = _Search(now, {path: _lines(sandbox, f"{trees.base}:{path}") for path in paths})
+    search = _Search(now, lambda path: _lines(sandbox, f"{trees.base}:{path}"))
     moves: dict[str, list[tuple[Edit, str]]] = {}
     for stray in strays:
         if (found := search.locate(stray)) is None:
@@ -166,13 +167,12 @@ def _with_moves(
 
 
 class _Search:
-    """`now` are files of the target, and `before` the same paths before the change."""
+    """`now` are files of the target, and `before` reads a path as it was before the change."""
 
-    def __init__(self, now: Mapping[str, Lines], before: Mapping[str, Lines]) -> None:
+    def __init__(self, now: Mapping[str, Lines], before: Callable[[str], Lines]) -> None:
         self._lines = now
-        self._now, self._before = (
-            {path: _keys(lines) for path, lines in files.items()} for files in (now, before)
-        )
+        self._now = {path: _keys(lines) for path, lines in now.items()}
+        self._before = cache(lambda path: _keys(before(path)))
 
     def locate(self, stray: _Stray) -> tuple[str, Edit] | None:
         """The file to make the edit in, and the edit as it is to be made there."""
@@ -183,7 +183,7 @@ class _Search:
                 continue
             (path, position), *others = found
             own = int(path == stray.path)
-            if others or len(_positions(self._before[path], passage)) > own:
+            if others or len(_positions(self._before(path), passage)) > own:
                 return None
             return path, self._moved(stray, path, position - start, range(start, end))
         return None
