@@ -100,6 +100,30 @@ def test_a_merged_branch_is_one_change_and_outcomes_are_the_pickers(repo):
         assert picked["outcome"] == each["outcome"]
 
 
+def test_a_change_that_conflicts_in_many_files_keeps_gits_outcome(repo):
+    def files(names, first, second):
+        return {f"{name}.c": f"int {first};\nint {second};\n" for name in names}
+
+    repo.commit("Add files", files("abcdefg", "first", "second"))
+    repo.git("branch", "-f", LINE)
+    repo.commit("Edit the line", files("abcdefg", "own", "second"), branch=LINE)
+    narrow = repo.commit("Fix three", files("abc", "first", "mended"), branch="main")
+    wide = repo.commit("Fix four", files("defg", "first", "mended"))
+
+    outcomes = {each["commit"]: each["outcome"] for each in candidates(repo)}
+    assert outcomes == {narrow: "reconciled", wide: "conflict"}
+
+
+def test_a_trailer_counts_after_later_edits_but_not_on_an_empty_commit(repo):
+    kept = repo.commit("Fix one", source("parse", l1="int first_fix = 1;"))
+    dropped = repo.commit("Fix two", source("print", l1="int second_fix = 2;"))
+    backport(repo, kept, "-x")
+    repo.commit(f"Fix two\n\n(cherry picked from commit {dropped})", branch=LINE)
+    repo.commit("Rewrite", source("parse", l1="long a = 7;") | source("print", l1="long b = 8;"))
+
+    assert [each["commit"] for each in candidates(repo)] == [dropped]
+
+
 def test_only_evidence_takes_a_change_off_the_list(repo):
     recorded = repo.commit("Fix one (#1)", source("parse", l1="int first_fix = 1;"))
     retitled = repo.commit("Fix two (#2)", source("print", l1="int second_fix = 2;"))

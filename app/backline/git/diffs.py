@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from backline.git.command import GitError
@@ -11,7 +11,6 @@ from backline.git.sandbox import Sandbox
 _HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color")
 _PATCH = ("-r", "-p", "-M", "--full-index", "--no-prefix")
-_LARGE_FILE_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -72,12 +71,16 @@ def hunks_between(sandbox: Sandbox, old: str, new: str, *, context: int = 3) -> 
 
 
 def hunks_between_each(
-    sandbox: Sandbox, trees: Sequence[tuple[str, str]], *, context: int
+    sandbox: Sandbox, trees: Sequence[tuple[str, str]], *, context: int = 3, max_bytes: int = 0
 ) -> list[list[Hunk]]:
-    """`hunks_between` for each old and new tree, in one process. Large files pass for binary."""
+    """`hunks_between` for each old and new tree, in one process.
+
+    Files of more than `max_bytes`, if that is given, pass for binary.
+    """
     for old, new in trees:
         sandbox.fetch_missing(old, new)
-    patches = _diff_each(sandbox, trees, *_PLAIN, *_PATCH, f"-U{context}")
+    config = {"core.bigFileThreshold": str(max_bytes)} if max_bytes else None
+    patches = _diff_each(sandbox, trees, *_PLAIN, *_PATCH, f"-U{context}", config=config)
     return [_hunks(patch) for patch in patches]
 
 
@@ -88,11 +91,15 @@ def paths_between_each(sandbox: Sandbox, trees: Sequence[tuple[str, str]]) -> li
     return [{_unquoted(name): letter.decode() for letter, _, name in each} for each in rows]
 
 
-def _diff_each(sandbox: Sandbox, trees: Sequence[tuple[str, str]], *options: str) -> list[bytes]:
+def _diff_each(
+    sandbox: Sandbox,
+    trees: Sequence[tuple[str, str]],
+    *options: str,
+    config: Mapping[str, str] | None = None,
+) -> list[bytes]:
     if not trees:
         return []
     pairs = "".join(f"{old} {new}\n" for old, new in trees).encode()
-    config = {"core.bigFileThreshold": str(_LARGE_FILE_BYTES)}
     output = sandbox.run("diff-tree", "--stdin", *options, stdin=pairs, config=config)
     # git repeats each pair before its diff, and only complains of a pair that it cannot read.
     diffs = re.split(rb"\n[0-9a-f]{40,64} [0-9a-f]{40,64}(?=\n)", b"\n" + output.stdout)[1:]

@@ -37,9 +37,13 @@ class Patch:
         return self.added.total() + self.removed.total()
 
     def only(self, paths: set[str]) -> Self:
+        if self.paths <= paths:
+            return self
         return self.of(hunk for hunk in self.hunks if hunk.path in paths)
 
     def renamed(self, names: Mapping[str, str]) -> Self:
+        if self.paths.isdisjoint(names):
+            return self
         return self.of(replace(hunk, path=names.get(hunk.path, hunk.path)) for hunk in self.hunks)
 
     def share_in(self, other: "Patch") -> float:
@@ -79,10 +83,13 @@ def _identifies_a_change(path: str) -> bool:
     return not (is_bookkeeping(path) or fragment_name(path))
 
 
-def count_lines(path: str, lines: Iterable[bytes]) -> Counter[PatchLine]:
+def count_texts(lines: Iterable[bytes]) -> Counter[bytes]:
     """Without white space, and without blank lines."""
-    texts = Counter(map(b"".join, map(bytes.split, lines)))
-    return Counter({PatchLine(path, text): count for text, count in texts.items() if text})
+    return Counter(filter(None, map(b"".join, map(bytes.split, lines))))
+
+
+def count_lines(path: str, lines: Iterable[bytes]) -> Counter[PatchLine]:
+    return Counter({PatchLine(path, text): count for text, count in count_texts(lines).items()})
 
 
 def weight(lines: Counter[PatchLine]) -> int:

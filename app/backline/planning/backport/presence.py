@@ -6,7 +6,7 @@ change. A title, a date or a file's name is only a reason to compare the content
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, dropwhile, islice, takewhile
 
 from backline.caching import cached_property
 from backline.git.commits import Commit, changed_paths, parse_author
@@ -23,6 +23,7 @@ from backline.planning.backport.trial import Patches, Trial
 MAX_HISTORY = 5000
 #: The share of a change's lines that an adapted backport is expected to keep.
 _ADAPTED_SHARE = 0.5
+_READ_AHEAD = 30
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class _Landed:
     @cached_property
     def text(self) -> str:
         return f"{self.commit.sha} {self.commit.message.lower()}"
+
+    @cached_property
+    def speaks_of_reverting(self) -> bool:
+        return "revert" in self.text
 
     @cached_property
     def substantive_paths(self) -> set[str]:
@@ -58,6 +63,7 @@ class History:
         self._sandbox, self._merger, self._tip, self._claimed = sandbox, merger, tip, claimed
         self._landed = _read_log(sandbox, tip.sha, source)
         self._patches = Patches(sandbox)
+        self._read: dict[str, Patch] = {}
 
     def trial(self, change: Change, tree: str) -> Trial:
         return Trial(self._sandbox, self._merger, self._patches, change, tree)
@@ -72,6 +78,13 @@ class History:
         if self._landed and len(change.commit.parents) > 1 and change.is_one_commit:
             return self._find_parts(trial)
         return None
+
+    def keeps(self, trial: Trial, commit: str) -> bool:
+        """Whether the change is still there, given that `commit` says it was picked from it."""
+        landed = next((each for each in self._landed if each.commit.sha == commit), None)
+        if not (landed and landed.paths) or self._was_undone(landed, trial.change):
+            return False
+        return not self.is_lost(trial, commit)
 
     def _suspects(self, trial: Trial) -> Iterator[_Landed]:
         """A quick test, which every commit that `_reference` or `_content` accepts must pass."""
@@ -218,10 +231,12 @@ class History:
         changes = [change_of(self._sandbox, landed.commit.sha), *([source] if source else [])]
         titles = {messages.title(change.commit.subject) for change in changes}
         for later in takewhile(lambda each: each is not landed, self._landed):
-            is_said = "revert" in later.text
+            is_said = later.speaks_of_reverting
+            is_related = bool(later.paths) and later.paths <= landed.paths
+            if not (is_said or is_related):
+                continue
             named = messages.reverted_commits(later.commit.message) if is_said else ()
             is_titled = is_said and messages.reverted_title(later.commit.subject) in titles
-            is_related = bool(later.paths) and later.paths <= landed.paths
             if (
                 any(change.commit.sha.startswith(named) for change in changes)
                 or (is_titled and later.paths)
@@ -230,11 +245,24 @@ class History:
                 yield later
 
     def _is_inverse(self, later: _Landed, change: Change) -> bool:
-        undoing = self._patches.of(change_of(self._sandbox, later.commit.sha))
-        return undoing.undoes(self._patches.of(change))
+        patch = self._patches.of(change)
+        # Most later commits touch only some of the files, and their patches need not be read.
+        if any(line.path not in later.paths for line in chain(patch.added, patch.removed)):
+            return False
+        return self._patch(later).undoes(patch)
 
     def _found(self, trial: Trial, landed: _Landed) -> Patch:
-        return self._patches.of(change_of(self._sandbox, landed.commit.sha)).renamed(trial.renames)
+        return self._patch(landed).renamed(trial.renames)
+
+    def _patch(self, landed: _Landed) -> Patch:
+        """Older commits to the same files are likely to be compared next, so they are read too."""
+        if landed.commit.sha not in self._read:
+            older = dropwhile(lambda each: each is not landed, self._landed)
+            alike = (each.commit.sha for each in older if each.paths == landed.paths)
+            shas = list(islice(alike, _READ_AHEAD))
+            patches = self._patches.of_each(change_of(self._sandbox, sha) for sha in shas)
+            self._read |= zip(shas, patches, strict=True)
+        return self._read[landed.commit.sha]
 
 
 def _read_log(sandbox: Sandbox, tip: str, source: str | None) -> list[_Landed]:

@@ -1,18 +1,32 @@
 """Trying a change on a line, and measuring how much of it is there."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, partial
 
 from backline.caching import cached_property
 from backline.git.commits import Commit, changed_paths
-from backline.git.diffs import edits_between, hunks_between, renames_between, split_lines
+from backline.git.diffs import (
+    edits_between,
+    hunks_between,
+    hunks_between_each,
+    renames_between,
+    split_lines,
+)
 from backline.git.merge import Merger
 from backline.git.sandbox import Sandbox
 from backline.git.text_merge import Versions, left_to_do
 from backline.julia.project import is_project_file
 from backline.julia.project_merge import has_unapplied_keys
 from backline.planning.backport.changes import Change
-from backline.planning.backport.patches import Patch, PatchLine, count_lines, substantive, weight
+from backline.planning.backport.patches import (
+    Patch,
+    PatchLine,
+    count_lines,
+    count_texts,
+    substantive,
+    weight,
+)
 
 
 class Patches:
@@ -30,6 +44,14 @@ class Patches:
     def of(self, change: Change) -> Patch:
         trees = change.trees(self._sandbox, "")
         return self.between(trees.base, trees.theirs)
+
+    def of_each(self, changes: Iterable[Change]) -> list[Patch]:
+        """In one process."""
+        sides = (change.trees(self._sandbox, "") for change in changes)
+        pairs = [(trees.base, trees.theirs) for trees in sides]
+        new = [pair for pair in pairs if pair not in self._known]
+        self._known |= zip(new, map(Patch.of, hunks_between_each(self._sandbox, new)), strict=True)
+        return [self._known[pair] for pair in pairs]
 
 
 class Trial:
@@ -128,7 +150,8 @@ class Trial:
         """Whether `found` is an earlier change: its lines were all there before this one."""
         added = found.only(self.paths).added
         is_other = bool(added) and not self.patch.share_in(found)
-        return is_other and added <= self._lines(self.trees.base)
+        before = self._counter(self.trees.base)
+        return is_other and all(before(line) >= count for line, count in added.items())
 
     def is_partly_in_place(self) -> bool:
         """Whether git had less to do than the change does."""
@@ -142,12 +165,12 @@ class Trial:
         added, removed = wanted.added & found.added, wanted.removed & found.removed
         # A line that only moved, or was indented, says nothing either way.
         added, removed = added - removed, removed - added
-        before = self._lines(landed.trees(self._sandbox, "").base)
-        now = self._lines(self.trees.ours)
-        if any(now[line] > before[line] for line in added if line.text[:1] != b"\0"):
+        before = self._counter(landed.trees(self._sandbox, "").base)
+        now = self._counter(self.trees.ours)
+        if any(now(line) > before(line) for line in added if line.text[:1] != b"\0"):
             return False
         if removed:
-            return all(now[line] >= before[line] for line in removed)
+            return all(now(line) >= before(line) for line in removed)
         # Added lines may have been rewritten since. They are gone if nothing is in their place.
         return bool(added) and all(
             b"\n".join(line[1:] for line in hunk.lines if line[:1] != b"+")
@@ -156,10 +179,13 @@ class Trial:
             for hunk in found.hunks
         )
 
-    def _lines(self, tree: str) -> Counter[PatchLine]:
-        lines: Counter[PatchLine] = Counter()
-        for path in self.source_paths:
-            name = self.renames.get(path, path)
-            content = self._sandbox.read_file(tree, name) or self._sandbox.read_file(tree, path)
-            lines.update(count_lines(name, split_lines(content or b"")))
-        return lines
+    def _counter(self, tree: str) -> Callable[[PatchLine], int]:
+        """How often `tree` has a line of the change's files. Each file is read when asked about."""
+        source_names = {self.renames.get(path, path): path for path in self.source_paths}
+
+        @cache
+        def texts(name: str) -> Counter[bytes]:
+            read = partial(self._sandbox.read_file, tree)
+            return count_texts((read(name) or read(source_names[name]) or b"").split(b"\n"))
+
+        return lambda line: texts(line.path)[line.text]

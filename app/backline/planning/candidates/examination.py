@@ -25,6 +25,8 @@ _BATCH = 100
 #: Such a line could have come from anywhere.
 _FILLER = re.compile(rb"\W*+(?:end|else|begin|try|catch|break|continue|return|endif|fi|done)?\W*+")
 _MAX_FILE_BYTES = 2_000_000
+#: With conflicts in more files, bookkeeping aside, the picker's rules are slow and seldom succeed.
+_MAX_CONFLICTING_FILES = 3
 
 Lines = set[tuple[str, bytes]]
 
@@ -121,7 +123,11 @@ class Examiner:
 
     def pick(self, entry: Entry) -> Outcome:
         """With the picker's rules, which take several times as long as git's merge."""
-        return self._picker.step(entry.change, self._line.tip.tree, self._history).pick.outcome
+        tree = self._line.tip.tree
+        unmerged = self._merger.merge(entry.change.trees(self._sandbox, tree)).unmerged
+        if sum(not is_bookkeeping(file.path) for file in unmerged) > _MAX_CONFLICTING_FILES:
+            return Outcome.CONFLICT
+        return self._picker.step(entry.change, tree, self._history).pick.outcome
 
     def _examine(
         self, entry: Entry, patch: _Patch, merge: Merge, paths: dict[str, str]
@@ -146,6 +152,8 @@ class Examiner:
         if not (shows or entry.sha in self._line.resembled or self._was_once_made(patch)):
             return None
         trial = self._history.trial(entry.change, self._line.tip.tree)
+        if picked and self._history.keeps(trial, picked):
+            return picked
         evidence = self._history.find(trial)
         is_there = evidence and not self._history.is_lost(trial, str(evidence.commit))
         return evidence.commit if evidence and is_there else None
@@ -207,7 +215,8 @@ class Examiner:
 
     def _patches(self, entries: Sequence[Entry]) -> list[_Patch]:
         trees = [entry.trees(self._sandbox) for entry in entries]
-        return list(map(_summarise, hunks_between_each(self._sandbox, trees, context=1)))
+        patches = hunks_between_each(self._sandbox, trees, context=1, max_bytes=_MAX_FILE_BYTES)
+        return list(map(_summarise, patches))
 
     def _among(self, lines: Lines, commit: str) -> Lines:
         """Those that `commit` has, in the same file."""
