@@ -66,6 +66,13 @@ def test_code_is_followed_to_the_one_file_that_has_it(scene):
     assert scene.pick(source, twice, search_seconds=0).outcome is Outcome.CONFLICT
 
 
+def test_a_block_that_the_change_moves_is_not_taken_for_the_lines_copy(scene):
+    block, rest = numbered(8, "moved"), numbered(40, "other")
+    line, source = rest + numbered(8, "moved", l4=OWN), block + numbered(40, "other", l20=FIX)
+    sides = ({"a.c": text} for text in (rest + block, line, source))
+    assert scene.pick(*scene.fork(*sides), search_seconds=0).outcome is Outcome.CONFLICT
+
+
 def test_the_line_keeps_its_own_indentation(scene):
     def code(indent, result):
         return f"def f(x):\n{indent}y = g(x)\n{indent}return {result}\n"

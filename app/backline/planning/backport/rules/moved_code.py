@@ -4,7 +4,7 @@ The code must be in exactly one place on the target, and that place must not be 
 source's side has too: the change left such a copy alone on purpose.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -122,7 +122,7 @@ def _relocate(
         else _lines(sandbox, f"{tree}:{path}")
         for path in paths
     }
-    search = _Search(now, lambda path: _lines(sandbox, f"{trees.base}:{path}"))
+    search = _Search(sandbox, trees, now)
     moves: dict[str, list[tuple[Edit, str]]] = {}
     for stray in strays:
         if (found := search.locate(stray)) is None:
@@ -167,12 +167,12 @@ def _with_moves(
 
 
 class _Search:
-    """`now` are files of the target, and `before` reads a path as it was before the change."""
+    """`now` are files of the target, with the edits that did not collide."""
 
-    def __init__(self, now: Mapping[str, Lines], before: Callable[[str], Lines]) -> None:
-        self._lines = now
+    def __init__(self, sandbox: Sandbox, trees: Trees, now: Mapping[str, Lines]) -> None:
+        self._trees, self._lines = trees, now
         self._now = {path: _keys(lines) for path, lines in now.items()}
-        self._before = cache(lambda path: _keys(before(path)))
+        self._keys_in = cache(lambda tree, path: _keys(_lines(sandbox, f"{tree}:{path}")))
 
     def locate(self, stray: _Stray) -> tuple[str, Edit] | None:
         """The file to make the edit in, and the edit as it is to be made there."""
@@ -183,10 +183,16 @@ class _Search:
                 continue
             (path, position), *others = found
             own = int(path == stray.path)
-            if others or len(_positions(self._before(path), passage)) > own:
+            if others or self._count(self._trees.base, path, passage) > own:
+                return None
+            # A change that moves a block has just put it here itself.
+            if not self._count(self._trees.ours, path, passage):
                 return None
             return path, self._moved(stray, path, position - start, range(start, end))
         return None
+
+    def _count(self, tree: str, path: str, passage: list[bytes]) -> int:
+        return len(_positions(self._keys_in(tree, path), passage))
 
     def _moved(self, stray: _Stray, path: str, offset: int, passage: range) -> Edit:
         edit = stray.edit
