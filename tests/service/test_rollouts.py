@@ -48,6 +48,7 @@ def test_a_breaking_bump_is_answered_and_followed_until_the_last_release(world, 
     bump = core.propose("Break things", project("Core", "2.0.0"))
     reply = service.ask(bump, "/backline impact")
     assert "**Core 2.0.0** (as this pull request would release it). 3 dependents: 0 ready" in reply
+    assert "<details open><summary>Wave 1" in reply and "<details><summary>Wave 2" in reply
     assert "- **Solver** 1.0.0 waits for Arrays, then must widen Core" in reply
     assert "(https://backline.test/rollouts/Core%402)" in reply
     assert waves(service) == [[("Arrays", "capped")], [("Solver", "blocked")]]
