@@ -56,8 +56,8 @@ def command(
     for line in plan.lines:
         if line.error:
             complain(f"{line.branch}: {line.error}")
-        # The summary folds notes away, and a broken file must be seen.
-        for note in line.unjudged if not (in_full or as_json or line.dormant or line.tag) else ():
+        # The summary folds notes away, and these must be seen.
+        for note in line.warnings if not (in_full or as_json or line.dormant or line.tag) else ():
             complain(f"{line.branch}: {note}")
     if as_json:
         print_json(_as_json(plan, follow_ups))

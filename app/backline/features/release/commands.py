@@ -20,6 +20,7 @@ from backline.service.commands.request import OVERTAKEN, Request
 from backline.service.feature import Command, CommandResult, Permission
 from backline.service.markdown import Markdown
 from backline.service.templates import render
+from backline.store.tables.compat import LineRow
 from backline.store.tables.core import CommandStatus, CommentRow
 from backline.store.tables.release import (
     BEFORE_THE_GATE,
@@ -185,8 +186,12 @@ def _summary(request: Request, rows: list[ReleaseRow], unreleased: list[Unreleas
 def status(request: Request) -> str:
     rows = find_releases(request.repo, ReleaseRow.state.in_(FOLLOWED))
     waiting = select(UnreleasedRow).filter_by(repository_id=request.repo.id)
+    dormant = select(LineRow.branch).filter_by(repository_id=request.repo.id, dormant=True)
     waiting = waiting.where(
-        UnreleasedRow.total > 0, UnreleasedRow.branch.not_in([row.branch for row in rows])
+        UnreleasedRow.total > 0,
+        UnreleasedRow.next_version.is_not(None),
+        UnreleasedRow.branch.not_in([row.branch for row in rows]),
+        UnreleasedRow.branch.not_in(dormant),
     )
     with request.repo.context.database.read() as session:
         unreleased = list(session.scalars(waiting.order_by(UnreleasedRow.branch)))

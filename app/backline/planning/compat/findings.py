@@ -200,8 +200,8 @@ class LinePlan:
     maintained: bool = False
     tag: str | None = None
     """Set if the line has only this tag. `branch` is then the one that would be created."""
-    unjudged: tuple[str, ...] = ()
-    """Those of the notes that say which broken file keeps a side package out."""
+    warnings: tuple[str, ...] = ()
+    """Those of the notes that a summary must show: a broken side package, or a missing release."""
 
     @property
     def status(self) -> str:
@@ -224,6 +224,7 @@ class LinePlan:
             "resolves": dict(self.resolves),
             "packages": {name: dict(verdicts) for name, verdicts in self.packages},
             "notes": list(self.notes),
+            "warnings": list(self.warnings),
             "error": self.error,
         }
 

@@ -223,6 +223,7 @@ class Planner:
                 self.ports(line).find,
             )
             provers, unjudged = self._provers(workspace, julia or self._only_julia(line))
+            missing = self._missing_release(line, workspace.primary)
             judge = LineJudge(provers, around)
             upstreams = list(self._upstreams(workspace))
             if target is None:
@@ -247,11 +248,11 @@ class Planner:
                 asked=judge.outcome(target) if target or julia else None,
                 upstreams=_names_in_registries(upstreams),
                 closure=plan.closure.union(*(prover.closure() for prover in provers)),
-                unjudged=tuple(unjudged),
+                warnings=(*unjudged, *missing),
                 notes=(
                     *unjudged,
                     *self._notes(workspace, provers),
-                    *self._missing_release(line, workspace.primary),
+                    *missing,
                     *_julia_notes(judge.first_for(target and target[0]), julia),
                 ),
             )

@@ -62,7 +62,10 @@ def _each_package(key: str, title: str, *rules: PackageRule) -> Check:
 def _readable(context: CheckContext) -> Iterator[Item]:
     """Shown only when it fails. Such a package may need a release, or a bound that follows one."""
     if unreadable := context.plan.unreadable:
-        faults = (f"Leave {each.name} out, or mend {each.error}." for each in unreadable)
+        faults = (
+            f"{each.error}. Mend it, or leave {each.name} out: leave_out, under [release]."
+            for each in unreadable
+        )
         yield judged(READABLE, "Every package's project file can be read", faults)
 
 

@@ -11,7 +11,8 @@ from backline.store.base import Base, FilledJson, Json, RepositoryId, Serial, Ty
 
 
 def _added_to_lines() -> Json:
-    return {"tag": None, "dormant": False, "maintained": False, "dependents": 0, "packages": None}
+    flags = {"dormant": False, "maintained": False}
+    return {"tag": None, **flags, "dependents": 0, "packages": None, "warnings": []}
 
 
 def _added_to_findings() -> Json:
