@@ -172,7 +172,8 @@ def test_nothing_is_ranked_again_until_a_branch_moves(scene, start_service, tmp_
         fix = scene.repo.commit("Fix a crash", code("parse", "checked(input)"))
         service.sweep()
     assert (rankings(), service.api("candidates")[0]["commit"]) == (2, fix)
-    assert "is picked with `backline pick`" in scene.ask("/backline candidates 1.2")
+    by_hand = re.search("`(backline pick .*?)`", scene.ask("/backline candidates 1.2"))[1]
+    assert f"--onto {LINE} --into" in by_hand and by_hand in scene.service.page(PAGE)
     assert "needs write access" in scene.ask("/backline candidates topic", by="visitor")
     assert "is the default branch" in scene.ask("/backline candidates main")
     assert "takes one branch" in scene.ask("/backline candidates")

@@ -301,3 +301,32 @@ def test_a_line_stranded_before_the_install_comes_first_and_a_blocked_one_has_no
     assert re.search(r"(?m)^- [^[].*Compiler 1\.1\.0.* Blocked by Holder\.$", issue.body), (
         issue.body
     )
+
+
+@running(COMPAT, DASHBOARD)
+@on_sqlite_alone
+def test_it_and_the_status_warn_of_a_broken_side_package_and_a_missing_release(world):
+    world.registry.register("Widget", "1.0.1", {"Compiler": "1", "Backend": "1"})
+    world.repo.commit("Break it", {"lib/Side/Project.toml": "="}, branch=widget.LINE)
+    world.install(ON)
+    [issue] = dashboards(world.repo)
+    for text in (issue.body, world.service.ask(issue, "/backline status")):
+        assert "Side is not judged: lib/Side/Project.toml" in text
+        assert "1.0.1 is released, but the branch says 1.0.0" in text
+
+
+@running(COMPAT, DASHBOARD)
+@on_sqlite_alone
+def test_lesser_lines_are_folded_and_their_boxes_work(world):
+    for version in ("0.6.0", "0.7.0", "0.8.0"):
+        world.registry.register("Widget", version, {"Compiler": "1", "Backend": "1"})
+        branch = f"release-{version[:3]}"
+        world.repo.commit("Release", widget.widget(version), branch=branch, start="main")
+    world.install(ON)
+    [issue] = dashboards(world.repo)
+    shown, folded = issue.body.split("<details><summary>Compat edits that matter less, on 1 other")
+    assert shown.count("- [ ] `/compat") == 3 and folded.count("- [ ] `/compat") == 1
+    issue.tick("/compat release-0.6")
+    world.service.settle()
+    assert [pull.base for pull in world.compat_pulls] == ["release-0.6"]
+    assert "<details>" not in issue.body

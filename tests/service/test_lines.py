@@ -1,5 +1,6 @@
 """Lines without a usual branch, opting in, and asking for several bumps, through the service."""
 
+import re
 from datetime import UTC, datetime
 
 from sqlalchemy import delete, update
@@ -7,6 +8,7 @@ from sqlalchemy import delete, update
 from backline.features.compat.feature import COMPAT
 from backline.store.tables.compat import LineRow, PlanRow
 from tests.service.features import running
+from tests.service.fixtures import on_sqlite_alone
 from tests.service.releasing import LINE as RELEASE_LINE
 from tests.service.releasing import Releasing, project_files
 from tests.service.world import CONFIG, LINE, widget
@@ -33,7 +35,7 @@ def test_a_tag_only_line_is_ranked_and_gets_its_branch_when_asked(world):
     assert reason in text_of(service.http.get("/")) and "1 tag-only" in service.page("/")
     assert service.ask(thread, "/backline status").index(first["command"]) < 400
 
-    assert "needs no change" in service.ask(thread, "/compat 1.0")
+    assert "no change that Backline makes unasked" in service.ask(thread, "/compat 1.0")
     assert LINE not in world.repo.branches
     assert "now starts from `v1.0.0`" in service.ask(thread, "/compat 1.0 --bounds-only")
     [pull] = world.compat_pulls
@@ -114,3 +116,23 @@ def test_a_new_dependent_wakes_a_dormant_line(world):
     service.sweep()
     [line] = service.api("lines")
     assert (line["dormant"], line["active"], line["dependents"]) == (False, True, 1)
+
+
+@on_sqlite_alone
+def test_the_status_of_another_language_offers_only_what_is_live(github, start_service):
+    repo = github.create_repository("acme/server", {"a.rb": "1\n"})
+    long_ago = datetime(2020, 1, 1, tzinfo=UTC)
+    for line, date in {"1.0": long_ago, "2.0": None}.items():
+        branch = f"release-{line}"
+        repo.commit("Release", {"VERSION": line}, branch=branch, start="main", date=long_ago)
+        repo.tag(f"v{line}.0", branch)
+        repo.commit("Tidy", {"b.rb": "1\n"}, branch=branch, date=date)
+    fix = repo.propose("Fix a crash", {"a.rb": "2\n"})
+    fix.merge()
+    github.install("acme")
+    status = start_service().ask(fix, "/backline status")
+    assert "- `release-2.0` at 2.0.0\n- 1 dormant line: release-1.0." in status
+    assert re.findall("`(/.*?)`", status) == [
+        "/backline candidates release-2.0",
+        "/release release-2.0",
+    ]

@@ -18,7 +18,7 @@ from backline.service.context import Transaction
 from backline.service.feature import Command, Permission
 from backline.service.signals import CandidatesDismissed
 from backline.service.templates import render
-from backline.store.tables.candidates import IS_DISMISSED, CandidateRow, DismissalRow, RankingRow
+from backline.store.tables.candidates import CandidateRow, DismissalRow, RankingRow
 
 _OTHERS_SHOWN = 20
 _UNDO = "--undo"
@@ -124,10 +124,11 @@ def _record(tx: Transaction, row: CandidateRow, by: str | None, comment_id: int)
 
 
 def status(request: Request) -> str:
-    own = (CandidateRow.repository_id == request.repo.id, CandidateRow.follow_up.is_not(None))
     with request.repo.context.database.read() as session:
-        rows = session.execute(queries.candidates().where(*own, ~IS_DISMISSED))
-        return render("candidates/status.md", follow_ups=[Listed(*row) for row in rows])
+        wanted = queries.wanted(session, request.repo.id)
+    likely = (each.row.branch for each in wanted if not (each.row.follow_up or each.backport))
+    follow_ups = [each for each in wanted if each.row.follow_up]
+    return render("candidates/status.md", follow_ups=follow_ups, likely=dict.fromkeys(likely))
 
 
 COMMANDS = (

@@ -1,16 +1,23 @@
 """A line's stored candidates, as comments, pages and the release checklist show them."""
 
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Select, and_, select
+from sqlalchemy import ColumnElement, Select, and_, or_, select
 from sqlalchemy.orm import Session
 
 from backline.planning.backport.facts import UNFINISHED, BackportState
 from backline.planning.backport.results import Size
 from backline.planning.candidates.ranking import APPLIES, OFFERED
 from backline.store.tables.backport import BackportRow
-from backline.store.tables.candidates import BEST_FIRST, ITS_DISMISSAL, CandidateRow, DismissalRow
+from backline.store.tables.candidates import (
+    BEST_FIRST,
+    IS_DISMISSED,
+    ITS_DISMISSAL,
+    CandidateRow,
+    DismissalRow,
+)
 
 ITS_BACKPORT = and_(
     BackportRow.repository_id == CandidateRow.repository_id,
@@ -42,8 +49,19 @@ class Listed:
         return f"{reasons[:1].upper()}{reasons[1:]}."
 
     @property
+    def mends(self) -> str:
+        """A follow-up's finding, for after its name and title."""
+        return (self.row.finding or "").replace(self.row.name, "It", 1)
+
+    @property
     def command(self) -> str | None:
         return backport_command([self.row])
+
+    @property
+    def pick_command(self) -> str:
+        """For a shell. It is the only way to take a commit that came with no pull request."""
+        name = self.row.commit[:9]
+        return f"backline pick . {name} --onto {shlex.quote(self.row.branch)} --into pick-{name}"
 
     @property
     def dismissal(self) -> str:
@@ -63,6 +81,12 @@ class Shortlist:
     def command(self) -> str | None:
         return backport_command(each.row for each in self.offered)
 
+    @property
+    def taken_by_command(self) -> str:
+        """In words, as the command leaves out what came with no pull request."""
+        pulls = {each.row.pull for each in self.offered if each.row.pull}
+        return "these pull requests together" if len(pulls) > 1 else "the pull request"
+
 
 def candidates() -> Select[CandidateRow, str | None, str]:
     """The fields of `Listed`, best first within each line."""
@@ -80,6 +104,13 @@ def of_line(
 
 def follow_ups(session: Session, repository_id: int, branch: str) -> list[Listed]:
     return of_line(session, repository_id, branch, CandidateRow.follow_up.is_not(None))
+
+
+def wanted(session: Session, repository_id: int) -> list[Listed]:
+    """Every line's follow-ups and likely candidates, unless they are dismissed."""
+    is_wanted = or_(CandidateRow.likely, CandidateRow.follow_up.is_not(None))
+    own = (CandidateRow.repository_id == repository_id, is_wanted, ~IS_DISMISSED)
+    return [Listed(*each) for each in session.execute(candidates().where(*own))]
 
 
 def shortlist(listed: list[Listed]) -> Shortlist:

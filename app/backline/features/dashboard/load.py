@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from sqlalchemy import or_, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from backline.features.candidates import queries
@@ -24,7 +24,6 @@ from backline.service.markdown import Markdown
 from backline.service.repo import Repo
 from backline.service.templates import render
 from backline.store.tables.backport import BackportRow
-from backline.store.tables.candidates import IS_DISMISSED, CandidateRow
 from backline.store.tables.compat import FindingRow, LineRow, PlanRow, ProposalRow
 from backline.store.tables.core import JobRow, JobState
 from backline.store.tables.dashboard import DashboardRow
@@ -42,8 +41,11 @@ OTHERS_SEARCHED = 1000
 class LineSteps:
     version: str | None = None
     error: str | None = None
+    warnings: list[str] = field(default_factory=list)
     compat: list[FindingRow] = field(default_factory=list)
     """What a command can start, best first."""
+    has_top_step: bool = False
+    """One of those is urgent, or among the repository's best."""
     stuck: list[FindingRow] = field(default_factory=list)
     """Urgent, but blocked or not registered yet."""
     proposals: list[ProposalRow] = field(default_factory=list)
@@ -57,6 +59,11 @@ class LineSteps:
     @property
     def is_idle(self) -> bool:
         return self == LineSteps(self.version)
+
+    @property
+    def is_minor(self) -> bool:
+        """It has only compat edits, and other lines have better ones."""
+        return bool(self.compat) and self == LineSteps(self.version, compat=self.compat)
 
     @property
     def backport_all(self) -> str | None:
@@ -104,6 +111,7 @@ def _lines(session: Session, repository_id: int) -> dict[str, LineSteps]:
     for row in rows:
         if row.branch in lines:
             lines[row.branch].version = row.version
+            lines[row.branch].warnings = row.details["warnings"]
     order = [*(row.branch for row in rows), *sorted(lines)]
     return {branch: lines[branch] for branch in order if branch in lines}
 
@@ -116,8 +124,10 @@ def _add_compat(
     proposed = select(ProposalRow).filter_by(repository_id=repository_id).order_by(ProposalRow.id)
     proposals = session.scalars(proposed).all()
     for rank, (row, finding) in enumerate(ranked_steps(rows, findings, proposals)):
-        if row.branch in lines or rank < STEPS_SHOWN or is_urgent(finding, row):
+        is_top = rank < STEPS_SHOWN or is_urgent(finding, row)
+        if is_top or row.branch in lines:
             lines[row.branch].compat.append(finding)
+            lines[row.branch].has_top_step |= is_top
     settled = settled_findings(proposals)
     for row in (row for row in rows if row.branch in lines):
         line = lines[row.branch]
@@ -134,9 +144,7 @@ def _add_backports(session: Session, repository_id: int, lines: dict[str, LineSt
     for row in session.scalars(asked.where(BackportRow.state.in_(UNFINISHED))):
         state = " ".join(render("backport/state.md", row=row).split())
         lines[row.target].backports.append((row, Markdown(state)))
-    is_wanted = or_(CandidateRow.likely, CandidateRow.follow_up.is_not(None))
-    own = (CandidateRow.repository_id == repository_id, is_wanted, ~IS_DISMISSED)
-    for each in (Listed(*row) for row in session.execute(queries.candidates().where(*own))):
+    for each in queries.wanted(session, repository_id):
         if not each.backport:
             line = lines[each.row.branch]
             if each.row.follow_up:
