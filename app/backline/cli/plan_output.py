@@ -58,7 +58,8 @@ def show_summary(plan: Plan, query: Query, follow_ups: FollowUps, repo: str) -> 
             show_finding(finding, in_full=finding.kind is Kind.INCONSISTENT)
     _show_folded([line for line in plan.lines if line not in rows])
     _show_notes([line for line in rows if line.package])
-    say(f"{_tally(plan)} Add --branch BRANCH to see a line in full.", bold=True)
+    if any(line.package or line.error for line in plan.lines):
+        say(f"{_tally(plan)} Add --branch BRANCH to see a line in full.", bold=True)
 
 
 def _show_no_steps(plan: Plan, repo: str) -> None:

@@ -47,6 +47,8 @@ def command(
         repository = planner.survey.repository
         repository.check_new_branch(into)
         line = planner.survey.line(branch_named(repository, branch))
+        if not (line.workspace or line.error):
+            raise InputError(line.branch, "No Project.toml on it names a Julia package.")
         queries = [Query(target, julia) for target in targets]
         if julia is not None and not targets:
             queries.append(Query(None, julia))

@@ -64,7 +64,8 @@ def command(
         say(f"\nAdd --all for the other {rest:,}.")
     if offered := [each.commit[:9] for each in likely[:OFFERED]]:
         pick = ["backline", "pick", repo, *offered, "--onto", line, "--into", f"picks-{line}"]
-        say(f"\nTo pick the first {counted(len(offered), 'change')}:\n  {shlex.join(pick)}")
+        which = f"{len(offered)} changes" if offered[1:] else "change"
+        say(f"\nTo pick the first {which}:\n  {shlex.join(pick)}")
 
 
 def _as_json(candidate: Candidate) -> dict[str, object]:
