@@ -253,6 +253,7 @@ def test_another_language_gets_its_lines_and_versions_from_tags(world):
         ("v1.9.0 v1.10.0 v1.10.1 v1.11.0-rc1 v1 cli-v3.0.0", {(1, 9): "1.9.0", (1, 10): "1.10.1"}),
         ("jq-1.6 jq-1.7 jq-1.7.1 docs-2.0", {(1, 6): "1.6", (1, 7): "1.7.1"}),
         ("REL_15_4 REL_16_0 REL_16_2 REL_17_BETA1", {(15,): "15.4", (16,): "16.2"}),
+        ("rel-2.1.8-stable rel-2.1.9-beta rel-2.2.0.Final", {(2, 1): "2.1.8", (2, 2): "2.2.0"}),
         ("nightly build-1234", {}),
     ],
 )

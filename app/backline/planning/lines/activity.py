@@ -51,6 +51,8 @@ class LineFacts:
     """Ascending."""
     julias: Mapping[LineNumber, VersionSet]
     """What each line claims."""
+    backported_at: datetime | None = None
+    """When its newest release was made, if that was a backport release."""
 
 
 def judge_activity(facts: LineFacts, now: datetime) -> Activity:
@@ -69,12 +71,15 @@ def judge_activity(facts: LineFacts, now: datetime) -> Activity:
         return Activity(False, reason, dormant=True, is_last=bool(last))
     if last:
         return Activity(True, last, is_last=True)
+    if facts.backported_at and now - facts.backported_at <= GRACE:
+        return Activity(True, f"had a backport release within {GRACE.days} days")
     return Activity(False, f"was superseded by {dotted(newer[0])}")
 
 
 def _last_of(facts: LineFacts, following: LineNumber) -> str | None:
     number = facts.number
-    if not number:
+    # Pkg takes any new major version for a breaking one. Elsewhere it may only be a new year.
+    if not number or (not facts.julias and facts.releases.tags.follow_calendar):
         return None
     if following[0] != number[0] or (number[0] == 0 and len(number) > 1):
         return f"is the last of the {dotted(number[:1] if number[0] else number)}.x series"
@@ -223,6 +228,7 @@ class ActivityJudge:
         releases = self._releases(package)
         peers = [each for each in self.survey.lines if each.package == line.package]
         claims = {each.number: each.workspace.primary.julia for each in peers if each.workspace}
+        tag = line.release
         return LineFacts(
             line.number,
             line.date,
@@ -231,4 +237,5 @@ class ActivityJudge:
             # With no record of any release, the branches are all there is to go by.
             releases.lines or sorted(each.number for each in peers if each.number),
             {**(releases.julias or claims), **({line.number: package.julia} if package else {})},
+            tag.ref.date if tag and self._is_backport(tag, releases) else None,
         )

@@ -18,13 +18,14 @@ _LINE_NAMES = tuple(
         rf"releases?[/_-]v?{_NUMBER}(?:\.x)?",
         rf"{_MAINTENANCE}[/_-]v?{_NUMBER}(?:\.x)?",
         rf"(?:{_HAS_DOT}|(?=v))v?{_NUMBER}(?:\.x)?",
-        rf"(?:backports?|julia)[/_-]{_HAS_DOT}v?{_NUMBER}(?:\.x)?",
+        rf"(?:backports?|(?:release[/_-])?julia)[/_-]{_HAS_DOT}v?{_NUMBER}(?:\.x)?",
         r"v?[0-9]{1,9}(?:[.-][0-9]{1,9})?(?:\.x)?-(?:maint|maintenance|stable|lts)",
     )
 )
 _SUBPACKAGE_LINE_NAME = re.compile(r"release-(\w+)-v?[0-9]{1,9}\.[0-9]{1,9}(?:\.x)?")
 _LINE_WORD = re.compile(
     rf"[vx]|rel|releases?|backports?|{_MAINTENANCE}|branch(?:es)?|series|line|legacy|old|julia"
+    r"|patches|main|master"
 )
 # A bot's branch, or one that collects changes for a line that it names: backports-release-1.10.
 _WORK_BRANCH = re.compile(
@@ -69,6 +70,11 @@ def version_in(branch: str) -> tuple[int, ...]:
 def number_in(branch: str) -> tuple[int, ...]:
     """The major and, if it has one, the minor version in a branch's name."""
     return version_in(branch)[:2]
+
+
+def is_named_for_julia(branch: str) -> bool:
+    """Whether the number in its name is a Julia's, as in `julia-1.10`."""
+    return "julia" in branch.lower()
 
 
 def with_number(branch: str, number: tuple[int, ...]) -> str:

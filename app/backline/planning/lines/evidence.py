@@ -11,7 +11,12 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from backline.git.repository import Ref, Repository
-from backline.planning.lines.branches import has_only_line_words, is_work_branch, version_in
+from backline.planning.lines.branches import (
+    has_only_line_words,
+    is_named_for_julia,
+    is_work_branch,
+    version_in,
+)
 from backline.planning.lines.tags import ReleaseTag, ReleaseTags, starts_with
 
 _MAX_MERGED_PULLS = 100
@@ -77,7 +82,7 @@ class EvidenceFinder:
         if len(named) == 3:
             return self._release_named_in_full(ref, own, tags)
         # The number may be a Julia's, or the root package's when only subpackages were released.
-        is_julia = "julia" in ref.name.lower()
+        is_julia = is_named_for_julia(ref.name)
         return [tag for tag in own if is_julia or tag.package or starts_with(tag.number, named)]
 
     def _release_named_in_full(

@@ -6,7 +6,7 @@ would publish this branch's code as a patch of the other line.
 
 from backline.errors import InputError
 from backline.julia.version import dotted
-from backline.planning.lines.branches import LineRules, number_in
+from backline.planning.lines.branches import LineRules, is_named_for_julia, number_in
 from backline.planning.lines.history import History
 from backline.planning.lines.release_state import PackageStatus
 from backline.planning.lines.survey import Survey
@@ -41,7 +41,7 @@ def _named_line(branch: str, status: PackageStatus) -> tuple[int, ...]:
 
     Any other number may be a Julia's, as in `release-1.10`, so the result is then empty.
     """
-    if LineRules().precedence(branch) is None or branch.startswith("julia"):
+    if LineRules().precedence(branch) is None or is_named_for_julia(branch):
         return ()
     named = number_in(branch)
     lines = {version.line for version in status.releases.taken}

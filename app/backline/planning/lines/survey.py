@@ -1,6 +1,7 @@
 """Loading what planning needs to know of a repository: its lines, its default branch, its tags."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -18,7 +19,13 @@ from backline.julia.version import Version, dotted
 from backline.julia.workspace import Workspace, find_workspace
 from backline.phrases import did_you_mean
 from backline.planning.lines.branch_lookup import NoSuchBranchError, find_branch, is_line_number
-from backline.planning.lines.branches import LineRules, number_in, subpackage_in, with_number
+from backline.planning.lines.branches import (
+    LineRules,
+    is_named_for_julia,
+    number_in,
+    subpackage_in,
+    with_number,
+)
 from backline.planning.lines.evidence import Evidence, EvidenceFinder
 from backline.planning.lines.history import History
 from backline.planning.lines.line import Line
@@ -186,6 +193,8 @@ class Survey:
         """The tag that is meant and, if `word` is a name for its branch, that name."""
         is_number = is_line_number(word)
         is_name = not is_number and LineRules().precedence(word) is not None
+        if is_number and (tag := self._tag_of_any_package(word)):
+            return tag, None
         for tag in self.branchless:
             is_meant = tag.package is None and tag.line == number_in(word)
             if is_meant and is_name:
@@ -193,6 +202,17 @@ class Survey:
             if (is_meant and is_number) or word in (tag.ref.name, self.new_branch_name(tag)):
                 return tag, None
         return None
+
+    def _tag_of_any_package(self, number: str) -> ReleaseTag | None:
+        """Without a root package or plain tags, no package has a better claim to a bare number."""
+        workspace = self.default.workspace if self.default else None
+        if workspace is None or workspace.primary.folder == ".":
+            return None
+        fitting = [tag for tag in self.branchless if tag.line == number_in(number)]
+        fitting = [tag for tag in fitting if not tag.prefix] or fitting
+        if len({tag.ref.commit for tag in fitting}) > 1:
+            raise InputError(number, f"could mean {' or '.join(t.ref.name for t in fitting)}")
+        return fitting[0] if fitting else None
 
 
 def survey(
@@ -206,13 +226,19 @@ def survey(
     ranked = list(_lines_by_name(reader, others, rules))
     release_tags = _release_tags(repository, tags, [default, *(line for _, line in ranked)])
     ranked = [(rank, _with_release(repository, line, release_tags)) for rank, line in ranked]
+    ranked = _corrected_by_tags(repository, ranked, release_tags[None])
     if default_ref and default:
         named = {line.branch for _, line in ranked}
         found = EvidenceFinder(repository, default_ref, release_tags).find(
             [ref for ref in others if ref.name not in named],
             _without_branch(release_tags, [line for _, line in ranked]),
         )
-        ranked += [(each.strength, _line_by_evidence(reader, each, rules)) for each in found]
+        shown = ((each.strength, _line_by_evidence(reader, each, rules)) for each in found)
+        ranked += [
+            (strength, line)
+            for strength, line in shown
+            if not (_is_trunk(line, default) or _has_moved_on(repository, line, release_tags[None]))
+        ]
     lines = tuple(
         replace(line, follows_tags=_follows_tags(repository, line, default, release_tags[None]))
         for line in _one_branch_per_line(ranked)
@@ -255,6 +281,53 @@ def _line_by_evidence(reader: WorkspaceReader, evidence: Evidence, rules: LineRu
     return replace(line, release=tag).of_subpackage(str(tag.package)) or line
 
 
+def _is_trunk(line: Line, default: Line) -> bool:
+    """`master` is a line only while the default branch prepares a later major version."""
+    is_left_behind = default.number_of(line.package)[:1] > line.number[:1]
+    return line.branch in ("main", "master") and not is_left_behind
+
+
+def _has_moved_on(repository: Repository, line: Line, tags: ReleaseTags) -> bool:
+    """Whether a higher line has been released from the branch since, as from one named `stable`."""
+    if line.workspace or (own := line.release) is None:
+        return False
+    later = [tag for tag in tags if tag.line > own.line and tag.ref.date > own.ref.date]
+    return bool(later) and _newest_reached(repository, line, later) is not None
+
+
+def _corrected_by_tags(
+    repository: Repository, ranked: list[tuple[int, Line]], tags: ReleaseTags
+) -> list[tuple[int, Line]]:
+    """Where a line's number rests on its name alone, the releases may contradict it."""
+    if (newest := tags.newest()) is None:
+        return ranked
+    unproven = [line for _, line in ranked if not (line.workspace or line.error or line.release)]
+    # A `v2` that stopped before 2.0 was released was an attempt at it.
+    attempts = {
+        line.branch
+        for line in unproven
+        if (own := [tag.ref.date for tag in tags if starts_with(tag.line, line.number)])
+        and line.date < min(own)
+    }
+    # OpenStack's `stable/2025.1` holds 9.7. A jump to new numbers would end the old ones.
+    far_ahead = [line for line in unproven if line.number[:1] > (newest.line[0] + 1,)]
+    held = {line.branch: _newest_reached(repository, line, tags) for line in far_ahead}
+    if not any(tag and tag.line < newest.line for tag in held.values()):
+        held = {}
+    return [
+        (rank, replace(line, release=held.get(line.branch, line.release)))
+        for rank, line in ranked
+        if rank < 0 or line.branch not in attempts
+    ]
+
+
+def _newest_reached(
+    repository: Repository, line: Line, tags: Iterable[ReleaseTag]
+) -> ReleaseTag | None:
+    reached = History(repository, line.commit).tags
+    return ReleaseTags(tag for tag in tags if tag.ref.name in reached).newest()
+
+
 def _release_tags(
     repository: Repository, tags: Mapping[str, Ref], lines: Sequence[Line | None]
 ) -> dict[str | None, ReleaseTags]:
@@ -262,19 +335,30 @@ def _release_tags(
     if not workspaces:
         return {None: project_tags(tags)}
     root, prefixes = workspaces[0].primary, {name.rpartition("-v")[0] for name in tags}
-    names = {str(package.name) for each in workspaces for package in each.packages} & prefixes
-    subpackages = [(name, julia_tags(tags, name)) for name in sorted(names - {str(root.name)})]
-    own = [replace(t, package=None) for name in {None, root.name} for t in julia_tags(tags, name)]
-    if subpackages and root.folder == ".":
-        # A subpackage that was once a repository of its own may have brought plain tags along.
-        own = [tag for tag in own if _has_package(repository, tag.ref.commit, root)]
-    return dict([(None, ReleaseTags(own)), *subpackages])
+    names = {each.uuid: str(each.name) for space in workspaces for each in space.packages}
+    own, others = list(julia_tags(tags, root.name)), defaultdict[str, list[ReleaseTag]](list)
+    for name in prefixes.intersection(names.values()) - {root.name}:
+        others[name] += julia_tags(tags, name)
+    # Plain tags may be a subpackage's: imported with its history, and then no lines of ours, or
+    # from before the root package moved to a folder.
+    has_strays = bool(others) or root.folder != "."
+    for tag in julia_tags(tags):
+        uuid = _root_uuid(repository, tag.ref.commit) if has_strays else root.uuid
+        if uuid == root.uuid or (root.folder != "." and uuid not in names):
+            own.append(tag)
+        elif root.folder != ".":
+            others[names[uuid]].append(tag)
+    return {
+        name: ReleaseTags(replace(tag, package=name) for tag in found)
+        for name, found in [(None, own), *sorted(others.items())]
+    }
 
 
-def _has_package(repository: Repository, commit: str, package: Project) -> bool:
+def _root_uuid(repository: Repository, commit: str) -> str | None:
     """Searched and not parsed, as there may be a thousand tags."""
-    entry = rf"(?im)^\s*uuid\s*=\s*.{package.uuid}".encode()
-    return re.search(entry, repository.read_file(commit, package.file) or b"") is not None
+    files = filter(None, (repository.read_file(commit, name) for name in PROJECT_FILE_NAMES))
+    found = re.search(rb"(?im)^\s*uuid\s*=\s*.([-0-9a-f]{36})", next(files, b""))
+    return found[1].decode().lower() if found else None
 
 
 def _with_release(
@@ -287,9 +371,8 @@ def _with_release(
     else:
         fitting = [t for t in tags.newest_by_line.values() if starts_with(t.line, line.number)]
     if len(fitting) > 1 or not line.number:
-        reached = History(repository, line.commit).tags
-        fitting = [t for t in tags if t.ref.name in reached and starts_with(t.line, line.number)]
-        return replace(line, release=fitting[-1] if fitting else None)
+        fitting = [tag for tag in tags if starts_with(tag.line, line.number)]
+        return replace(line, release=_newest_reached(repository, line, fitting))
     return replace(line, release=tags.newest(line.number))
 
 
@@ -309,7 +392,7 @@ def _follows_tags(
         return False
     is_default_line = default.number == line.number
     is_named_for_it = starts_with(line.number, named) and not (is_default_line and len(named) < 2)
-    if is_named_for_it or line.branch.startswith("julia"):
+    if is_named_for_it or is_named_for_julia(line.branch):
         return False
     trees = {read_commit(repository, each).tree for each in (line.commit, newest.ref.commit)}
     is_copy = is_default_line and len(trees) == 1

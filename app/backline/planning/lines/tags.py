@@ -15,7 +15,8 @@ LineNumber = tuple[int, ...]
 """Major and minor. Only the major in a project that numbers its patches 255.1, 255.2."""
 
 _ANY_TAG = re.compile(
-    r"(\D*|.*?[A-Za-z][-_/]v?)([0-9]{1,9}(?:[._][0-9]{1,9}){0,2})(?:\.post\d+|\+\d+)?"
+    r"(\D*|.*?[A-Za-z][-_/]v?)([0-9]{1,9}(?:[._][0-9]{1,9}){0,2})"
+    r"(?:\.post\d+|\+\d+|(?P<suffix>[-.](?i:stable|final|release|ga)))?"
 )
 _RECENT_TAGS = 10
 _GIVEN_UP_AFTER = timedelta(days=730)
@@ -34,6 +35,12 @@ class ReleaseTag:
         """The name before the number, such as `jq` in `jq-1.7`. Empty for `v1.7`."""
         match = _ANY_TAG.fullmatch(self.ref.name)
         return re.sub(r"[-_/]?v?$", "", match[1]) if match else ""
+
+    @property
+    def suffix(self) -> str:
+        """What marks a final release in some projects, such as `-stable` or `.Final`."""
+        match = _ANY_TAG.fullmatch(self.ref.name)
+        return (match and match["suffix"]) or ""
 
     @cached_property
     def version(self) -> Version:
@@ -66,6 +73,13 @@ class ReleaseTags:
         """Whether it was released after a higher line was."""
         superseded = self.superseded_at(tag.line)
         return superseded is not None and tag.ref.date > superseded
+
+    @cached_property
+    def follow_calendar(self) -> bool:
+        """Whether the last two major versions are the years in which they began."""
+        years = {line[0]: date.year for line, date in sorted(self._first_dates.items())[::-1]}
+        newest = list(years.items())[:2]
+        return len(newest) == 2 and all(major in (year, year % 100) for major, year in newest)
 
     @cached_property
     def _first_dates(self) -> dict[LineNumber, datetime]:

@@ -69,7 +69,7 @@ def _line_of(survey: Survey, branch: str, reached: ReleaseTags) -> LineNumber:
     if not number:
         raise InputError(branch, "has no version in its name or its tags, so its line is unknown")
     # A branch such as `v1.x` continues the newest of the lines that its name covers.
-    newest = reached.newest(number)
+    newest = reached.newest(number) or survey.release_tags[None].newest(number)
     return newest.line if newest and len(newest.line) > len(number) else number
 
 
@@ -86,4 +86,4 @@ def _tag_name(number: tuple[int, ...], model: ReleaseTag | None, survey: Survey)
     spellings = (re.match(r"(.*?)[0-9]+(?:([._])[0-9]|$)", name) for name in names)
     found = next((each for each in spellings if each and (model or each[2])), None)
     prefix, separator = (found[1], found[2] or ".") if found else ("v", ".")
-    return prefix + separator.join(map(str, number))
+    return prefix + separator.join(map(str, number)) + (model.suffix if model else "")
