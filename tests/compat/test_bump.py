@@ -181,3 +181,15 @@ class TestPorts:
         port = world.ask("release-1.0", "Kernel@2").findings[0].port
         assert ([c.subject for c in port.commits], port.kind) == (["Allow Kernel 2"], "bounds-only")
         assert world.ask("release-1.0", "Kernel@3").findings[0].port.kind == "not-yet"
+
+
+def test_a_side_package_that_was_released_from_elsewhere_is_pointed_out(world):
+    world.register("Log", "1.0.0").register("Log", "2.0.0").register("Ours", "1.0.0")
+    world.register("Sub", "1.5.1").register("Sub", "1.5.2")
+    deps = {"Log": "1", "Sub": "1"}
+    files = {"Sub/Project.toml": project_toml("Sub", "1.5.1", {"Log": "1"})}
+    world.line("main", "1.0.0", deps, files)
+    world.repo.git("branch", "release-1.0")
+    bump = world.cli("bump", "--branch", "1.0", "--upstream", "Log@2", "--into", "x", "--json").json
+    assert bump["versions"]["Sub"] == "1.5.3"
+    assert "Sub 1.5.2 is released, but the branch says 1.5.1 and may lack it." in bump["notes"]

@@ -114,6 +114,7 @@ def plan_bump(
     if mismatch:
         versioning = Versioning((), (), ())
         notes.append(f"The versions are left alone. {mismatch}.")
+    notes += _released_elsewhere(planner, workspace, versioning)
     title = _title(wants, targets, findings, move or (ported is not None and port.applies))
     commits = [PlannedCommit(_message(title, findings), files)] if files else []
     if versioning.changes:
@@ -129,6 +130,22 @@ def plan_bump(
     tree = repository.write_tree(base, {k: v for each in commits for k, v in each.files.items()})
     done = ported.count if ported else 0
     return replace(bump, remainder=remainder_of(repository, port, done, tree))
+
+
+def _released_elsewhere(
+    planner: Planner, workspace: Workspace, versioning: Versioning
+) -> list[str]:
+    """Side packages whose new version would undo a release. The plan says it of the primary one."""
+    notes = []
+    for package in workspace.packages[1:]:
+        for old in (each.old for each in versioning.changes if each.file == package.file):
+            released = [v for v in planner.releases(package).installable if v.line == old.line]
+            if released and released[-1].triple > old.triple:
+                notes.append(
+                    f"{package.name} {released[-1]} is released, "
+                    f"but the branch says {old} and may lack it."
+                )
+    return notes
 
 
 def commit_bump(repository: Repository, bump: Bump, identity: Identity) -> str:
