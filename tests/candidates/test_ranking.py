@@ -81,6 +81,16 @@ def test_a_fix_to_the_lines_own_code_comes_first(repo):
     assert "guarded" in repo.show(f"picks-{LINE}", "src/parse.c")
 
 
+def test_the_offered_command_brings_the_later_fix_of_a_change_along(repo):
+    fix = repo.commit("Fix a crash (#7)\n\nCloses #3", source("parse", l1="int guarded = 1 + 0;"))
+    repo.commit("Add a test\n\nFixes a regression from #7", {"tests/parse.c": "int tested;\n"})
+    likely = [each["commit"] for each in candidates(repo) if each["likely"]]
+    assert likely == [fix]
+    said = backline("candidates", repo.path, "--branch", LINE).stdout
+    assert backline(*shlex.split(said.splitlines()[-1])[1:]).status == 0
+    assert "tested" in repo.show(f"picks-{LINE}", "tests/parse.c")
+
+
 def test_a_merged_branch_is_one_change_and_outcomes_are_the_pickers(repo):
     repo.commit("Start a changelog", {"NEWS.md": "# News\n\n## 1.0.0\n\n- First.\n"})
     repo.git("branch", "-f", LINE)

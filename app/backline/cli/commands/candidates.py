@@ -62,10 +62,19 @@ def command(
         _report(candidate)
     if rest := len(ranking.candidates) - len(shown) + ranking.unranked:
         say(f"\nAdd --all for the other {rest:,}.")
-    if offered := [each.commit[:9] for each in likely[:OFFERED]]:
-        pick = ["backline", "pick", repo, *offered, "--onto", line, "--into", f"picks-{line}"]
+    if offered := likely[:OFFERED]:
+        commits = [each.commit[:9] for each in _with_fixes(offered, ranking)]
+        pick = ["backline", "pick", repo, *commits, "--onto", line, "--into", f"picks-{line}"]
         which = f"{len(offered)} changes" if offered[1:] else "change"
-        say(f"\nTo pick the first {which}:\n  {shlex.join(pick)}")
+        fixes = ", together with later fixes" if len(commits) > len(offered) else ""
+        say(f"\nTo pick the first {which}{fixes}:\n  {shlex.join(pick)}")
+
+
+def _with_fixes(offered: list[Candidate], ranking: Ranking) -> list[Candidate]:
+    lacked, chosen = {each.commit: each for each in ranking.candidates}, list(offered)
+    for each in chosen:
+        chosen += [fix for sha in each.fixed_by if (fix := lacked.get(sha)) and fix not in chosen]
+    return chosen
 
 
 def _as_json(candidate: Candidate) -> dict[str, object]:

@@ -56,6 +56,8 @@ class Candidate:
     score: float
     reasons: tuple[str, ...]
     follows: tuple[FollowUp, ...] = ()
+    fixed_by: tuple[str, ...] = ()
+    """Later commits that say that they fix it."""
 
     @property
     def tier(self) -> int:
@@ -210,8 +212,9 @@ def _candidates(
         ]
         reasons = (*(f"it {each.reason}" for each in follows), *scoring.explain(factors))
         score = scoring.total(factors)
+        fixes = tuple(each.later.sha for each in mended_by[sha] if each.relation is Relation.FIXES)
         yield Candidate(
-            sha, entry.title, entry.pull, own.outcome, own.size, score, reasons, follows
+            sha, entry.title, entry.pull, own.outcome, own.size, score, reasons, follows, fixes
         )
 
 
