@@ -284,6 +284,22 @@ def test_a_conflict_is_listed_with_a_box_that_opens_a_draft(world, board):
     assert draft.draft and f"#{draft.number} was opened as a draft" in board.body
 
 
+@running(BACKPORT, COMPAT, DASHBOARD)
+@on_sqlite_alone
+def test_a_conflict_has_a_box_for_each_way_that_applies(world, board):
+    test = "test/new_case (1).jl"
+    earlier = world.repo.propose("Add a test", {test: "1\n"})
+    earlier.merge()
+    fix = world.repo.propose("Fix", {test: "2\n", "src/a.jl": "a\n"})
+    fix.merge()
+    world.service.ask(board, f"/backport 1.0 #{fix.number}")
+    assert f"#{fix.number} --with #{earlier.number}`" in board.body
+    board.tick("--without")
+    world.service.settle()
+    [pull] = world.repo.open_pulls
+    assert (pull.draft, pull.read("src/a.jl"), pull.read(test)) == (False, "a\n", None)
+
+
 @full
 @running(COMPAT, DASHBOARD)
 @on_sqlite_alone

@@ -77,6 +77,7 @@ def test_a_minor_release_on_an_old_series(github, start_service, tmp_path):
     scene.install(start_service)
     assert "breaking release" in scene.ask(f"/release {RELEASE_LINE} --version 2.0.0")
     assert "sets the versions for v1.3.0" in scene.ask(f"/release {RELEASE_LINE} --version 1.3.0")
+    assert "1.2.1" not in scene.service.page(f"/repositories/acme/Top.jl/lines/{RELEASE_LINE}")
     assert "end that first" in scene.ask(f"/release {RELEASE_LINE} --version=1.2.1")
     scene.merge_pull()
     scene.pass_ci()
@@ -130,7 +131,9 @@ def test_the_status_of_another_language_offers_only_what_is_live(github, start_s
     fix = repo.propose("Fix a crash", {"a.rb": "2\n"})
     fix.merge()
     github.install("acme")
-    status = start_service().ask(fix, "/backline status")
+    service = start_service()
+    assert "Project.toml" not in service.page("/repositories/acme/server/lines/release-2.0")
+    status = service.ask(fix, "/backline status")
     assert "- `release-2.0` at 2.0.0\n- 1 dormant line: release-1.0." in status
     assert re.findall("`(/.*?)`", status) == [
         "/backline candidates release-2.0",
