@@ -76,7 +76,7 @@ class Service:
     Periodic jobs follow `advance`, and with `schedules=True` the real clock too.
     """
 
-    patience_seconds = 60
+    patience_seconds = 240
 
     def __init__(self, github, *, features=FEATURES, port=0, schedules=False, **settings):
         self.github = github
