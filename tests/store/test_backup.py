@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from datetime import datetime
+from types import UnionType
 from typing import get_origin
 
 import pytest
@@ -24,7 +25,8 @@ def sample(column):
     if isinstance(column.type, FilledJson):
         return SAMPLES[JSON]
     if isinstance(column.type, TypedJson):
-        return [] if get_origin(column.type.shape) is list else {}
+        # test_released.py backs up real values of these.
+        return {list: [], UnionType: None}.get(get_origin(column.type.shape), {})
     return next((v for kind, v in SAMPLES.items() if isinstance(column.type, kind)), "it's\n“é”")
 
 
