@@ -45,7 +45,7 @@ class Command:
     restore: Callable[[Request], object] | None = None
     """Records again what it left standing, after a lost database. It must not write to GitHub."""
     restoring_suffices: bool = False
-    """`restore` is as good as `run`, so one that was accepted need not have a reply."""
+    """`restore` does all that `run` would, so an accepted call with no reply is not run again."""
 
     @property
     def usage(self) -> str:

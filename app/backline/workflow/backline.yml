@@ -29,7 +29,7 @@ jobs:
     name: Backline
     # Of all comments, only a command or an edit of one of Backline's checklists starts the job.
     # Backline's own comments end in a hidden marker. A label on a fork's pull request waits for
-    # the next run, as its own could not write.
+    # the next run, because GitHub gives that event a read-only token.
     if: >-
       (github.event_name != 'issue_comment' && github.event_name != 'issues'
         && github.event_name != 'pull_request')

@@ -50,7 +50,7 @@ class Listed:
 
     @property
     def mends(self) -> str:
-        """A follow-up's finding, for after its name and title."""
+        """A follow-up's finding with "It" for its name, to stand after that name and the title."""
         return (self.row.finding or "").replace(self.row.name, "It", 1)
 
     @property
@@ -83,7 +83,7 @@ class Shortlist:
 
     @property
     def taken_by_command(self) -> str:
-        """In words, as the command leaves out what came with no pull request."""
+        """What `command` backports, in words. It leaves out commits that had no pull request."""
         pulls = {each.row.pull for each in self.offered if each.row.pull}
         return "these pull requests together" if len(pulls) > 1 else "the pull request"
 

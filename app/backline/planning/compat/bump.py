@@ -135,7 +135,7 @@ def plan_bump(
 def _released_elsewhere(
     planner: Planner, workspace: Workspace, versioning: Versioning
 ) -> list[str]:
-    """Side packages whose new version would undo a release. The plan says it of the primary one."""
+    """Warn of side packages that are behind their newest release. `Planner` checks the root one."""
     notes = []
     for package in workspace.packages[1:]:
         for old in (each.old for each in versioning.changes if each.file == package.file):

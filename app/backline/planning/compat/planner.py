@@ -272,8 +272,8 @@ class Planner:
         default, provers = self.survey.default, list[Prover]()
         notes = [f"{each.name} is not judged: {each.reason}." for each in branch.unreadable]
         for prover in Prover.for_each(self.resolver, branch, julia):
-            model = default and default.workspace
-            if not (default and model and (error := model.error_of(prover.name))):
+            error = default and default.workspace and default.workspace.error_of(prover.name)
+            if not (default and error):
                 provers.append(prover)
             elif provers:
                 notes.append(f"{prover.name} is not judged: on {default.branch}, {error}.")
