@@ -139,10 +139,9 @@ def _released_elsewhere(
     notes = []
     for package in workspace.packages[1:]:
         for old in (each.old for each in versioning.changes if each.file == package.file):
-            released = [v for v in planner.releases(package).installable if v.line == old.line]
-            if released and released[-1].triple > old.triple:
+            if later := planner.releases(package).newest_above(old, old.line):
                 notes.append(
-                    f"{package.name} {released[-1]} is released, "
+                    f"{package.name} {later} is released, "
                     f"but the branch says {old} and may lack it."
                 )
     return notes

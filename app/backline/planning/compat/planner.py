@@ -294,12 +294,12 @@ class Planner:
 
     def _missing_release(self, line: Line, package: Project) -> list[str]:
         """A patch release from here would undo that release's changes."""
-        later = [v for v in self.releases(package).installable if v.line == line.number]
-        if not (line.version and later and later[-1].triple > line.version.triple):
+        later = line.version and self.releases(package).newest_above(line.version, line.number)
+        if not later:
             return []
         if line.tag:
-            return [f"{later[-1]} is registered but has no tag, so {line.tag} lacks its changes."]
-        return [f"{later[-1]} is released, but the branch says {line.version} and may lack it."]
+            return [f"{later} is registered but has no tag, so {line.tag} lacks its changes."]
+        return [f"{later} is released, but the branch says {line.version} and may lack it."]
 
     def _held_back(self, finding: Finding, line: Line) -> Finding:
         """The repository's own reasons not to act on a needed finding."""

@@ -30,6 +30,11 @@ class Releases:
         """Those with an installable release, ascending."""
         return list(self.julias or self.tags.newest_by_line) if self.installable else []
 
+    def newest_above(self, version: Version, line: LineNumber) -> Version | None:
+        """The line's newest installable release, if it is higher than `version`."""
+        newest = max((each for each in self.installable if each.line == line), default=None)
+        return newest if newest and newest.triple > version.triple else None
+
     @classmethod
     def tagged(cls, tags: ReleaseTags) -> Self:
         versions = tuple(dict.fromkeys(tag.version for tag in tags))
